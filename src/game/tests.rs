@@ -1,0 +1,298 @@
+use proptest::prelude::*;
+use proptest::strategy::Strategy as _;
+use proptest::test_runner::RngSeed;
+
+use super::casino::{Draw, Purse, Shortfall};
+use super::{Strategy, *};
+
+const WHOLE: Range = Range::of(i64::MIN, i64::MAX);
+const STRATEGIES: [Strategy; 3] = [Strategy::Random, Strategy::Bisect, Strategy::SafeRandom];
+
+pub(crate) fn seeded() -> ProptestConfig {
+    ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() }
+}
+
+fn any_range() -> impl proptest::strategy::Strategy<Value = Range> {
+    let end =
+        || prop_oneof![any::<i64>(), -9..9_i64, i64::MIN..i64::MIN + 3, i64::MAX - 2..=i64::MAX];
+    (end(), end()).prop_map(|(one, other)| Range::of(one.min(other), one.max(other)))
+}
+
+/// Plays honestly, checks that each guess fits all earlier answers, and returns the turn count.
+fn find(range: Range, strategy: Strategy, secret: i64, dice: &mut Dice) -> u32 {
+    let mut round = Answering::new(range, strategy, 0, dice);
+    while round.verdict() == Verdict::Open {
+        let guess = round.guess();
+        assert!(range.contains(guess) && round.turns().iter().all(|turn| turn.is_true_of(guess)));
+        round.answer(Answer::truthful(guess, secret), dice);
+    }
+    assert_eq!(round.verdict(), Verdict::Found(secret));
+    round.turns().len() as u32
+}
+
+fn seek(mut round: Seeking, mut choose: impl FnMut(Range) -> i64, dice: &mut Dice) -> u32 {
+    while !round.is_found() {
+        round.guess(choose(round.open()), dice);
+    }
+    assert!(round.turns().iter().all(|turn| turn.is_true_of(round.open().min())));
+    round.turn_count()
+}
+
+#[test]
+fn the_generator_is_pinned() {
+    let mut dice = Dice::new(Some(1));
+    assert_eq!([(); 6].map(|()| dice.pick(Range::default())), [4, 41, 69, 81, 44, 22]);
+    assert_eq!([(); 2].map(|()| dice.pick(WHOLE)), [-7881391247811944465, -7596890268910504717]);
+    let mut letters = *b"abcdef";
+    dice.shuffle(&mut letters);
+    assert_eq!(
+        (str::from_utf8(&letters), [(); 4].map(|()| dice.flip())),
+        (Ok("bdefac"), [false, false, true, true])
+    );
+}
+
+#[test]
+fn every_secret_to_100_is_found_by_every_strategy() {
+    let mut dice = Dice::new(Some(1));
+    for (strategy, most) in STRATEGIES.into_iter().zip([100, 7, 7]) {
+        assert!(
+            (1..=100).all(|secret| find(Range::default(), strategy, secret, &mut dice) <= most)
+        );
+    }
+}
+
+#[test]
+fn bisect_takes_the_computed_number_of_turns() {
+    for (size, total, worst) in [(10, 29, 4), (100, 580, 7), (1000, 8987, 10)] {
+        let (range, dice) = (Range::of(1, size), &mut Dice::new(Some(1)));
+        let turns: Vec<_> =
+            (1..=size).map(|secret| find(range, Strategy::Bisect, secret, dice)).collect();
+        assert_eq!((turns.iter().sum::<u32>(), turns.iter().max()), (total, Some(&worst)));
+        assert_eq!(range.ideal_turns(), worst);
+    }
+    assert_eq!([Range::of(1, 1_000_000_000), WHOLE].map(Range::ideal_turns), [30, 65]);
+}
+
+#[test]
+fn safe_random_opens_with_every_safe_guess_and_no_other() {
+    let mut dice = Dice::new(Some(1));
+    let first = |_| Answering::new(Range::default(), Strategy::SafeRandom, 0, &mut dice).guess();
+    let guesses: std::collections::BTreeSet<_> = (0..1000).map(first).collect();
+    assert_eq!(guesses, (37..=64).collect());
+}
+
+#[test]
+fn fishing_for_bad_guesses_cannot_grow_a_round_without_end() {
+    let dice = &mut Dice::new(Some(1));
+    let mut round = Answering::new(WHOLE, Strategy::Random, 0, dice);
+    while round.verdict() == Verdict::Open {
+        let before = round.guess();
+        round.answer(Answer::TooLow, dice);
+        for _ in 0..100 {
+            if round.guess().abs_diff(before) > i64::MAX.abs_diff(before) / 20 {
+                round.undo();
+                round.answer(Answer::TooLow, dice);
+            }
+        }
+    }
+    assert!((200..=MAX_KEPT_TURNS).contains(&round.turns().len()));
+}
+
+#[test]
+fn the_liars_game_matches_its_vectors() {
+    let vectors = [
+        "50l 73h 60h 52h 32h 16l 24h 20h 18c",
+        "50l 71h 58h 49h 29h 16l 23h 19h 15l 18c",
+        "50l 70h 58h 47h 29h 17l 24h 19h 13l 18c",
+    ];
+    for (lies, vector) in (1..).zip(vectors) {
+        let dice = &mut Dice::new(Some(1));
+        let mut round = Answering::new(Range::default(), Strategy::Random, lies, dice);
+        round.answer(Answer::TooLow, dice);
+        while round.verdict() == Verdict::Open {
+            round.answer(Answer::truthful(round.guess(), 18), dice);
+        }
+        let short = |turn: &Turn| format!("{}{:.1}", turn.guess, turn.answer);
+        assert_eq!(round.turns().iter().map(short).collect::<Vec<_>>().join(" "), vector);
+    }
+}
+
+/// Tries every way to go on with `lies_left`, and returns the longest round.
+fn worst_case(round: &mut Answering, secret: i64, told: &mut Vec<Turn>, dice: &mut Dice) -> usize {
+    if round.verdict() != Verdict::Open {
+        assert_eq!(round.verdict(), Verdict::Found(secret));
+        assert_eq!(round.lies_about(secret).collect::<Vec<_>>(), *told);
+        return round.turns().len();
+    }
+    assert!(usize::from(round.lies_proven()) <= told.len());
+    let (truth, mut worst) = (Answer::truthful(round.guess(), secret), 0);
+    for answer in [Answer::TooHigh, Answer::TooLow, Answer::Correct] {
+        let may_lie = answer != Answer::Correct && told.len() < round.lies_allowed().into();
+        if answer == truth || may_lie {
+            let (turn, told_before) = (round.answer(answer, dice), told.len());
+            told.extend((answer != truth).then_some(turn));
+            worst = worst.max(worst_case(round, secret, told, dice));
+            told.truncate(told_before);
+            round.undo();
+        }
+    }
+    worst
+}
+
+#[test]
+fn every_pattern_of_lies_is_found_out_in_time() {
+    for (lies, bound) in [(1, 11), (2, 14), (3, 17)] {
+        let dice = &mut Dice::new(Some(1));
+        let mut round = Answering::new(Range::default(), Strategy::Random, lies, dice);
+        let worst =
+            (1..=100).map(|secret| worst_case(&mut round, secret, &mut Vec::new(), dice)).max();
+        assert_eq!((worst, turns_needed(Range::default(), lies)), (Some(bound), bound as u32));
+    }
+    assert_eq!([1, 2, 3].map(|lies| turns_needed(WHOLE, lies)), [71, 76, 81]);
+}
+
+#[test]
+fn the_casino_is_won_within_ten() {
+    for guess in 1..=100 {
+        let winners: Vec<_> =
+            (1..=100).filter(|&number| Draw { guess, number }.player_wins()).collect();
+        assert_eq!(winners, ((guess - 10).max(1)..=(guess + 10).min(100)).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn a_bet_moves_chips_between_player_and_pool() {
+    let (win, loss) = (Draw { guess: 50, number: 60 }, Draw { guess: 50, number: 61 });
+    let settle = |chips, pool, stake, draw| {
+        Purse { chips, pool }
+            .settle(stake, draw)
+            .map(|end| (end.purse.chips, end.purse.pool, end.granted))
+    };
+    assert_eq!(settle(100, 30, 10, win), Ok((130, 0, 0)));
+    assert_eq!(settle(100, 29, 10, win), Err(Shortfall::Pool));
+    assert_eq!(settle(6, 500, 5, loss), Ok((1, 505, 0)));
+    assert_eq!(settle(5, 500, 5, loss), Ok((100, 505, 100)));
+    assert_eq!(settle(4, 500, 5, win), Err(Shortfall::Chips));
+}
+
+#[test]
+fn the_adaptive_opponent_holds_off_a_guesser_that_does_not_halve() {
+    let dice = &mut Dice::new(Some(1));
+    let mut turns = |max, choose: fn(Range) -> i64| {
+        seek(Seeking::new(Range::of(1, max), Opponent::Adaptive, dice), choose, dice)
+    };
+    assert_eq!(turns(100, Range::min), 100);
+    assert_eq!(turns(100, |open| open.nth(open.size() / 3)), 10);
+    assert_eq!(turns(127, |open| if open.size() == 127 { 63 } else { open.midpoint() }), 8);
+}
+
+#[test]
+fn ties_fall_where_they_are_told_to() {
+    let dice = &mut Dice::new(Some(1));
+    let mut highs = |ties| {
+        let answer = |_: &_| {
+            Seeking::adaptive(Range::of(1, 3), ties).guess(2, dice).answer == Answer::TooHigh
+        };
+        (0..100).filter(answer).count()
+    };
+    assert_eq!([seeking::Ties::Bottom, seeking::Ties::Top].map(&mut highs), [100, 0]);
+    assert!((30..70).contains(&highs(seeking::Ties::Random)));
+}
+
+#[test]
+fn seek_counts_every_turn_but_keeps_only_the_first() {
+    let dice = &mut Dice::new(Some(1));
+    let mut round = Seeking::new(Range::default(), Opponent::Adaptive, dice);
+    let last = (0..1000).map(|_| round.guess(1, dice)).reduce(|_, turn| turn);
+    assert_eq!((last.map(|turn| turn.number), round.turns().len()), (Some(1000), MAX_KEPT_TURNS));
+}
+
+#[test]
+fn an_exam_has_its_ten_rounds_and_never_opens_with_the_number() {
+    let dice = &mut Dice::new(Some(1));
+    for _ in 0..500 {
+        let (mut answering, mut sizes, mut negative) = (Vec::new(), Vec::new(), 0);
+        for task in exam::paper(dice) {
+            match task {
+                exam::Task::Answer(round) => {
+                    assert!(round.secret().is_some_and(|secret| secret != round.guess()));
+                    answering.push((round.range().min(), round.range().max()));
+                }
+                exam::Task::Seek(round) => {
+                    assert!(round.range().min().abs() <= 1_000_000_000);
+                    negative += usize::from(round.range().max() < 0);
+                    sizes.push(round.range().size());
+                }
+            }
+        }
+        answering.sort();
+        sizes.sort();
+        assert_eq!(answering, [(-1000, 100), (1, 100), (1, 1_000_000_000)]);
+        assert_eq!(sizes, [1, 100, 1_048_575, 1_048_575, 1_048_575, 1_000_000_000, 2_147_483_647]);
+        assert!(negative >= 1);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn an_honest_player_is_found_and_never_accused(range in any_range(), seed: u64) {
+        let dice = &mut Dice::new(Some(seed));
+        for secret in [range.min(), range.max(), dice.pick(range)] {
+            let [_, bisect, safe] = STRATEGIES.map(|strategy| find(range, strategy, secret, dice));
+            prop_assert!(bisect.max(safe) <= range.ideal_turns());
+        }
+    }
+
+    #[test]
+    fn a_cheat_is_reported_exactly_when_no_number_is_left(range in any_range(), seed: u64) {
+        let dice = &mut Dice::new(Some(seed));
+        let mut round = Answering::new(range, Strategy::Random, 0, dice);
+        let (mut low, mut high) = (i128::from(range.min()), i128::from(range.max()));
+        while low <= high {
+            prop_assert_eq!(round.verdict(), Verdict::Open);
+            let turn = round.answer(if dice.flip() { Answer::TooHigh } else { Answer::TooLow }, dice);
+            match turn.answer {
+                Answer::TooHigh => high = i128::from(turn.guess) - 1,
+                _ => low = i128::from(turn.guess) + 1,
+            }
+        }
+        let Verdict::Caught(cheat) = round.verdict() else { panic!("not caught") };
+        let left = cheat.turns.iter().try_fold(range, |left, turn| left.narrowed(turn.guess, turn.answer));
+        prop_assert!(cheat.turns.len() <= 2 && left.is_none());
+    }
+
+    #[test]
+    fn a_liar_is_caught_exactly_when_no_number_fits(max in 1..40_i64, lies in 1..=MAX_LIES, seed: u64) {
+        let dice = &mut Dice::new(Some(seed));
+        let mut round = Answering::new(Range::of(1, max), Strategy::Random, lies, dice);
+        while (1..=max).any(|number| round.allows(number)) {
+            prop_assert_eq!(round.verdict(), Verdict::Open);
+            prop_assert!(round.allows(round.guess()) && round.allows(round.plausible_secret(dice)));
+            round.answer(if dice.flip() { Answer::TooHigh } else { Answer::TooLow }, dice);
+        }
+        prop_assert_eq!(round.verdict(), Verdict::Caught(Cheat { turns: round.turns().to_vec(), secret: None }));
+    }
+
+    #[test]
+    fn a_liar_on_any_range_is_found_within_the_bound(range in any_range(), lies in 1..=MAX_LIES, seed: u64) {
+        let dice = &mut Dice::new(Some(seed));
+        let (secret, mut round) = (dice.pick(range), Answering::new(range, Strategy::Random, lies, dice));
+        while round.verdict() == Verdict::Open {
+            let may_lie = round.lies_about(secret).count() < lies.into() && dice.pick(Range::of(1, 8)) == 1;
+            round.answer(if may_lie { Answer::TooLow } else { Answer::truthful(round.guess(), secret) }, dice);
+        }
+        prop_assert_eq!(round.verdict(), Verdict::Found(secret));
+        prop_assert!(round.turns().len() as u32 <= turns_needed(range, lies));
+    }
+
+    #[test]
+    fn the_adaptive_opponent_never_lies_and_bisection_beats_it(range in any_range(), seed: u64) {
+        let (dice, mut guesser) = (&mut Dice::new(Some(seed)), Dice::new(Some(!seed)));
+        let bisecting = seek(Seeking::new(range, Opponent::Adaptive, dice), Range::midpoint, dice);
+        let at_random = seek(Seeking::new(range, Opponent::Adaptive, dice), |open| guesser.pick(open), dice);
+        prop_assert_eq!(bisecting, range.ideal_turns());
+        prop_assert!(at_random >= bisecting);
+    }
+}
