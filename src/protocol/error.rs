@@ -1,0 +1,97 @@
+//! Why a line could not be used: a stable code, and a sentence that says what would work.
+
+use super::name::MAX_CHOSEN_CHARS;
+use super::{Dialect, MAX_LINE_BYTES};
+use crate::game::Range;
+use crate::game::casino::Shortfall;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Error {
+    #[error("That line is longer than {MAX_LINE_BYTES} bytes; send a shorter one.")]
+    TooLong,
+    #[error("That line is not UTF-8 text; type it again in plain letters.")]
+    NotText,
+    #[error("That could mean either; {}.", .0.meaning())]
+    Ambiguous(Dialect),
+    #[error("Type {}, or /help for the commands.", .0.choices())]
+    NotAnAnswer(Dialect),
+    #[error("Type yes or no, or /help for the commands.")]
+    NotYesOrNo,
+    #[error("Type a whole number from {0} in plain digits, or /help for the commands.")]
+    NotANumber(Range),
+    #[error("The number must be from {0}.")]
+    OutOfRange(Range),
+    #[error("The lower number goes first, as in /range {max} {min}.")]
+    MinAboveMax { min: i64, max: i64 },
+    #[error("There is no such command; /help lists them.")]
+    UnknownCommand,
+    #[error("Type it as {usage}. {purpose}")]
+    Usage { usage: &'static str, purpose: &'static str },
+    #[error("That works only while the computer is guessing; /play classic starts such a round.")]
+    NotAnswering,
+    #[error("There is no answer to take back yet; answer the guess first.")]
+    NothingToUndo,
+    #[error(
+        "That number does not fit what you have said this round; /auto alone picks one that does."
+    )]
+    DoesNotFit,
+    #[error("Only /help, /stats and /quit work during the exam.")]
+    InExam,
+    #[error("A name starts with a letter and has at most {MAX_CHOSEN_CHARS} printable characters.")]
+    BadName,
+    #[error("That name holds a player's code; log in with /login CODE instead.")]
+    NameIsCode,
+    #[error("That name is taken; choose another, or use /login CODE if it is yours.")]
+    NameTaken,
+    #[error("This server has a class list; use /login CODE with the code from your teacher.")]
+    ClassClosed,
+    #[error("This server has no room for more names; you can still play as a guest.")]
+    TooManyPlayers,
+    #[error("No player has that code; check it and try again.")]
+    WrongCode,
+    #[error("Only the class may see that; use /login CODE first.")]
+    LoginRequired,
+    #[error(
+        "Your code was replaced, so that did not count and you are now a guest; /login with the new code."
+    )]
+    LoggedOut,
+    #[error("You do not have that many chips; stake fewer.")]
+    TooFewChips,
+    #[error("The pool could not pay a win on that stake; stake fewer.")]
+    PoolTooSmall,
+    #[error("The server could not use its records, so that did not count; try again later.")]
+    Storage,
+}
+
+impl Error {
+    pub(crate) fn code(self) -> &'static str {
+        match self {
+            Self::TooLong => "too-long",
+            Self::NotText => "not-text",
+            Self::Ambiguous(_) => "ambiguous",
+            Self::NotAnAnswer(_) | Self::NotYesOrNo => "bad-answer",
+            Self::NotANumber(_) => "not-a-number",
+            Self::OutOfRange(_) | Self::DoesNotFit => "out-of-range",
+            Self::UnknownCommand => "unknown-command",
+            Self::Usage { .. } | Self::MinAboveMax { .. } => "usage",
+            Self::NotAnswering | Self::NothingToUndo | Self::InExam => "not-now",
+            Self::BadName | Self::NameIsCode => "bad-name",
+            Self::NameTaken => "name-taken",
+            Self::ClassClosed | Self::TooManyPlayers => "closed",
+            Self::WrongCode => "wrong-code",
+            Self::LoginRequired => "login-required",
+            Self::LoggedOut => "logged-out",
+            Self::TooFewChips | Self::PoolTooSmall => "stake",
+            Self::Storage => "storage",
+        }
+    }
+}
+
+impl From<Shortfall> for Error {
+    fn from(shortfall: Shortfall) -> Self {
+        match shortfall {
+            Shortfall::Chips => Self::TooFewChips,
+            Shortfall::Pool => Self::PoolTooSmall,
+        }
+    }
+}

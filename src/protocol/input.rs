@@ -1,0 +1,59 @@
+//! Reads what a player types in reply to a prompt.
+
+use std::num::IntErrorKind;
+
+use super::{Dialect, Error};
+use crate::game::Answer::{self, Correct, TooHigh, TooLow};
+use crate::game::Range;
+
+/// Each word with its meaning in classic and in numeric. `None` is a word that real people read
+/// both ways there: classic speaks of the guess, and numeric of the player's number.
+const WORDS: [(&str, Option<Answer>, Option<Answer>); 10] = [
+    ("high", Some(TooHigh), None),
+    ("low", Some(TooLow), None),
+    ("correct", Some(Correct), Some(Correct)),
+    ("h", Some(TooHigh), None),
+    ("l", Some(TooLow), None),
+    ("c", Some(Correct), Some(Correct)),
+    ("too high", Some(TooHigh), Some(TooHigh)),
+    ("too low", Some(TooLow), Some(TooLow)),
+    ("higher", None, Some(TooLow)),
+    ("lower", None, Some(TooHigh)),
+];
+
+/// Drops white space and byte-order marks from both ends.
+pub(crate) fn trim(line: &str) -> &str {
+    line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
+}
+
+pub(crate) fn answer(line: &str, dialect: Dialect) -> Result<Answer, Error> {
+    let typed = line.trim_end_matches(['.', '!', ' ']);
+    let word = WORDS.iter().find(|(word, ..)| word.eq_ignore_ascii_case(typed));
+    match (word, dialect) {
+        (Some(&(_, meaning, _)), Dialect::Classic) | (Some(&(_, _, meaning)), Dialect::Numeric) => {
+            meaning.ok_or(Error::Ambiguous(dialect))
+        }
+        (None, _) => [Correct, TooLow, TooHigh]
+            .into_iter()
+            .find(|&answer| dialect.word(answer) == typed)
+            .ok_or(Error::NotAnAnswer(dialect)),
+    }
+}
+
+pub(crate) fn is_yes(line: &str) -> Result<bool, Error> {
+    match line.as_bytes().first() {
+        Some(b'y' | b'Y') => Ok(true),
+        Some(b'n' | b'N') => Ok(false),
+        _ => Err(Error::NotYesOrNo),
+    }
+}
+
+pub(crate) fn number(line: &str, range: Range) -> Result<i64, Error> {
+    match line.parse::<i64>().map_err(|error| *error.kind()) {
+        Ok(number) if range.contains(number) => Ok(number),
+        Ok(_) | Err(IntErrorKind::PosOverflow | IntErrorKind::NegOverflow) => {
+            Err(Error::OutOfRange(range))
+        }
+        Err(_) => Err(Error::NotANumber(range)),
+    }
+}

@@ -1,0 +1,45 @@
+//! A player's name: printable text in any script, by the PRECIS nickname rules (RFC 8266).
+
+use precis_profiles::Nickname;
+use precis_profiles::precis_core::profile::PrecisFastInvocation;
+
+use super::Error;
+
+pub(super) const MAX_CHOSEN_CHARS: usize = 40;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Name(String);
+
+impl Name {
+    /// Tidies the spaces and the Unicode form. `None` if `text` is empty or not all printable.
+    pub(crate) fn new(text: &str) -> Option<Self> {
+        Nickname::enforce(text).ok().map(|name| Self(name.into_owned()))
+    }
+
+    /// A name that a player picked, which is held to more than one from a roster.
+    pub(super) fn chosen(text: &str) -> Result<Self, Error> {
+        Self::new(text)
+            .filter(|Self(name)| name.starts_with(char::is_alphabetic))
+            .filter(|Self(name)| name.chars().count() <= MAX_CHOSEN_CHARS)
+            .ok_or(Error::BadName)
+    }
+
+    /// A name that was checked before it was stored.
+    pub(crate) fn stored(name: String) -> Self {
+        Self(name)
+    }
+
+    pub(crate) fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// Equal for names that differ only in case, or as `Doe, Jane` does from `Jane Doe`.
+    pub(crate) fn key(&self) -> String {
+        let spoken = match self.0.split_once(',') {
+            Some((last, first)) => format!("{} {}", first.trim(), last.trim()),
+            None => self.0.clone(),
+        };
+        // Upper case first, so that ß meets SS and both Greek sigmas meet.
+        spoken.to_uppercase().to_lowercase()
+    }
+}

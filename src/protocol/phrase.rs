@@ -1,0 +1,143 @@
+//! The pieces that replies are made of: counts, ranges, quoted answers, accusations and hints.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::Prompt;
+use crate::game::{Answer, Answering, Cheat, Mistake, Range, Turn};
+
+/// The two wordings of the game in which the computer guesses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    Classic,
+    Numeric,
+}
+
+impl Dialect {
+    pub(crate) fn prompt(self) -> Prompt {
+        match self {
+            Self::Classic => Prompt::Answer,
+            Self::Numeric => Prompt::Digit,
+        }
+    }
+
+    pub(super) fn word(self, answer: Answer) -> &'static str {
+        match (self, answer) {
+            (Self::Classic, _) => answer.into(),
+            (Self::Numeric, Answer::Correct) => "1",
+            (Self::Numeric, Answer::TooLow) => "2",
+            (Self::Numeric, Answer::TooHigh) => "3",
+        }
+    }
+
+    pub(super) fn choices(self) -> &'static str {
+        match self {
+            Self::Classic => "high, low or correct",
+            Self::Numeric => "1, 2 or 3",
+        }
+    }
+
+    pub(super) fn meaning(self) -> &'static str {
+        match self {
+            Self::Classic => "type high if my guess is above your number, and low if it is below",
+            Self::Numeric => "type 2 if your number is above my guess, and 3 if it is below",
+        }
+    }
+}
+
+/// A number and its noun, which is singular for one.
+pub(crate) struct Count<N>(pub(crate) N, pub(crate) &'static str);
+
+impl<N: Display + PartialEq + From<u8>> Display for Count<N> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}{}", self.0, self.1, if self.0 == N::from(1) { "" } else { "s" })
+    }
+}
+
+impl Display for Range {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{} to {}", self.min(), self.max())
+    }
+}
+
+/// An answer, told back to the player who gave it.
+pub(super) struct Quote(pub(super) Dialect, pub(super) Turn);
+
+impl Display for Quote {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Self(dialect, Turn { number, guess, answer }) = *self;
+        match (dialect, answer) {
+            (Dialect::Numeric, Answer::TooHigh) => write!(f, "your number was lower than {guess}"),
+            (Dialect::Numeric, Answer::TooLow) => write!(f, "your number was higher than {guess}"),
+            _ => write!(f, "{guess} was {answer}"),
+        }?;
+        write!(f, " (turn {number})")
+    }
+}
+
+/// The answers that cannot all stand, and why not.
+pub(super) fn accuse(
+    f: &mut Formatter<'_>,
+    dialect: Dialect,
+    round: &Answering,
+    cheat: &Cheat,
+) -> fmt::Result {
+    f.write_str("You said ")?;
+    for (index, &turn) in cheat.turns.iter().enumerate() {
+        let joint = match index {
+            0 => "",
+            _ if index + 1 == cheat.turns.len() => " and ",
+            _ => ", ",
+        };
+        write!(f, "{joint}{}", Quote(dialect, turn))?;
+    }
+    match (cheat.secret, round.lies_allowed(), &cheat.turns[..]) {
+        (Some(secret), 0, _) => write!(f, ", but your number is {secret}."),
+        (Some(secret), lies, _) => write!(
+            f,
+            ", but your number is {secret}, and you had only {}, about high or low.",
+            Count(lies, "lie")
+        ),
+        (None, 0, [Turn { answer: Answer::TooHigh, .. }]) => {
+            write!(f, ", but the range starts at {}.", round.range().min())
+        }
+        (None, 0, [_]) => write!(f, ", but the range ends at {}.", round.range().max()),
+        (None, 0, _) => f.write_str(", and no number lies between them."),
+        (None, lies, _) => write!(f, ", and no number fits that with only {}.", Count(lies, "lie")),
+    }
+}
+
+impl Mistake {
+    /// A few words, for the teacher.
+    pub(crate) fn label(self) -> &'static str {
+        match self {
+            Self::Swapped => "high and low swapped",
+            Self::FalseCorrect => "false correct",
+            Self::WrongAnswer => "wrong answer",
+            Self::BoundNotMoved => "bound not moved",
+            Self::Overflow => "overflow",
+            Self::NotHalving => "not halving",
+            Self::OutOfRange => "guess out of range",
+            Self::UnusableLine => "unusable line",
+        }
+    }
+
+    /// What to do about it, for the student.
+    pub(super) fn advice(self) -> &'static str {
+        match self {
+            Self::Swapped => {
+                "High means that the guess is above the number, and low that it is below."
+            }
+            Self::FalseCorrect => "Say correct only when the guess equals your number.",
+            Self::WrongAnswer => {
+                "Compare the guess with your number as integers, and mind the sign."
+            }
+            Self::BoundNotMoved => "Move the bound past the guess, to guess - 1 or guess + 1.",
+            Self::Overflow => {
+                "The sum of the bounds needs over 32 bits; use low + (high - low) / 2."
+            }
+            Self::NotHalving => "Guess the middle of what is left, every turn.",
+            Self::OutOfRange => "Read both bounds, signs included, at the start of each round.",
+            Self::UnusableLine => "Read up to the prompt, then send just what it asks for.",
+        }
+    }
+}

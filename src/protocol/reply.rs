@@ -1,0 +1,297 @@
+//! Every line that the server sends. None but a prompt ends in `:` or `?`, and none starts or
+//! ends with a name, so no name can pass for the server's own words.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::command::Entry;
+use super::phrase::{Count, Quote, accuse};
+use super::{Code, Dialect, Error, Goodbye, Prompt, Prompts};
+use crate::game::casino::Purse;
+use crate::game::{Answer, Answering, Cheat, Game, Mistake, Range, Turn, exam};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Reply<'a> {
+    Ask(Prompt, Prompts),
+    Error(Error),
+    Goodbye(Goodbye),
+    Thanks,
+    /// Ends the line that an inline prompt left open.
+    Blank,
+
+    PlayerThinks(Dialect, Range),
+    ComputerGuesses(i64),
+    GoodGame(&'a str),
+    Steps(u32),
+    Caught {
+        dialect: Dialect,
+        round: &'a Answering,
+        cheat: &'a Cheat,
+        can_undo: bool,
+    },
+    Meaning(Dialect),
+    TakenBack(Dialect, Turn),
+    SecretKept(i64),
+    SecretDropped,
+    AutoAbout(i64),
+    AutoAnswer(Dialect, Answer),
+
+    LiesAllowed {
+        lies: u8,
+        turns: u32,
+    },
+    LiesProven {
+        proven: u8,
+        allowed: u8,
+    },
+    LiesTold {
+        told: u8,
+        secret: i64,
+    },
+    Lie(Dialect, Turn),
+
+    ComputerThinks(Range),
+    ComputerResponds(Answer),
+    Wasted(Range),
+    Sought {
+        name: &'a str,
+        turns: u32,
+        ideal: u32,
+    },
+
+    GuessBetween(Range),
+    ComputersNumber(i64),
+    Winner {
+        player: bool,
+    },
+    Purse(Purse),
+    Granted(i64),
+
+    ExamRound(usize),
+    YourNumber(i64),
+    PointWon,
+    PointLost(Mistake),
+    ExamScore(usize),
+    ExamNotRecorded,
+    ExamStopped,
+
+    HowToPlay(Game),
+    Help(&'a Entry),
+    SettingIsFor(&'static str),
+    RoundStats {
+        this: u32,
+        last: Option<u32>,
+    },
+    IdealStats {
+        range: Range,
+        lies: u8,
+        turns: u32,
+    },
+    TotalStats {
+        rounds: u32,
+        turns: u64,
+        contradictions: u32,
+    },
+
+    Welcome(&'a str),
+    YourCode(Code),
+    KeepYourCode,
+    Headcount {
+        players: usize,
+        guests: usize,
+    },
+    Present {
+        name: &'a str,
+        game: Game,
+    },
+    MorePresent(usize),
+    GuestsIn(Game, usize),
+    NoScores,
+    ScoresTitle,
+    Score {
+        rank: usize,
+        name: &'a str,
+        won: i64,
+    },
+}
+
+impl Reply<'_> {
+    /// Writes the line and what follows it: `line_end`, or a space after an inline prompt.
+    pub(crate) fn write(self, text: &mut impl fmt::Write, line_end: &str) -> fmt::Result {
+        write!(text, "{self}")?;
+        text.write_str(if matches!(self, Self::Ask(_, Prompts::Inline)) { " " } else { line_end })
+    }
+}
+
+impl Display for Reply<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Ask(prompt, _) => f.write_str(prompt.into()),
+            Self::Error(error) => write!(f, "Error [{}]: {error}", error.code()),
+            Self::Goodbye(goodbye) => write!(f, "Goodbye [{}]: {goodbye}", goodbye.code()),
+            Self::Thanks => f.write_str("Thanks for playing!"),
+            Self::Blank => Ok(()),
+
+            Self::PlayerThinks(Dialect::Classic, range) => {
+                write!(f, "Player is thinking of a number between {}.", Between(range))
+            }
+            Self::PlayerThinks(Dialect::Numeric, range) => {
+                write!(f, "Choose a number between {}.", Between(range))
+            }
+            Self::ComputerGuesses(guess) => write!(f, "Computer guesses: {guess}"),
+            Self::GoodGame(name) => write!(f, "Computer says: Good game, {name}!"),
+            Self::Steps(steps) => {
+                write!(f, "It took {} to guess your number.", Count(steps, "step"))
+            }
+            Self::Caught { dialect, round, cheat, can_undo } => {
+                f.write_str("Computer says: That cannot be right. ")?;
+                accuse(f, dialect, round, cheat)?;
+                f.write_str(if can_undo { " If that was a slip, type /undo." } else { "" })
+            }
+            Self::Meaning(dialect) => {
+                write!(f, "In case they were swapped, {}.", dialect.meaning())
+            }
+            Self::TakenBack(dialect, turn) => {
+                write!(f, "You take back that {}.", Quote(dialect, turn))
+            }
+            Self::SecretKept(secret) => {
+                write!(f, "Your answers are checked against {secret}. The guesser will not peek.")
+            }
+            Self::SecretDropped => {
+                f.write_str("Your declared number still does not fit, so it is dropped.")
+            }
+            Self::AutoAbout(secret) => write!(f, "Answering for you, about {secret}."),
+            Self::AutoAnswer(dialect, answer) => {
+                write!(f, "{} {}", dialect.prompt(), dialect.word(answer))
+            }
+
+            Self::LiesAllowed { lies, turns } => write!(
+                f,
+                "Computer says: You may tell {}. I will still find it within {turns} turns.",
+                Count(lies, "lie")
+            ),
+            Self::LiesProven { proven, allowed } if proven == allowed => f.write_str(
+                "Computer says: Aha! Your lies are used up. Only the truth from here on.",
+            ),
+            Self::LiesProven { proven, .. } => {
+                write!(
+                    f,
+                    "Computer says: Aha! That makes at least {} so far.",
+                    Count(proven, "lie")
+                )
+            }
+            Self::LiesTold { told: 0, .. } => {
+                f.write_str("Computer says: And you never lied once.")
+            }
+            Self::LiesTold { told, secret } => {
+                write!(f, "Computer says: So it was {secret}, and you told {}.", Count(told, "lie"))
+            }
+            Self::Lie(dialect, turn) => {
+                write!(f, "You lied when you said {}.", Quote(dialect, turn))
+            }
+
+            Self::ComputerThinks(range) => {
+                write!(f, "Computer is thinking of a number between {}.", Between(range))
+            }
+            Self::ComputerResponds(answer) => write!(f, "Computer responds, this is: {answer}"),
+            Self::Wasted(open) if open.size() == 1 => {
+                write!(f, "That guess was wasted; earlier answers left only {}.", open.min())
+            }
+            Self::Wasted(open) => {
+                write!(f, "That guess was wasted; earlier answers left only {open}.")
+            }
+            Self::Sought { name, turns, ideal } => write!(
+                f,
+                "{} That took {}; {ideal} {} always enough.",
+                Self::GoodGame(name),
+                Count(turns, "turn"),
+                if ideal == 1 { "is" } else { "are" }
+            ),
+
+            Self::GuessBetween(range) => {
+                write!(f, "You guess a number between {}.", Between(range))
+            }
+            Self::ComputersNumber(number) => write!(f, "Computer's number: {number}"),
+            Self::Winner { player: true } => f.write_str("Player WINS"),
+            Self::Winner { player: false } => f.write_str("Computer WINS"),
+            Self::Purse(Purse { chips, pool }) => {
+                write!(f, "You have {}. The pool holds {pool}.", Count(chips, "chip"))
+            }
+            Self::Granted(chips) => {
+                write!(f, "That was your last chip, so the house gives you {chips} more.")
+            }
+
+            Self::ExamRound(number) => write!(f, "Exam round {number} of {}.", exam::ROUNDS),
+            Self::YourNumber(secret) => write!(f, "Your number is {secret}."),
+            Self::PointWon => f.write_str("Point won."),
+            Self::PointLost(mistake) => {
+                write!(f, "Point lost. Likely mistake: {}. {}", mistake.label(), mistake.advice())
+            }
+            Self::ExamScore(score) => write!(f, "Exam score: {score} of {}.", exam::ROUNDS),
+            Self::ExamNotRecorded => f.write_str(
+                "You are a guest, so nothing is recorded; /login CODE first to be graded.",
+            ),
+            Self::ExamStopped => {
+                f.write_str("The exam stops here. Points from its earlier rounds stand.")
+            }
+
+            Self::HowToPlay(game) => match game {
+                Game::Classic => write!(f, "Think of a number; {}.", Dialect::Classic.meaning()),
+                Game::Numeric => write!(f, "Think of a number; {}.", Dialect::Numeric.meaning()),
+                Game::Casino => {
+                    f.write_str("Guess within 10 of my number to win. With a /name you bet chips.")
+                }
+                Game::Seek => {
+                    f.write_str("Guess my number. High means that your guess is above it.")
+                }
+            },
+            Self::Help(entry) => write!(f, "  {:<37}{}", entry.usage, entry.purpose),
+            Self::SettingIsFor(games) => {
+                write!(f, "That is set, but matters only in {games}; see /play.")
+            }
+            Self::RoundStats { this, last } => {
+                write!(f, "This round: {}. ", Count(this, "turn"))?;
+                match last {
+                    Some(last) => write!(f, "Last round: {}.", Count(last, "turn")),
+                    None => f.write_str("Last round: none."),
+                }
+            }
+            Self::IdealStats { range, lies, turns } => {
+                write!(f, "Ideal for {range}")?;
+                if lies > 0 {
+                    write!(f, " with {}", Count(lies, "lie"))?;
+                }
+                write!(f, ": at most {}.", Count(turns, "turn"))
+            }
+            Self::TotalStats { rounds, turns, contradictions } => write!(
+                f,
+                "This connection: {}, {}, {}.",
+                Count(rounds, "round"),
+                Count(turns, "turn"),
+                Count(contradictions, "contradiction")
+            ),
+
+            Self::Welcome(name) => write!(f, "Welcome, {name}!"),
+            Self::YourCode(code) => write!(f, "Your code is {code}."),
+            Self::KeepYourCode => f.write_str("Keep it for /login; it cannot be shown again."),
+            Self::Headcount { players, guests } => {
+                write!(f, "Here now: {} and {}.", Count(players, "player"), Count(guests, "guest"))
+            }
+            Self::Present { name, game } => write!(f, "- {name} in {game}"),
+            Self::MorePresent(more) => write!(f, "- and {more} more"),
+            Self::GuestsIn(game, guests) => write!(f, "- {} in {game}", Count(guests, "guest")),
+            Self::NoScores => {
+                f.write_str("Nobody has bet yet. Players with a name bet in /play casino.")
+            }
+            Self::ScoresTitle => f.write_str("Most chips won, after grants."),
+            Self::Score { rank, name, won } => write!(f, "{rank:>2}. {name} ({won:+})"),
+        }
+    }
+}
+
+struct Between(Range);
+
+impl Display for Between {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{} and {}", self.0.min(), self.0.max())
+    }
+}

@@ -1,0 +1,352 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::house::{House, Store};
+
+/// A session and a house, with no socket between them and the player.
+struct Table {
+    session: Session,
+    house: House,
+    /// Stands in for the house's response, to show what a session does when it fails.
+    failure: Option<Error>,
+    heard: Heard,
+}
+
+#[derive(Default)]
+struct Heard {
+    text: String,
+    events: Vec<EventKind>,
+}
+
+impl Output for Heard {
+    fn say(&mut self, reply: Reply<'_>) {
+        reply.write(&mut self.text, "\n").unwrap();
+    }
+
+    fn report(&mut self, _: Option<&Player>, event: EventKind) {
+        self.events.push(event);
+    }
+}
+
+impl Table {
+    fn new(seed: u64) -> Self {
+        let mut session = Session::new(Settings { seed: Some(seed), ..Settings::default() });
+        assert!(matches!(session.greet(&mut Heard::default()), Next::Read));
+        let house = House::new(Store::in_memory().open_or_create().unwrap(), Default::default());
+        Self { session, house, failure: None, heard: Heard::default() }
+    }
+
+    /// Returns the reply, and whether the session is still open.
+    fn step(&mut self, line: &str) -> (String, bool) {
+        let mut next = self.session.hear(Ok(line), &mut self.heard);
+        while let Next::Ask(request) = next {
+            let response =
+                self.failure.map_or_else(|| self.house.serve(&[*request]).remove(0), Err);
+            next = self.session.resume(response, &mut self.heard);
+        }
+        (std::mem::take(&mut self.heard.text), matches!(next, Next::Read))
+    }
+
+    /// Sends lines that are set apart by `|`, and returns the reply to the last.
+    fn send(&mut self, lines: &str) -> String {
+        lines.split('|').map(|line| self.step(line).0).reduce(|_, reply| reply).unwrap()
+    }
+
+    fn rounds(&self) -> Vec<(Outcome, u32, bool)> {
+        let round = |event: &EventKind| match *event {
+            EventKind::Round { outcome, turns, resumed, .. } => Some((outcome, turns, resumed)),
+            _ => None,
+        };
+        self.heard.events.iter().filter_map(round).collect()
+    }
+}
+
+/// The reply to the last of `lines`, from a guesser that halves 1 to 100.
+fn reply_to(lines: &str) -> String {
+    Table::new(1).send(&format!("/strategy bisect|{lines}"))
+}
+
+#[track_caller]
+fn assert_replies(cases: &[(&str, &str)]) {
+    for (lines, part) in cases {
+        let reply = reply_to(lines);
+        assert!(reply.contains(part), "after {lines:?} there is no {part:?} in:\n{reply}");
+    }
+}
+
+#[test]
+fn answers_are_read_as_people_type_them() {
+    for (game, guess, answers) in [
+        ("classic", "25", "h|H|high|\u{feff} HIGH. |too high|Too High!"),
+        ("classic", "75", "l|low|too low|\tLow!!"),
+        ("numeric", "25", "3|lower|3.|too high"),
+        ("numeric", "75", "2|Higher|too low"),
+    ] {
+        for answer in answers.split('|') {
+            assert_eq!(
+                reply_to(&format!("/play {game}|{answer}")).lines().next().unwrap(),
+                format!("Computer guesses: {guess}")
+            );
+        }
+    }
+    assert_replies(&[("c", "Good game, Dave!"), ("/play numeric|1", "It took 1 step to")]);
+    for (answers, line) in
+        [("Y|Yeah|yorangutan", "Player is thinking"), ("N|Nyet|Never!|quit|EXIT|/exit", "Thanks")]
+    {
+        assert!(
+            answers.split('|').all(|answer| reply_to(&format!("c|{answer}")).starts_with(line))
+        );
+    }
+}
+
+#[test]
+fn bad_input_gets_its_code_and_changes_nothing() {
+    for (setup, lines, code) in [
+        ("high", "higher|lower", "ambiguous"),
+        ("/play numeric", "h|l|high|low", "ambiguous"),
+        ("high", "cancel|hi|1|yes|high low|helpful", "bad-answer"),
+        ("/play numeric", "0|4|12", "bad-answer"),
+        ("c", "maybe|1", "bad-answer"),
+        ("/play seek", "fifty|5.5|1,000|/secret x|/range a 5|/range 1 2 3", "not-a-number"),
+        ("/play seek", "0|101|99999999999999999999|-99999999999999999999", "out-of-range"),
+        ("/range 1 999|/play casino|y", "0|101", "out-of-range"),
+        ("/name Ada|/play casino|y", "0|11|-1", "out-of-range"),
+        ("high", "/secret 0|/auto 101|/auto 50|/range 1 9223372036854775808", "out-of-range"),
+        ("/secret 5", "/auto 6", "out-of-range"),
+        ("high", "/|/dance|/helpme", "unknown-command"),
+        (
+            "high",
+            "/range 5 4|/range 5|/lies 4|/play chess|/play|/seed -1|/undo 2|/name|/login|/secret|/quit now",
+            "usage",
+        ),
+        ("/play seek|50", "/undo|/secret 5|/auto", "not-now"),
+        ("/play casino|y|50", "/undo", "not-now"),
+        ("c", "/undo|/auto|/secret 50", "not-now"),
+        ("", "/undo", "not-now"),
+        (
+            "/exam",
+            "/undo|/auto|/play seek|/seed 1|/exam|/login x|/who|/prompts inline|/dance",
+            "not-now",
+        ),
+        (
+            "high",
+            "/name 007|/name =1+1|/name a\u{7}b|/name a\u{202e}b|/name abcdefghijabcdefghijabcdefghijabcdefghijk",
+            "bad-name",
+        ),
+        ("/name Straße", "/name STRASSE|/name  straße ", "name-taken"),
+        ("high", "/login 0000-0000-0000-0000|/login Ada", "wrong-code"),
+    ] {
+        let mut table = Table::new(1);
+        let (question, stats) = (table.send(&format!("{setup}|")), table.send("/stats"));
+        for line in lines.split('|') {
+            let reply = table.send(line);
+            let (error, rest) = reply.split_once(".\n").unwrap();
+            assert!(error.starts_with(&format!("Error [{code}]: ")), "{line:?} got {error:?}");
+            assert_eq!((rest, &table.send("/stats")), (&*question, &stats));
+        }
+    }
+}
+
+#[test]
+fn a_contradiction_names_what_clashes() {
+    assert_replies(&[
+        (
+            "/range 1 4|low|high",
+            "You said 2 was low (turn 1) and 3 was high (turn 2), and no number lies",
+        ),
+        ("/range 1 3|high|high", "You said 1 was high (turn 2), but the range starts at 1."),
+        ("/range 1 3|low|low", "You said 3 was low (turn 2), but the range ends at 3."),
+        ("/range 1 3|low|low", "swapped, type high if my guess is above"),
+        ("/play numeric|/range 1 3|3|3", "swapped, type 2 if your number is above"),
+        (
+            "/play numeric|/range 1 4|2|3",
+            "number was higher than 2 (turn 1) and your number was lower than 3",
+        ),
+        ("/secret 7|correct", "You said 50 was correct (turn 1), but your number is 7."),
+        (
+            "low|low|low|/secret 7",
+            "50 was low (turn 1), 75 was low (turn 2) and 88 was low (turn 3), but",
+        ),
+        ("/lies 1|/secret 7|low|low", "your number is 7, and you had only 1 lie"),
+        ("/lies 1|/secret 7|correct", "That cannot be right."),
+        ("/range 5 5|/lies 1|high|low", "no number fits that with only 1 lie."),
+    ]);
+    assert!(!reply_to("/range 1 4|low|high").contains("swapped"));
+}
+
+#[test]
+fn the_liars_game_keeps_the_player_told() {
+    assert_replies(&[
+        ("/lies 2", "You may tell 2 lies. I will still find it within 14 turns."),
+        ("/range 5 5|/lies 2|high", "That makes at least 1 lie so far."),
+        ("/range 5 5|/lies 2|high|low", "Your lies are used up."),
+        (
+            "/range 5 5|/lies 2|high|low|c",
+            "you told 2 lies.\nYou lied when you said 5 was high (turn 1).\nYou lied",
+        ),
+        ("/lies 1|c", "you never lied"),
+        ("/lies 1|/stats", "Ideal for 1 to 100 with 1 lie: at most 11 turns."),
+        ("/lies 1|c|/stats", "with 1 lie: at most 11 turns."),
+    ]);
+    for lines in [
+        "/lies 1|high",
+        "/range 5 5|/lies 1|high|high",
+        "/lies 1|/secret 5|low|c",
+        "/range 1 2|/lies 2|low|low|c",
+    ] {
+        assert!(!reply_to(lines).contains("Aha"), "{lines}");
+    }
+}
+
+#[test]
+fn undo_reopens_a_round_that_still_counts_once() {
+    let mut table = Table::new(1);
+    let reply = table.send("/strategy bisect|/range 1 4|low|high|/undo");
+    assert!(reply.starts_with("You take back that 3 was high (turn 2).\nComputer guesses: 3\n"));
+    assert!(table.send("c|/stats").contains("This connection: 1 round, 3 turns, 1 contradiction."));
+    table.send("y|c");
+    let rounds =
+        [(Outcome::Contradiction, 2, false), (Outcome::Found, 2, true), (Outcome::Found, 1, false)];
+    assert_eq!(table.rounds(), rounds);
+    assert_replies(&[
+        ("low|high|/secret 7|/undo", "so it is dropped"),
+        ("low|high|/secret 7|/undo|high", "Computer guesses: 62"),
+        ("/secret 7|low|/undo|low", "That cannot be right."),
+    ]);
+}
+
+#[test]
+fn commands_do_what_help_says() {
+    assert_replies(&[
+        (
+            "/secret 75|/auto",
+            "correct): low\nComputer guesses: 75\nPlayer responds, this is (high, low, correct): correct\n",
+        ),
+        ("/play numeric|/auto 25", "is lower: 3\nComputer guesses: 25\n"),
+        ("/range 1 3|high|/auto", "Answering for you, about 1."),
+        ("high|c|y|low|low|/stats", "This round: 2 turns. Last round: 2 turns."),
+        ("/range 1 1000000000|/stats", "at most 30 turns."),
+        ("/lies 2|/play seek|/stats", "Ideal for 1 to 100: at most 7 turns."),
+        ("/range 0 0|/play seek|0", "That took 1 turn; 1 is always enough."),
+        ("/range 1 2|/opponent adaptive|/play seek|1|1", "wasted; earlier answers left only 2."),
+        ("/opponent adaptive|/play seek|1|/stats", "This round: 1 turn."),
+        ("/opponent adaptive", "matters only in seek"),
+        ("/play seek|/lies 1", "matters only in classic and numeric"),
+        ("/play casino|/range 1 5", "matters only in classic, numeric and seek"),
+        ("/play casino|/name Ada", "Would you like to play a game?"),
+        ("/play casino|y|/name Ada", "You have 100 chips."),
+        ("/play seek|HELP", "Guess my number."),
+        ("/HELP me", "/range MIN MAX"),
+        ("/scores", "Nobody has bet yet."),
+        ("/name Why?|c", "Good game, Why?!"),
+    ]);
+    assert_eq!(
+        Table::new(1).send("high|/seed 238488").lines().nth(1),
+        Some("Computer guesses: 60")
+    );
+    assert!(reply_to("/prompts inline").ends_with("correct): "));
+}
+
+#[test]
+fn only_a_round_with_a_typed_turn_is_abandoned() {
+    let mut table = Table::new(1);
+    table.send("/play seek|/opponent adaptive|1|2|/play classic|/play classic|high|/play casino");
+    assert_eq!(table.rounds(), [(Outcome::Abandoned, 2, false), (Outcome::Abandoned, 1, false)]);
+}
+
+#[test]
+fn the_fifth_wrong_code_closes() {
+    let mut table = Table::new(1);
+    assert!((0..4).all(|_| table.step("/login nonsense").1));
+    let (reply, open) = table.step("/login 0000000000000000");
+    assert!(reply.starts_with("Goodbye [wrong-code]: ") && !open);
+}
+
+#[test]
+fn what_the_house_cannot_store_is_said_not_to_count() {
+    for (setup, line, then) in [
+        ("/play casino|y|5", "50", "Play again?"),
+        ("/play casino", "y", "Play again?"),
+        ("high", "c", "Play again?"),
+        ("/play seek", "/exam", "Player guesses:"),
+        ("/exam", "rubbish", "The exam stops here."),
+    ] {
+        let mut table = Table::new(1);
+        table.send(&format!("/name Ada|{setup}"));
+        table.failure = Some(Error::Storage);
+        let reply = table.send(line);
+        let (before, after) = reply.split_once("Error [storage]").expect(setup);
+        assert!(
+            after.contains(then) && !before.contains("WINS") && !before.contains("Point"),
+            "{reply}"
+        );
+    }
+}
+
+#[test]
+fn a_refused_stake_shows_the_figures_afresh() {
+    let mut table = Table::new(1);
+    table.send("/name Ada|/play casino|y");
+    table.session.stage = Stage::Staking(Purse { chips: 3, pool: 10_000 });
+    let reply = table.send("4");
+    assert!(
+        reply.starts_with("Error [stake]")
+            && reply.ends_with("The pool holds 10000.\nStake (1 to 10):\n")
+    );
+}
+
+#[test]
+fn a_seed_repeats_a_guests_exam_but_not_a_players_exam_or_bet() {
+    let transcript = |setup: &str, lines: &str| {
+        let mut table = Table::new(1);
+        table.send(setup);
+        (0..10).map(|_| table.send(lines)).collect::<String>()
+    };
+    assert_eq!(transcript("/exam", "x"), transcript("/exam", "x"));
+    assert_ne!(
+        transcript("/name Ada|/seed 1|/exam", "x"),
+        transcript("/name Ada|/seed 1|/exam", "x")
+    );
+    let bets = || transcript("/name Ada|/play casino", "/seed 1|y|1|50");
+    assert_ne!(bets(), bets());
+    let after_exam =
+        || Table::new(1).send(&format!("/name Ada|/range 1 99999999|/exam|{}y", "x|".repeat(10)));
+    assert_eq!(after_exam(), after_exam());
+}
+
+fn any_line() -> impl Strategy<Value = String> {
+    prop_oneof![
+        8 => "high|low|h|l|correct|1|2|3|yes|y|50|-?[0-9]{1,3}|",
+        4 => "/(undo|undo|auto|auto [0-9]{1,2}|secret [0-9]{1,2}|stats|help|who|scores|exam)",
+        2 => "/(play (classic|numeric|casino|seek)|lies [0-4]|strategy (bisect|safe-random)|opponent adaptive)",
+        1 => "/(range (-9223372036854775808|1|5) (9223372036854775807|5|9)|name [A-Z]\\PC{0,4}[:?]|login [0-9]{16})",
+        1 => "/?\\PC{0,12}",
+    ]
+}
+
+proptest! {
+    #![proptest_config(crate::game::tests::seeded())]
+
+    #[test]
+    fn every_reply_ends_in_one_prompt_or_a_close(
+        seed: u64,
+        steps in prop::collection::vec(
+            (any_line(), prop::option::weighted(0.1, prop::sample::select(&[Error::Storage, Error::LoggedOut][..]))),
+            1..120,
+        ),
+    ) {
+        let mut table = Table::new(seed);
+        for (line, failure) in steps {
+            table.failure = failure;
+            let (reply, open) = table.step(&line);
+            let lines: Vec<_> = reply.lines().collect();
+            let prompts = lines.iter().filter(|line| line.ends_with([':', '?'])).count();
+            prop_assert_eq!(prompts, usize::from(open), "{}", reply);
+            prop_assert_eq!(lines.last().unwrap().parse::<Prompt>().is_ok(), open, "{}", reply);
+            if !open {
+                break;
+            }
+        }
+        table.session.leave(&mut table.heard);
+    }
+}
