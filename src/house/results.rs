@@ -1,0 +1,103 @@
+//! Rounds and exams. Totals are kept for ever, and turn-by-turn detail only for a while.
+
+use rusqlite::{Connection, params};
+use serde::Serialize;
+
+use super::{Failure, Sql, now};
+use crate::game::exam;
+use crate::protocol::Error;
+use crate::session::{Login, Outcome, Response, RoundRecord};
+
+const KEPT_ROUNDS: i64 = 200;
+/// The latest attempts that are kept beside the best one.
+const KEPT_EXAMS: u32 = 5;
+
+pub(super) fn save_round(
+    db: &Connection,
+    login: Login,
+    round: &RoundRecord,
+) -> Result<Response, Failure> {
+    let sql = "SELECT rounds_written + 1 FROM players WHERE id = ? AND code_number = ?";
+    let (number,): (i64,) =
+        db.first(sql, [login.player, login.code_number])?.ok_or(Error::LoggedOut)?;
+    let ended = now();
+    db.run(
+        "UPDATE players SET rounds_written = ?, last_seen = ?, rounds = rounds + ?,
+             contradictions = contradictions + ?, abandoned = abandoned + ?,
+             latest_mistake = coalesce(?, latest_mistake), struggling = coalesce(?, struggling)
+         WHERE id = ?",
+        params![
+            number,
+            ended,
+            !round.resumed,
+            round.outcome == Outcome::Contradiction,
+            round.outcome == Outcome::Abandoned,
+            round.mistake.map(<&str>::from),
+            struggling(round.mistake.is_some(), round.outcome == Outcome::Found),
+            login.player,
+        ],
+    )?;
+    db.run(
+        "INSERT INTO rounds VALUES (?, ?, ?, ?)",
+        params![login.player, number, ended, json(round)],
+    )?;
+    if number > KEPT_ROUNDS {
+        let sql = "DELETE FROM rounds WHERE player = ? AND number = ?";
+        db.run(sql, [login.player, number - KEPT_ROUNDS])?;
+    }
+    Ok(Response::Saved)
+}
+
+/// The attempt counts from here, before its first round is shown.
+pub(super) fn open_exam(db: &Connection, login: Login) -> Result<Response, Failure> {
+    let sql = "UPDATE players SET exam_attempts = exam_attempts + 1
+               WHERE id = ? AND code_number = ? RETURNING exam_attempts";
+    let (attempt,) = db.first(sql, [login.player, login.code_number])?.ok_or(Error::LoggedOut)?;
+    save_exam(db, login, attempt, &[])?;
+    Ok(Response::ExamOpened { attempt })
+}
+
+pub(super) fn save_exam(
+    db: &Connection,
+    login: Login,
+    attempt: u32,
+    rounds: &[RoundRecord],
+) -> Result<Response, Failure> {
+    let (score, ended) = (RoundRecord::score(rounds), now());
+    let mistake = rounds.iter().rev().find_map(|round| round.mistake);
+    let changed = db.run(
+        "UPDATE players SET exam_best = max(coalesce(exam_best, 0), ?), last_seen = ?,
+             latest_mistake = coalesce(?, latest_mistake), struggling = coalesce(?, struggling)
+         WHERE id = ? AND code_number = ?",
+        params![
+            score as i64,
+            ended,
+            mistake.map(<&str>::from),
+            struggling(mistake.is_some(), score == exam::ROUNDS),
+            login.player,
+            login.code_number,
+        ],
+    )?;
+    if changed == 0 {
+        return Err(Error::LoggedOut.into());
+    }
+    db.run(
+        "INSERT OR REPLACE INTO exams VALUES (?, ?, ?, ?, ?)",
+        params![login.player, attempt, ended, score as i64, json(rounds)],
+    )?;
+    db.run(
+        "DELETE FROM exams WHERE player = ?1 AND attempt <= ?2 AND attempt <>
+             (SELECT attempt FROM exams WHERE player = ?1 ORDER BY score DESC, attempt LIMIT 1)",
+        [login.player, attempt.saturating_sub(KEPT_EXAMS).into()],
+    )?;
+    Ok(Response::Saved)
+}
+
+/// `None` where the result says nothing either way.
+fn struggling(went_wrong: bool, went_well: bool) -> Option<bool> {
+    (went_wrong || went_well).then_some(went_wrong)
+}
+
+fn json(rounds: &(impl Serialize + ?Sized)) -> String {
+    serde_json::to_string(rounds).expect("a round is plain data")
+}

@@ -1,0 +1,198 @@
+//! Where the database lives, and how it is made, checked, migrated and kept private.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, ErrorCode, OpenFlags};
+use rusqlite_migration::{M, Migrations};
+
+const DATABASE_FILE: &str = "guessd.db";
+const LOCK_FILE: &str = "guessd.lock";
+const SECRET_FILE: &str = "guessd.pass";
+/// "gues" in the file's header, as the first migration writes it.
+const APPLICATION_ID: i64 = 1_735_746_931;
+const MIGRATIONS: &[M<'_>] = &[M::up(include_str!("schema-1.sql"))];
+/// How long to wait for another process's write, such as a roster import.
+const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// Why a data folder cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot use {}: {cause}", path.display())]
+pub struct StoreError {
+    path: PathBuf,
+    cause: Cause,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Cause {
+    #[error("another guessd server is using it; stop that one, or choose another data folder")]
+    InUse,
+    #[error("it holds no guessd data; name the data folder that the server uses")]
+    Missing,
+    #[error(
+        "its database is damaged, and was left as it is; restore a backup, or choose another data folder"
+    )]
+    Damaged,
+    #[error("its database is from a newer guessd, and was left as it is; upgrade guessd")]
+    TooNew,
+    #[error(
+        "its {DATABASE_FILE} is not guessd's, and was left as it is; choose another data folder"
+    )]
+    Foreign,
+    #[error("{0}; choose a data folder that you can write to")]
+    Io(#[from] io::Error),
+    #[error(transparent)]
+    Database(rusqlite::Error),
+    #[error(transparent)]
+    Migration(#[from] rusqlite_migration::Error),
+}
+
+impl From<rusqlite::Error> for Cause {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::Damaged,
+            _ => Self::Database(error),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Store {
+    Folder(PathBuf),
+    /// Lasts while a connection to it is open. The number keeps one process's stores apart.
+    Memory(u64),
+}
+
+impl Store {
+    pub(crate) fn in_memory() -> Self {
+        static STORES: AtomicU64 = AtomicU64::new(0);
+        Self::Memory(STORES.fetch_add(1, Ordering::Relaxed))
+    }
+
+    /// Keeps other servers out for as long as the returned file is open.
+    pub(crate) fn claim(&self) -> Result<Option<File>, StoreError> {
+        let Self::Folder(folder) = self else { return Ok(None) };
+        self.attempt(|| {
+            let lock = private_file(folder, LOCK_FILE)?;
+            match lock.try_lock() {
+                Ok(()) => Ok(Some(lock)),
+                Err(TryLockError::WouldBlock) => Err(Cause::InUse),
+                Err(TryLockError::Error(error)) => Err(error.into()),
+            }
+        })
+    }
+
+    /// Opens the database after checking all of it, or makes it.
+    pub(crate) fn open_or_create(&self) -> Result<Connection, StoreError> {
+        self.attempt(|| {
+            if let Self::Folder(folder) = self {
+                private_file(folder, DATABASE_FILE)?;
+            }
+            self.connect(true)
+        })
+    }
+
+    /// Opens a database that a server or a roster import has made.
+    pub(crate) fn open(&self) -> Result<Connection, StoreError> {
+        self.attempt(|| match self {
+            Self::Folder(folder) if !folder.join(DATABASE_FILE).try_exists()? => {
+                Err(Cause::Missing)
+            }
+            _ => self.connect(false),
+        })
+    }
+
+    /// A secret that outlasts a restart, but not `lifetime`. It is `fresh` if there was none.
+    pub(crate) fn keep_secret(
+        &self,
+        fresh: String,
+        lifetime: Duration,
+    ) -> Result<String, StoreError> {
+        let Self::Folder(folder) = self else { return Ok(fresh) };
+        self.attempt(|| {
+            let age = private_file(folder, SECRET_FILE)?.metadata()?.modified()?.elapsed();
+            let kept = fs::read_to_string(folder.join(SECRET_FILE)).unwrap_or_default();
+            if kept.len() == fresh.len() && age.is_ok_and(|age| age < lifetime) {
+                return Ok(kept);
+            }
+            fs::write(folder.join(SECRET_FILE), &fresh)?;
+            Ok(fresh)
+        })
+    }
+
+    fn connect(&self, check_whole: bool) -> Result<Connection, Cause> {
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let mut db = match self {
+            Self::Folder(folder) => {
+                // Absolute, or SQLite would take a folder named `file:...` for a URI.
+                Connection::open_with_flags(std::path::absolute(folder.join(DATABASE_FILE))?, flags)
+            }
+            Self::Memory(number) => Connection::open(format!("file:/guessd-{number}?vfs=memdb")),
+        }?;
+        db.busy_timeout(BUSY_TIMEOUT)?;
+        // Even closing writes to a database, unless told not to.
+        db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+        check(&db, check_whole)?;
+        db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
+        db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")?;
+        db.set_prepared_statement_cache_capacity(64);
+        let migrations = Migrations::from_slice(MIGRATIONS);
+        if migrations.pending_migrations(&db)? > 0 {
+            migrations.to_latest(&mut db)?;
+        }
+        Ok(db)
+    }
+
+    fn attempt<T>(&self, work: impl FnOnce() -> Result<T, Cause>) -> Result<T, StoreError> {
+        work().map_err(|cause| match self {
+            Self::Folder(folder) => StoreError { path: folder.clone(), cause },
+            Self::Memory(_) => StoreError { path: "memory".into(), cause },
+        })
+    }
+}
+
+fn check(db: &Connection, whole: bool) -> Result<(), Cause> {
+    let number = |sql| db.query_row(sql, [], |row| row.get::<_, i64>(0));
+    if number("SELECT count(*) FROM sqlite_schema")? == 0 {
+        Ok(())
+    } else if number("PRAGMA application_id")? != APPLICATION_ID {
+        Err(Cause::Foreign)
+    } else if number("PRAGMA user_version")? > MIGRATIONS.len() as i64 {
+        Err(Cause::TooNew)
+    } else if whole
+        && db.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0))? != "ok"
+    {
+        Err(Cause::Damaged)
+    } else {
+        Ok(())
+    }
+}
+
+/// Opens or makes a file that only its owner can read. SQLite gives its side files the same mode.
+fn private_file(folder: &Path, name: &str) -> io::Result<File> {
+    fs::create_dir_all(folder)?;
+    // A folder that holds other things, such as a home folder, is not ours to close.
+    let ours = |entry: fs::DirEntry| entry.file_name().to_string_lossy().starts_with("guessd.");
+    if fs::read_dir(folder)?.flatten().all(ours) {
+        restrict(folder, 0o700)?;
+    }
+    let path = folder.join(name);
+    let file = File::options().append(true).create(true).open(&path)?;
+    restrict(&path, 0o600)?;
+    Ok(file)
+}
+
+#[cfg(unix)]
+fn restrict(path: &Path, mode: u32) -> io::Result<()> {
+    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode))
+}
+
+/// Elsewhere a file takes the access list of the folder that it is in.
+#[cfg(not(unix))]
+fn restrict(_: &Path, _: u32) -> io::Result<()> {
+    Ok(())
+}

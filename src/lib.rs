@@ -1,0 +1,65 @@
+//! A line-protocol TCP server for the number-guessing game, which a test can embed.
+//!
+//! A [`Server`] takes a free port, keeps nothing on disk, installs no signal handler or global
+//! subscriber, and stops when it is dropped. A [`Client`] plays against it.
+//!
+//! ```
+//! use guessd::{Answer, Client, Server};
+//!
+//! # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let server = Server::start()?;
+//! let (mut client, mut reply) = Client::connect(server.addr()).await?;
+//! while let Some(guess) = reply.guess() {
+//!     reply = client.send(Answer::truthful(guess, 42)).await?;
+//! }
+//! assert_eq!(reply.lines, ["Computer says: Good game, Dave!"]);
+//! # Ok(()) }
+//! ```
+//!
+//! An observer gets each [`Event`] before the client gets the reply that goes with it, so a test
+//! has nothing to wait for.
+//!
+//! ```
+//! use guessd::{Client, EventKind, Server};
+//!
+//! # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let (sender, events) = std::sync::mpsc::channel();
+//! let server = Server::builder()
+//!     .range(5, 5)
+//!     .on_event(move |event| drop(sender.send(event.kind.clone())))
+//!     .start()?;
+//! let (mut client, _) = Client::connect(server.addr()).await?;
+//! client.send("high").await?;
+//! assert!(events.try_iter().any(|event| matches!(event, EventKind::Cheat { .. })));
+//! # Ok(()) }
+//! ```
+//!
+//! The default feature, `cli`, is the `guessd` command. Tests can do without it:
+//! `default-features = false`.
+
+// Without the command, the parts of the rules and the house that only it reads go unused.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+mod client;
+mod game;
+mod house;
+mod protocol;
+mod server;
+mod session;
+
+#[cfg(feature = "cli")]
+mod board;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+#[cfg(feature = "cli")]
+mod lab;
+#[cfg(feature = "cli")]
+mod log;
+
+pub use client::{Client, Reply};
+pub use game::{Answer, Game, Opponent, Range, Strategy, Turn};
+pub use house::StoreError;
+pub use protocol::{Prompt, Prompts};
+pub use server::{Builder, Server, StartError};
+pub use session::{CheatKind, Departure, Event, EventKind, Outcome, Refusal};

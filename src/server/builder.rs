@@ -1,0 +1,197 @@
+//! The choices that a server is started with.
+
+use std::io;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::observers::Observers;
+use super::{Limits, Server};
+use crate::game::{Game, MAX_LIES, Opponent, Range, Strategy};
+use crate::house::{Store, StoreError};
+use crate::protocol::Prompts;
+use crate::session::{Event, Settings};
+
+/// Why a server did not start. Each message names the cause and the cure.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StartError {
+    /// The range is empty.
+    #[error("min ({min}) is above max ({max}); swap them, or set both")]
+    MinAboveMax {
+        /// The lowest number asked for.
+        min: i64,
+        /// The highest number asked for.
+        max: i64,
+    },
+    /// More lies were allowed than the guesser can handle.
+    #[error("{0} lies are too many; allow 0 to {MAX_LIES}")]
+    TooManyLies(u8),
+    /// An address could not be listened on.
+    #[error("cannot listen on {address}: {cause}; {}", cure(cause))]
+    Listen {
+        /// The address.
+        address: SocketAddr,
+        /// What the operating system said.
+        cause: io::Error,
+    },
+    /// The data folder cannot be used.
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    /// The operating system gave no thread or descriptor.
+    #[error("cannot start the server's threads: {0}; raise the limits on open files and processes")]
+    Resources(io::Error),
+}
+
+fn cure(cause: &io::Error) -> &'static str {
+    match cause.kind() {
+        io::ErrorKind::AddrInUse => "stop the program that has the port, or choose another port",
+        io::ErrorKind::PermissionDenied => "choose a port above 1023",
+        _ => "choose one of this computer's addresses, such as 127.0.0.1, or 0.0.0.0 for all",
+    }
+}
+
+/// Sets up a [`Server`]. Each method matches the `guessd serve` flag of the same name.
+///
+/// ```
+/// use guessd::{Game, Server};
+///
+/// let server = Server::builder().game(Game::Seek).range(-10, 10).seed(7).start()?;
+/// # Ok::<(), guessd::StartError>(())
+/// ```
+#[derive(Debug)]
+#[must_use]
+pub struct Builder {
+    pub(super) settings: Settings,
+    pub(super) limits: Limits,
+    pub(super) addresses: Vec<SocketAddr>,
+    pub(super) store: Store,
+    pub(super) observers: Observers,
+    pub(super) threads: usize,
+    bounds: (i64, i64),
+}
+
+impl Builder {
+    pub(super) fn new() -> Self {
+        let settings = Settings::default();
+        Self {
+            settings,
+            limits: Limits::default(),
+            addresses: Vec::new(),
+            store: Store::in_memory(),
+            observers: Observers::default(),
+            threads: 1,
+            bounds: (settings.range.min(), settings.range.max()),
+        }
+    }
+
+    /// The game that a connection starts in.
+    pub fn game(mut self, game: Game) -> Self {
+        self.settings.game = game;
+        self
+    }
+
+    /// The lowest and highest number, as `--min` and `--max`.
+    pub fn range(mut self, min: i64, max: i64) -> Self {
+        self.bounds = (min, max);
+        self
+    }
+
+    /// How the computer guesses.
+    pub fn strategy(mut self, strategy: Strategy) -> Self {
+        self.settings.strategy = strategy;
+        self
+    }
+
+    /// How often a player may lie in a round, up to 3.
+    pub fn lies(mut self, lies: u8) -> Self {
+        self.settings.lies = lies;
+        self
+    }
+
+    /// Who holds the number in seek.
+    pub fn opponent(mut self, opponent: Opponent) -> Self {
+        self.settings.opponent = opponent;
+        self
+    }
+
+    /// Makes the same input give the same output, on every connection.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.settings.seed = Some(seed);
+        self
+    }
+
+    /// How prompts end.
+    pub fn prompts(mut self, prompts: Prompts) -> Self {
+        self.settings.prompts = prompts;
+        self
+    }
+
+    /// Adds an address to listen on. Without one, the server takes a free port on 127.0.0.1.
+    pub fn listen(mut self, address: SocketAddr) -> Self {
+        self.addresses.push(address);
+        self
+    }
+
+    /// Keeps players and results in this folder. Without one, nothing touches the disk.
+    pub fn data_dir(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.store = Store::Folder(folder.into());
+        self
+    }
+
+    /// How long a client may go without sending a whole line.
+    pub fn idle_timeout(mut self, timeout: Duration) -> Self {
+        self.limits.idle_timeout = timeout;
+        self
+    }
+
+    /// How long a client may leave a reply unread once its buffers are full.
+    pub fn write_timeout(mut self, timeout: Duration) -> Self {
+        self.limits.write_timeout = timeout;
+        self
+    }
+
+    /// The most connections at once. There is no limit by default.
+    pub fn max_connections(mut self, connections: usize) -> Self {
+        self.limits.max_connections = connections;
+        self
+    }
+
+    /// The most connections from one address. Loopback is exempt.
+    pub fn max_per_address(mut self, connections: usize) -> Self {
+        self.limits.max_per_address = connections;
+        self
+    }
+
+    /// How many threads serve connections. This one has no flag, and the default is 1.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = threads;
+        self
+    }
+
+    /// Calls `observer` with each event, before the reply that goes with it is sent.
+    ///
+    /// It runs on the server's thread, so it should be quick. If it panics, that session ends.
+    pub fn on_event(mut self, observer: impl Fn(&Event) + Send + Sync + 'static) -> Self {
+        self.observers.0.push(Box::new(observer));
+        self
+    }
+
+    /// Starts the server, which accepts connections by the time that this returns.
+    pub fn start(mut self) -> Result<Server, StartError> {
+        self.settings = self.checked_settings()?;
+        if self.addresses.is_empty() {
+            self.addresses.push((Ipv4Addr::LOCALHOST, 0).into());
+        }
+        Server::launch(self)
+    }
+
+    pub(crate) fn checked_settings(&self) -> Result<Settings, StartError> {
+        let (min, max) = self.bounds;
+        let range = Range::new(min, max).ok_or(StartError::MinAboveMax { min, max })?;
+        match self.settings.lies {
+            0..=MAX_LIES => Ok(Settings { range, ..self.settings }),
+            lies => Err(StartError::TooManyLies(lies)),
+        }
+    }
+}

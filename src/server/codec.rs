@@ -1,0 +1,131 @@
+//! Bytes to lines and replies to bytes, for whatever a real terminal or program sends.
+//!
+//! A bad line is an item and not an error, because `Framed` ends the stream at its first error.
+
+use std::io;
+
+use bytes::{Buf, BytesMut};
+use tokio_util::codec::{Decoder, Encoder};
+
+use super::telnet::{Signal, Telnet};
+use crate::protocol::{Error, MAX_LINE_BYTES, Reply};
+
+const CTRL_C: u8 = 0x03;
+const CTRL_D: u8 = 0x04;
+const BACKSPACE: u8 = 0x08;
+const CTRL_U: u8 = 0x15;
+const ESCAPE: u8 = 0x1b;
+const DELETE: u8 = 0x7f;
+
+/// Buffers start this small, since most connections are idle, and grow for a client that pipelines.
+pub(super) const FIRST_BUFFER_BYTES: usize = 64;
+const MAX_READ_BYTES: usize = 4096;
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Frame {
+    Line(Result<String, Error>),
+    /// A telnet option was asked for or offered, and these bytes turn it down.
+    Refuse([u8; 3]),
+    /// Telnet's Ctrl-C, which a request for a timing mark usually follows.
+    Interrupt,
+    /// Any other Ctrl-C, or Ctrl-D.
+    Leave,
+}
+
+/// What the previous byte leads the next one to be.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum After {
+    #[default]
+    Text,
+    CarriageReturn,
+    Escape,
+    /// Inside the escape sequence of an arrow or function key.
+    Sequence,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct LineCodec {
+    telnet: Telnet,
+    after: After,
+    line: Vec<u8>,
+    too_long: bool,
+    read_bytes: u16,
+}
+
+impl LineCodec {
+    pub(super) fn is_mid_line(&self) -> bool {
+        !self.line.is_empty()
+    }
+
+    fn take(&mut self, byte: u8) -> Option<Frame> {
+        match self.telnet.filter(byte)? {
+            Signal::Data(byte) => self.edit(byte),
+            Signal::EraseCharacter => self.edit(BACKSPACE),
+            Signal::EraseLine => self.edit(CTRL_U),
+            Signal::Refuse(bytes) => Some(Frame::Refuse(bytes)),
+            Signal::Interrupt => Some(Frame::Interrupt),
+            Signal::EndOfFile => Some(Frame::Leave),
+        }
+    }
+
+    fn edit(&mut self, byte: u8) -> Option<Frame> {
+        match (std::mem::take(&mut self.after), byte) {
+            (After::CarriageReturn, b'\n' | 0) | (After::Sequence, b'@'..=b'~') => {}
+            (After::Escape, b'[' | b'O') | (After::Sequence, b' '..=b'?') => {
+                self.after = After::Sequence;
+            }
+            (_, b'\n') => return Some(self.end_line()),
+            (_, b'\r') => {
+                self.after = After::CarriageReturn;
+                return Some(self.end_line());
+            }
+            (_, CTRL_C | CTRL_D) => return Some(Frame::Leave),
+            (_, ESCAPE) => self.after = After::Escape,
+            (_, BACKSPACE | DELETE) => {
+                let is_continuation = |byte: u8| byte & 0xc0 == 0x80;
+                while self.line.pop().is_some_and(is_continuation) {}
+            }
+            (_, CTRL_U) => (self.line, self.too_long) = (Vec::new(), false),
+            _ if self.line.len() == MAX_LINE_BYTES => self.too_long = true,
+            _ => self.line.push(byte),
+        }
+        None
+    }
+
+    fn end_line(&mut self) -> Frame {
+        let line = String::from_utf8(std::mem::take(&mut self.line)).map_err(|_| Error::NotText);
+        Frame::Line(if std::mem::take(&mut self.too_long) { Err(Error::TooLong) } else { line })
+    }
+}
+
+impl Decoder for LineCodec {
+    type Item = Frame;
+    type Error = io::Error;
+
+    fn decode(&mut self, unread: &mut BytesMut) -> io::Result<Option<Frame>> {
+        self.read_bytes = self.read_bytes.max((unread.len() * 2).min(MAX_READ_BYTES) as u16);
+        let mut bytes = unread.iter();
+        let frame = bytes.find_map(|&byte| self.take(byte));
+        unread.advance(unread.len() - bytes.len());
+        if frame.is_none() {
+            // Left alone, `Framed` would read into whatever sliver of the buffer remains.
+            unread.reserve(self.read_bytes.into());
+        }
+        Ok(frame)
+    }
+
+    fn decode_eof(&mut self, unread: &mut BytesMut) -> io::Result<Option<Frame>> {
+        Ok(self.decode(unread)?.or_else(|| self.is_mid_line().then(|| self.end_line())))
+    }
+}
+
+impl Encoder<Reply<'_>> for LineCodec {
+    type Error = io::Error;
+
+    fn encode(&mut self, reply: Reply<'_>, unsent: &mut BytesMut) -> io::Result<()> {
+        reply.write(unsent, "\r\n").map_err(io::Error::other)
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,94 @@
+use proptest::prelude::*;
+
+use super::*;
+
+fn decode<'a>(pieces: impl IntoIterator<Item = &'a [u8]>) -> Vec<Frame> {
+    let (mut codec, mut unread, mut frames) = (LineCodec::default(), BytesMut::new(), Vec::new());
+    for piece in pieces {
+        unread.extend_from_slice(piece);
+        frames.extend(std::iter::from_fn(|| codec.decode(&mut unread).unwrap()));
+        assert!(unread.is_empty() && codec.line.len() <= MAX_LINE_BYTES);
+    }
+    frames.extend(std::iter::from_fn(|| codec.decode_eof(&mut unread).unwrap()));
+    frames
+}
+
+fn line(text: &str) -> Frame {
+    Frame::Line(Ok(text.into()))
+}
+
+#[test]
+fn a_line_ends_in_any_of_five_ways() {
+    assert_eq!(
+        decode([&b"a\nb\r\nc\r\0d\r\r\n\ne"[..]]),
+        ["a", "b", "c", "d", "", "", "e"].map(line)
+    );
+}
+
+#[test]
+fn editing_keys_leave_what_the_player_sees() {
+    for typed in [
+        &b"lox\x7fw"[..],
+        b"\x08lo\xc3\xa9\x08w",
+        b"lox\xff\xf7w",
+        b"high\x15low",
+        b"high\xff\xf8low",
+        b"l\x1b[Ao\x1bOB\x1b[1;5Cw\x1b[3~",
+        b"low\x1b\n",
+        b"lo\xff\xf2w",
+        b"lo\xff\xfa\x18\n\xff\xff\xf0x\xff\xf0w",
+        b"lo\xff\xfc\x01\xff\xfe\x03w",
+    ] {
+        assert_eq!(decode([typed]), [line("low")], "{typed:?}");
+    }
+}
+
+#[test]
+fn options_are_refused_before_the_line_ends() {
+    let refusals = [Frame::Refuse(*b"\xff\xfc\x03"), Frame::Refuse(*b"\xff\xfe\x18"), line("h")];
+    assert_eq!(decode([&b"h\xff\xfd\x03\xff\xfb\x18\n"[..]]), refusals);
+}
+
+#[test]
+fn every_kind_of_interrupt_is_noticed() {
+    let frames = [Frame::Leave, Frame::Leave, Frame::Leave, Frame::Interrupt];
+    assert_eq!(decode([&b"\x03\x04\xff\xec\xff\xf4"[..]]), frames);
+}
+
+#[test]
+fn a_bad_line_is_one_error_and_the_next_line_works() {
+    let longest = "x".repeat(MAX_LINE_BYTES);
+    let input = [longest.as_bytes(), b"\r\n", longest.as_bytes(), b"x\r\ncaf\xe9\n\xff\xff\nok\n"];
+    let bad = |error| Frame::Line(Err(error));
+    let frames =
+        [line(&longest), bad(Error::TooLong), bad(Error::NotText), bad(Error::NotText), line("ok")];
+    assert_eq!(decode(input), frames);
+}
+
+#[test]
+fn an_endless_subnegotiation_is_given_up() {
+    assert_eq!(
+        decode([&b"\xff\xfa"[..], &[b'x'; 5000], b"\nok\n"]),
+        [Frame::Line(Err(Error::TooLong)), line("ok")]
+    );
+}
+
+proptest! {
+    #![proptest_config(crate::game::tests::seeded())]
+
+    #[test]
+    fn where_the_bytes_are_cut_makes_no_difference(
+        pieces in prop::collection::vec(
+            prop_oneof![
+                9 => prop::collection::vec(any::<u8>(), 0..8),
+                9 => prop::collection::vec(prop::sample::select(&b"\r\n\0\xff\xff\xfa\xf0\xfd\x1b[\x7f"[..]), 0..4),
+                1 => prop::collection::vec(Just(b'x'), 500..600),
+            ],
+            0..80,
+        )
+    ) {
+        let whole = pieces.concat();
+        prop_assert_eq!(decode(pieces.iter().map(Vec::as_slice)), decode([&whole[..]]));
+        prop_assert_eq!(decode(whole.chunks(1)), decode([&whole[..]]));
+    }
+}

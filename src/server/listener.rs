@@ -1,0 +1,96 @@
+//! Binds a port, accepts clients, and gives each a task or the reason why not.
+
+use std::io;
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use socket2::{Domain, Socket, Type};
+use tokio::net::TcpListener;
+use tokio::sync::Semaphore;
+use tokio_util::task::TaskTracker;
+
+use super::connection::Connection;
+use super::wire::Wire;
+use super::{Shared, StartError};
+use crate::protocol::{Goodbye, Reply};
+use crate::session::{EventKind, Refusal};
+
+/// A whole class connects in the same second. The kernel may cap this.
+const BACKLOG: i32 = 4096;
+/// The pause after a failed accept, which without one would fail again at once.
+const ACCEPT_RETRY: Duration = Duration::from_millis(100);
+/// How many refused clients may hold a descriptor while they read why.
+const MAX_LINGERING_REFUSALS: usize = 16;
+const REFUSAL_PATIENCE: Duration = Duration::from_millis(50);
+
+type Bound = (std::net::TcpListener, SocketAddr);
+
+/// Each listener with its real address.
+pub(crate) fn bind_all(addresses: &[SocketAddr]) -> Result<Vec<Bound>, StartError> {
+    let bind_one = |&address: &SocketAddr| {
+        // `[::]` takes IPv4 clients too, unless they have a listener of their own on that port.
+        let has_own = |other: &SocketAddr| other.is_ipv4() && other.port() == address.port();
+        bind(address, !addresses.iter().any(has_own))
+            .map_err(|cause| StartError::Listen { address, cause })
+    };
+    addresses.iter().map(bind_one).collect()
+}
+
+fn bind(address: SocketAddr, dual_stack: bool) -> io::Result<Bound> {
+    let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
+    if address.is_ipv6() {
+        socket.set_only_v6(!dual_stack)?;
+    }
+    // On Windows this option would let two servers share the port.
+    socket.set_reuse_address(cfg!(unix))?;
+    // Accepted sockets inherit the next two, which saves two system calls on each.
+    socket.set_tcp_nodelay(true)?;
+    // Telnet's "synch" sends one byte of a command as urgent data.
+    socket.set_out_of_band_inline(true)?;
+    socket.set_nonblocking(true)?;
+    socket.bind(&address.into())?;
+    socket.listen(BACKLOG)?;
+    let listener = std::net::TcpListener::from(socket);
+    listener.local_addr().map(|address| (listener, address))
+}
+
+pub(super) async fn accept(listener: TcpListener, shared: Arc<Shared>, tasks: TaskTracker) {
+    let lingering = Arc::new(Semaphore::new(MAX_LINGERING_REFUSALS));
+    while let Some(accepted) = shared.stop.run_until_cancelled(listener.accept()).await {
+        let (stream, mut peer) = match accepted {
+            Ok(client) => client,
+            Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => continue,
+            Err(error) => {
+                tracing::warn!(target: "guessd", event = "accept-failed", error = error.to_string());
+                tokio::time::sleep(ACCEPT_RETRY).await;
+                continue;
+            }
+        };
+        peer.set_ip(peer.ip().to_canonical());
+        let id = shared.sessions.fetch_add(1, Ordering::Relaxed) + 1;
+        match shared.admission.enter(peer.ip(), &shared.limits) {
+            Ok(()) => {
+                let mut connection = Connection::new(id, stream, peer, shared.clone());
+                tasks.spawn(async move { connection.run().await });
+            }
+            Err(reason) => {
+                let (shared, place) = (shared.clone(), lingering.clone().acquire_owned().await);
+                tasks.spawn(async move {
+                    shared.observers.tell(id, None, EventKind::Refused { peer, reason });
+                    refuse(Wire::new(stream, &shared.limits), reason).await;
+                    drop(place);
+                });
+            }
+        }
+    }
+}
+
+async fn refuse(mut wire: Wire, reason: Refusal) {
+    wire.say(Reply::Goodbye(match reason {
+        Refusal::MaxConnections => Goodbye::Full,
+        Refusal::MaxPerAddress => Goodbye::AddressFull,
+    }));
+    wire.close(REFUSAL_PATIENCE).await;
+}

@@ -1,0 +1,75 @@
+//! Separates telnet's commands from the data around them (RFC 854).
+//!
+//! The server wants no option and never offers one, so all it ever sends is a refusal.
+
+const IAC: u8 = 0xff;
+const DONT: u8 = 0xfe;
+const DO: u8 = 0xfd;
+const WONT: u8 = 0xfc;
+const WILL: u8 = 0xfb;
+const SUBNEGOTIATION: u8 = 0xfa;
+const ERASE_LINE: u8 = 0xf8;
+const ERASE_CHARACTER: u8 = 0xf7;
+const INTERRUPT: u8 = 0xf4;
+const SUBNEGOTIATION_END: u8 = 0xf0;
+const END_OF_FILE: u8 = 0xec;
+
+/// A subnegotiation that runs on past this is given up, or it could swallow every later line.
+const MAX_SUBNEGOTIATION_BYTES: u16 = 1024;
+
+pub(super) enum Signal {
+    Data(u8),
+    Refuse([u8; 3]),
+    EraseCharacter,
+    EraseLine,
+    Interrupt,
+    EndOfFile,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Telnet {
+    #[default]
+    Data,
+    Command,
+    Option {
+        verb: u8,
+    },
+    Subnegotiation {
+        length: u16,
+        after_iac: bool,
+    },
+}
+
+impl Telnet {
+    pub(super) fn filter(&mut self, byte: u8) -> Option<Signal> {
+        match (std::mem::take(self), byte) {
+            (Self::Data, IAC) => *self = Self::Command,
+            (Self::Data, _) | (Self::Command, IAC) => return Some(Signal::Data(byte)),
+
+            (Self::Command, WILL..=DONT) => *self = Self::Option { verb: byte },
+            (Self::Command, SUBNEGOTIATION) => {
+                *self = Self::Subnegotiation { length: 0, after_iac: false };
+            }
+            (Self::Command, ERASE_CHARACTER) => return Some(Signal::EraseCharacter),
+            (Self::Command, ERASE_LINE) => return Some(Signal::EraseLine),
+            (Self::Command, INTERRUPT) => return Some(Signal::Interrupt),
+            (Self::Command, END_OF_FILE) => return Some(Signal::EndOfFile),
+            (Self::Command, _) => {}
+
+            (Self::Option { verb: DO }, _) => return Some(Signal::Refuse([IAC, WONT, byte])),
+            (Self::Option { verb: WILL }, _) => return Some(Signal::Refuse([IAC, DONT, byte])),
+            // Answering a refusal would start a loop.
+            (Self::Option { .. }, _) => {}
+
+            (Self::Subnegotiation { after_iac: true, .. }, SUBNEGOTIATION_END)
+            | (Self::Subnegotiation { length: MAX_SUBNEGOTIATION_BYTES, .. }, _) => {}
+            (Self::Subnegotiation { length, after_iac }, _) => {
+                *self = Self::Subnegotiation {
+                    length: length + 1,
+                    after_iac: byte == IAC && !after_iac,
+                };
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,133 @@
+//! One client's socket: frames in, replies out, and the deadlines on both.
+
+use std::pin::Pin;
+use std::task::Poll;
+use std::time::Duration;
+
+use futures::{SinkExt, StreamExt, poll};
+use socket2::SockRef;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
+use tokio::time::{Instant, Sleep, sleep, timeout};
+use tokio_util::codec::Framed;
+
+use super::Limits;
+use super::codec::{FIRST_BUFFER_BYTES, Frame, LineCodec};
+use crate::protocol::{Goodbye, Prompts, Reply};
+use crate::session::Departure;
+
+/// Replies gather up to this much before they are written and other connections get a turn.
+const BATCH_BYTES: usize = 8 * 1024;
+/// How long a closing connection may take over its last lines.
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
+const TIMING_MARK_WAIT: Duration = Duration::from_millis(100);
+
+#[derive(Debug)]
+pub(super) struct Wire {
+    framed: Framed<TcpStream, LineCodec>,
+    idle: Pin<Box<Sleep>>,
+    heard_line: bool,
+    /// An inline prompt has left the client's cursor in the middle of a line.
+    line_open: bool,
+}
+
+impl Wire {
+    pub(super) fn new(stream: TcpStream, limits: &Limits) -> Self {
+        let framed = Framed::with_capacity(stream, LineCodec::default(), FIRST_BUFFER_BYTES);
+        let idle = Box::pin(sleep(limits.idle_timeout));
+        Self { framed, idle, heard_line: false, line_open: false }
+    }
+
+    /// Queues a reply. It goes out when the client has no more whole lines waiting.
+    pub(super) fn say(&mut self, reply: Reply<'_>) {
+        self.line_open = matches!(reply, Reply::Ask(_, Prompts::Inline));
+        self.framed.start_send_unpin(reply).expect("a reply always fits in memory");
+    }
+
+    /// Queues a line that answers no line, so that it does not run on from a prompt.
+    pub(super) fn end_open_line(&mut self) {
+        if self.line_open {
+            self.say(Reply::Blank);
+        }
+    }
+
+    pub(super) fn refuse_option(&mut self, refusal: [u8; 3]) {
+        self.framed.write_buffer_mut().extend_from_slice(&refusal);
+    }
+
+    /// The next frame, if the client has already sent it and the batch has room for its reply.
+    pub(super) async fn waiting_frame(&mut self) -> Option<Result<Frame, Departure>> {
+        if self.framed.write_buffer().len() >= BATCH_BYTES {
+            tokio::task::yield_now().await;
+            return None;
+        }
+        match poll!(self.framed.next()) {
+            Poll::Ready(frame) => Some(self.received(frame)),
+            Poll::Pending => None,
+        }
+    }
+
+    /// Writes what is queued, then waits for a frame.
+    pub(super) async fn flush_and_wait(&mut self, limits: &Limits) -> Result<Frame, Departure> {
+        // Nearly every write finishes at once, and so needs no timer.
+        let flushed = match poll!(self.flush()) {
+            Poll::Ready(flushed) => flushed,
+            Poll::Pending => Box::pin(timeout(limits.write_timeout, self.flush()))
+                .await
+                .map_err(|_| Departure::Stalled)?,
+        };
+        flushed.map_err(|_| Departure::Lost)?;
+        if std::mem::take(&mut self.heard_line)
+            && let Some(deadline) = Instant::now().checked_add(limits.idle_timeout)
+        {
+            self.idle.as_mut().reset(deadline);
+        }
+        tokio::select! {
+            biased;
+            () = &mut self.idle => Err(Departure::Idle),
+            frame = self.framed.next() => self.received(frame),
+        }
+    }
+
+    /// After Ctrl-C, telnet hides all output until its request for a timing mark is answered.
+    pub(super) async fn answer_timing_mark(&mut self) {
+        if let Ok(Some(Ok(Frame::Refuse(refusal)))) =
+            timeout(TIMING_MARK_WAIT, self.framed.next()).await
+        {
+            self.refuse_option(refusal);
+        }
+    }
+
+    pub(super) fn idle_goodbye(&self) -> Goodbye {
+        if self.framed.codec().is_mid_line() { Goodbye::IdleMidLine } else { Goodbye::Idle }
+    }
+
+    /// Writes what is queued, and reads on until the client closes or is silent for `patience`.
+    /// To close with input unread would send a reset, which can cost the client its last lines.
+    pub(super) async fn close(&mut self, patience: Duration) {
+        let farewell = async {
+            self.flush().await?;
+            let stream = self.framed.get_mut();
+            stream.shutdown().await?;
+            let mut discarded = [0; 1024];
+            while let Ok(Ok(1..)) = timeout(patience, stream.read(&mut discarded)).await {}
+            std::io::Result::Ok(())
+        };
+        let _ = timeout(CLOSE_TIMEOUT, farewell).await;
+    }
+
+    /// Has the kernel drop what a client that does not read has left in its queue.
+    pub(super) fn abort(&self) {
+        let _ = SockRef::from(self.framed.get_ref()).set_linger(Some(Duration::ZERO));
+    }
+
+    fn flush(&mut self) -> futures::sink::Flush<'_, Framed<TcpStream, LineCodec>, Reply<'static>> {
+        self.framed.flush()
+    }
+
+    fn received(&mut self, frame: Option<std::io::Result<Frame>>) -> Result<Frame, Departure> {
+        let frame = frame.ok_or(Departure::Eof)?.map_err(|_| Departure::Lost)?;
+        self.heard_line |= matches!(frame, Frame::Line(_));
+        Ok(frame)
+    }
+}
