@@ -1,0 +1,88 @@
+//! Flags and value parsers that several subcommands share.
+
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, value_parser};
+use strum::VariantNames;
+
+use crate::game::{Game, MAX_LIES, Opponent, Range, Strategy};
+use crate::house::Store;
+use crate::protocol::Prompts;
+use crate::server::{Builder, Server};
+
+const DEFAULT_DATA_DIR: &str = "guessd-data";
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Game")]
+pub(super) struct GameFlags {
+    /// The game that a player starts in.
+    #[arg(long, env = "GUESSD_GAME", default_value_t, ignore_case = true, value_parser = one_of::<Game>())]
+    game: Game,
+    /// The lowest number.
+    #[arg(long, env = "GUESSD_MIN", default_value_t = Range::default().min(), allow_negative_numbers = true)]
+    min: i64,
+    /// The highest number.
+    #[arg(long, env = "GUESSD_MAX", default_value_t = Range::default().max(), allow_negative_numbers = true)]
+    max: i64,
+    /// How the computer guesses.
+    #[arg(long, env = "GUESSD_STRATEGY", default_value_t, ignore_case = true, value_parser = one_of::<Strategy>())]
+    strategy: Strategy,
+    /// How often a player may lie in a round, 0 to 3.
+    #[arg(long, env = "GUESSD_LIES", default_value_t, value_parser = value_parser!(u8).range(..=i64::from(MAX_LIES)))]
+    lies: u8,
+    /// Who holds the number in seek.
+    #[arg(long, env = "GUESSD_OPPONENT", default_value_t, ignore_case = true, value_parser = one_of::<Opponent>())]
+    opponent: Opponent,
+    /// Make the same input give the same output.
+    #[arg(long, env = "GUESSD_SEED", value_name = "N")]
+    seed: Option<u64>,
+    /// Whether a prompt ends its line [default: line; inline for `play` on a terminal].
+    #[arg(long, env = "GUESSD_PROMPTS", ignore_case = true, value_parser = one_of::<Prompts>())]
+    prompts: Option<Prompts>,
+}
+
+impl GameFlags {
+    pub(super) fn builder(&self, default_prompts: Prompts) -> Builder {
+        let builder = Server::builder()
+            .game(self.game)
+            .range(self.min, self.max)
+            .strategy(self.strategy)
+            .lies(self.lies)
+            .opponent(self.opponent)
+            .prompts(self.prompts.unwrap_or(default_prompts));
+        self.seed.into_iter().fold(builder, Builder::seed)
+    }
+}
+
+#[derive(Debug, Args)]
+pub(super) struct DataFlag {
+    /// The folder that holds players and results [default: guessd-data].
+    #[arg(long, env = "GUESSD_DATA_DIR", value_name = "DIR")]
+    pub(super) data_dir: Option<PathBuf>,
+}
+
+impl DataFlag {
+    pub(super) fn folder(&self) -> PathBuf {
+        self.data_dir.clone().unwrap_or_else(|| DEFAULT_DATA_DIR.into())
+    }
+
+    pub(super) fn store(&self) -> Store {
+        Store::Folder(self.folder())
+    }
+}
+
+pub(super) fn one_of<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantNames + FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse())
+}
+
+/// A name such as `localhost` gives its IPv4 address, if it has one.
+pub(super) fn address(text: &str) -> Result<SocketAddr, String> {
+    let found = text.to_socket_addrs().ok().and_then(|all| all.min_by_key(SocketAddr::is_ipv6));
+    found.ok_or_else(|| "give a host and a port, such as 127.0.0.1:4242 or [::1]:4242".into())
+}

@@ -1,0 +1,66 @@
+//! The command line: one file for each subcommand.
+
+mod bot;
+mod flags;
+mod gradebook;
+mod history;
+mod play;
+mod roster;
+mod serve;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+/// Hosts the number-guessing game over TCP, for people, sockets labs and integration tests.
+#[derive(Debug, Parser)]
+#[command(name = "guessd", version, max_term_width = 100)]
+#[command(
+    after_help = "Example:\n  guessd serve        # then, in another terminal: telnet 127.0.0.1 4242"
+)]
+enum Command {
+    Serve(serve::Serve),
+    Play(play::Play),
+    Bot(bot::Bot),
+    #[command(subcommand)]
+    Roster(roster::Roster),
+    Gradebook(gradebook::Gradebook),
+    History(history::History),
+    /// Print a completion script for a shell.
+    #[command(after_help = "Example:\n  source <(guessd completions bash)")]
+    Completions {
+        /// The shell to complete for.
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Runs the command that this process was given.
+pub fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Serve(serve) => serve.run(),
+        Command::Play(play) => reader_may_leave(play.run()),
+        Command::Bot(bot) => bot.run(),
+        Command::Roster(roster) => roster.run(),
+        Command::Gradebook(gradebook) => reader_may_leave(gradebook.run()),
+        Command::History(history) => reader_may_leave(history.run()),
+        Command::Completions { shell } => reader_may_leave(completions(shell)),
+    };
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    let _ = writeln!(io::stderr(), "error: {error:#}");
+    ExitCode::FAILURE
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Command::command(), "guessd", &mut script);
+    Ok(io::stdout().write_all(&script)?)
+}
+
+/// Output piped into `head` is cut short on purpose.
+fn reader_may_leave(result: anyhow::Result<()>) -> anyhow::Result<()> {
+    result.or_else(|error| match error.downcast_ref::<io::Error>().map(io::Error::kind) {
+        Some(io::ErrorKind::BrokenPipe) => Ok(()),
+        _ => Err(error),
+    })
+}

@@ -1,0 +1,148 @@
+//! `guessd serve`: the server, with all that belongs to a process: signals, limits and the log.
+
+use std::io::{self, Write};
+use std::net::SocketAddr;
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+
+use super::flags::{self, DataFlag, GameFlags, one_of};
+use crate::board::Board;
+use crate::log::{self, Format};
+use crate::protocol::Prompts;
+use crate::server::{Builder, Limits};
+
+/// Descriptors that players may not have: the database's, the board's, and those of clients
+/// who are being told that the server is full.
+const RESERVED_DESCRIPTORS: u64 = 96;
+// Together these two keep the exit within two seconds of the signal.
+const STOP_PATIENCE: Duration = Duration::from_millis(1300);
+const LOG_PATIENCE: Duration = Duration::from_millis(400);
+
+/// Host the games.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  guessd serve --listen 0.0.0.0:4242 --web 127.0.0.1:8080")]
+pub(super) struct Serve {
+    /// An address to listen on; repeatable. Port 0 takes a free port.
+    #[arg(long, env = "GUESSD_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:4242")]
+    #[arg(value_delimiter = ',', value_parser = flags::address)]
+    listen: Vec<SocketAddr>,
+    #[command(flatten)]
+    data: DataFlag,
+    /// Keep nothing on disk.
+    #[arg(long, env = "GUESSD_EPHEMERAL", value_parser = clap::builder::BoolishValueParser::new())]
+    ephemeral: bool,
+    /// Serve the teacher's board on this address.
+    #[arg(long, env = "GUESSD_WEB", value_name = "ADDR", value_parser = flags::address)]
+    web: Option<SocketAddr>,
+    /// The host that the board tells students to connect to [default: this computer's address].
+    #[arg(long, env = "GUESSD_ADVERTISE", value_name = "HOST")]
+    advertise: Option<String>,
+    /// How the log on standard error is written. RUST_LOG filters it.
+    #[arg(long, env = "GUESSD_LOG_FORMAT", default_value_t, ignore_case = true, value_parser = one_of::<Format>())]
+    log_format: Format,
+    /// Close a connection that sends no whole line for this long.
+    #[arg(long, env = "GUESSD_IDLE_TIMEOUT", value_name = "TIME", value_parser = timeout)]
+    #[arg(default_value_t = Limits::default().idle_timeout.into())]
+    idle_timeout: humantime::Duration,
+    /// Close a connection that takes no output for this long.
+    #[arg(long, env = "GUESSD_WRITE_TIMEOUT", value_name = "TIME", value_parser = timeout)]
+    #[arg(default_value_t = Limits::default().write_timeout.into())]
+    write_timeout: humantime::Duration,
+    /// The most connections at once [default: what the open-file limit allows].
+    #[arg(long, env = "GUESSD_MAX_CONNECTIONS", value_name = "N")]
+    max_connections: Option<NonZeroUsize>,
+    /// The most connections from one address. Loopback is exempt.
+    #[arg(long, env = "GUESSD_MAX_PER_ADDRESS", value_name = "N")]
+    #[arg(default_value_t = Limits::default().max_per_address)]
+    max_per_address: usize,
+    #[command(flatten)]
+    game: GameFlags,
+}
+
+impl Serve {
+    pub(super) fn run(self) -> Result<()> {
+        let filter = std::env::var("RUST_LOG").unwrap_or_default();
+        let log = log::install(self.log_format, &filter)
+            .context("RUST_LOG is not a filter such as `warn` or `guessd=info`")?;
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let served = runtime.block_on(async {
+            // Before the ready line, since a signal may follow it at once.
+            let stop_signal = stop_signal()?;
+            let builder = self.builder()?;
+            let (server, board) = match self.web {
+                Some(address) => {
+                    let (server, board) =
+                        Board::start(builder, address, self.advertise, log.clone())?;
+                    (server, Some(board))
+                }
+                None => (builder.start()?, None),
+            };
+            // Nobody need be reading these.
+            for address in server.addrs() {
+                let _ = writeln!(io::stdout(), "listening on {address}");
+            }
+            if let Some(board) = board {
+                let _ = writeln!(io::stdout(), "board on {}", board.url);
+            }
+            stop_signal.await;
+            let stopped = tokio::task::spawn_blocking(|| server.stop());
+            let _ = tokio::time::timeout(STOP_PATIENCE, stopped).await;
+            Ok(())
+        });
+        runtime.shutdown_background();
+        log.flush(LOG_PATIENCE);
+        served
+    }
+
+    fn builder(&self) -> Result<Builder> {
+        ensure!(
+            !self.ephemeral || self.data.data_dir.is_none(),
+            "--ephemeral keeps nothing on disk; give either that or --data-dir"
+        );
+        let builder = (self.game.builder(Prompts::Line))
+            .idle_timeout(self.idle_timeout.into())
+            .write_timeout(self.write_timeout.into())
+            .max_connections(self.connection_limit()?)
+            .max_per_address(self.max_per_address)
+            .threads(std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
+        let builder = self.listen.iter().copied().fold(builder, Builder::listen);
+        Ok(if self.ephemeral { builder } else { builder.data_dir(self.data.folder()) })
+    }
+
+    fn connection_limit(&self) -> Result<usize> {
+        let descriptors = rlimit::increase_nofile_limit(u64::MAX)?;
+        let spare = descriptors - RESERVED_DESCRIPTORS.min(descriptors * 3 / 4);
+        let possible = usize::try_from(spare).unwrap_or(usize::MAX);
+        let wanted = self.max_connections.map_or(possible, NonZeroUsize::get);
+        if wanted > possible {
+            tracing::warn!(target: "guessd", event = "limit-lowered", max_connections = possible, descriptors);
+        }
+        Ok(wanted.min(possible))
+    }
+}
+
+fn timeout(text: &str) -> Result<humantime::Duration, &'static str> {
+    let duration = text.parse().ok().filter(|duration: &humantime::Duration| !duration.is_zero());
+    duration.ok_or("give a time above zero with its unit, such as 500ms, 30s or 2h")
+}
+
+#[cfg(unix)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) =
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(windows)]
+fn stop_signal() -> io::Result<impl Future<Output = Option<()>>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move { interrupt.recv().await })
+}

@@ -1,0 +1,5 @@
+//! The `guessd` command.
+
+fn main() -> std::process::ExitCode {
+    guessd::cli::main()
+}
