@@ -1,0 +1,85 @@
+//! The exam passes programs that are right, and tells the others why not.
+
+use guessd::{Client, Prompt, Server};
+
+use crate::student::Program;
+use crate::support::*;
+
+async fn guest() -> (Server, Client) {
+    let server = Server::builder().seed(1).start().unwrap();
+    let (client, _) = Client::connect(server.addr()).await.unwrap();
+    (server, client)
+}
+
+#[tokio::test]
+async fn a_right_program_scores_ten_every_time() {
+    let (_server, mut client) = guest().await;
+    register(&mut client, "Ada").await;
+    for _ in 0..200 {
+        let sitting = Program::Right.sit(&mut client).await;
+        assert_eq!((sitting.score, sitting.rounds.len()), (10, 10));
+    }
+}
+
+#[tokio::test]
+async fn luck_and_trying_the_ends_never_win_a_large_round() {
+    let (_server, mut client) = guest().await;
+    for program in (0..40).flat_map(|seed| [Program::Random(seed), Program::EndsFirst]) {
+        let sitting = program.sit(&mut client).await;
+        let large = sitting.rounds.iter().filter(|(range, _)| range.ideal_turns() >= 20);
+        // Of the six, one is an answering round, which these programs get right.
+        let hints: Vec<_> = large.filter_map(|(_, hint)| hint.as_deref()).collect();
+        assert_eq!(hints, ["not halving"; 5]);
+    }
+}
+
+#[tokio::test]
+async fn each_bug_gets_its_hint() {
+    let (_server, mut client) = guest().await;
+    for (program, hints) in [
+        (Program::Swaps, &["high and low swapped"][..]),
+        (Program::KeepsBound, &["bound not moved"]),
+        (Program::Overflows, &["overflow"]),
+        (Program::NeverCorrect, &["wrong answer"]),
+        (Program::AssumesOneToHundred, &["bound not moved", "guess out of range"]),
+    ] {
+        for _ in 0..10 {
+            assert_eq!(program.sit(&mut client).await.hints(), hints, "{program:?}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_guest_is_told_twice_that_nothing_is_recorded_and_then_plays_on() {
+    let (_server, mut client) = guest().await;
+    send(&mut client, "/play numeric|/lies 2").await;
+    let sitting = Program::Right.sit(&mut client).await;
+    assert_eq!(sitting.lines.iter().filter(|line| line.contains("nothing is recorded")).count(), 2);
+    let titles = sitting.lines.iter().filter(|line| line.starts_with("Exam round"));
+    assert!(titles.cloned().eq((1..=10).map(|round| format!("Exam round {round} of 10."))));
+    assert_eq!(send(&mut client, "yes").await.prompt, Some(Prompt::Digit));
+}
+
+#[tokio::test]
+async fn hanging_up_dodges_no_attempt_and_the_best_one_counts() {
+    let server = Guessd::serve(&[]);
+    let mut client = server.connect().await;
+    let code = register(&mut client, "Ada").await;
+    let exam = || {
+        ["exam_best", "exam_attempts", "rounds"]
+            .map(|column| server.folder.gradebook()[0][column].clone())
+    };
+    exchange_text(server.addr, &format!("/login {code}\n/exam\n"));
+    assert_eq!(exam(), ["0", "1", "0"]);
+    Program::Overflows.sit(&mut client).await;
+    for _ in 0..8 {
+        Program::AlwaysCorrect.sit(&mut client).await;
+    }
+    assert_eq!(exam(), ["9", "10", "0"]);
+    let history = server.folder.run(&["history", "ada"], "").unwrap();
+    assert!(
+        history.contains("exam attempt 2: 9 of 10\n")
+            && history.contains("likely mistake: overflow")
+    );
+    assert_eq!(history.matches("exam attempt").count(), 6);
+}

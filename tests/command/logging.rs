@@ -1,0 +1,96 @@
+//! The log: what is in it, and what happens when nobody takes it.
+
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use nix::sys::signal::Signal;
+use serde_json::json;
+
+use crate::board::Web;
+use crate::support::*;
+
+fn with_piped_log() -> (Guessd, Web) {
+    let folder = Folder::new();
+    let mut command =
+        folder.program(GUESSD, &["serve", "--web", "127.0.0.1:0", "--log-format", "json"]);
+    let mut server = Guessd::start(command.stderr(Stdio::piped()), &folder);
+    let web = Web::of(&mut server);
+    (server, web)
+}
+
+/// Plays rounds whose log is larger than the server's buffer.
+fn overfill(server: &Guessd) {
+    let heard = exchange_text(server.addr, &"c\ny\n".repeat(80_000));
+    assert_eq!(heard.matches("Good game").count(), 80_000);
+}
+
+#[tokio::test]
+async fn each_event_is_one_flat_object() {
+    let mut server = Guessd::serve(&["--strategy", "bisect", "--max", "4"]);
+    exchange_text(server.addr, "/name Zoë \"Z\" \\\nlow\nhigh\n/quit\n");
+    server.stop(Signal::SIGINT);
+    let player = "Zoë \"Z\" \\";
+    for expected in [
+        json!({"event": "turn", "level": "INFO", "turn": 1, "guess": 2, "answer": "low"}),
+        json!({"event": "cheat", "level": "WARN", "kind": "contradiction", "clashing": "1:2:low 2:3:high"}),
+        json!({"event": "round", "level": "INFO", "game": "classic", "outcome": "contradiction", "turns": 2}),
+        json!({"event": "disconnect", "level": "INFO", "reason": "quit"}),
+    ] {
+        let mut event = server.events(expected["event"].as_str().unwrap()).remove(0);
+        let fields = event.as_object_mut().unwrap();
+        assert_eq!(
+            [fields.remove("session"), fields.remove("player")],
+            [Some(json!(1)), Some(json!(player))]
+        );
+        humantime::parse_rfc3339(fields.remove("timestamp").unwrap().as_str().unwrap()).unwrap();
+        assert_eq!(event, expected);
+    }
+    assert!(server.events("connect")[0]["peer"].as_str().unwrap().starts_with("127.0.0.1:"));
+}
+
+#[test]
+fn the_text_log_quotes_names_and_obeys_rust_log() {
+    let mut server =
+        Folder::new().serve_after("export RUST_LOG=warn", &["--log-format", "text", "--max", "1"]);
+    exchange_text(server.addr, "/name Ada kind=x\n/secret 1\nlow\n");
+    server.stop(Signal::SIGTERM);
+    let line =
+        "WARN event=cheat session=1 player=\"Ada kind=x\" kind=false-answer clashing=1:1:low\n";
+    assert_eq!(server.log().split_once(' ').unwrap().1, line);
+}
+
+#[test]
+fn a_file_loses_nothing_under_a_flood() {
+    let mut server = Guessd::serve(&[]);
+    overfill(&server);
+    server.stop(Signal::SIGTERM);
+    assert_eq!(server.log().lines().count(), 2 * 80_000 + 2);
+}
+
+#[tokio::test]
+async fn a_pipe_that_nobody_reads_stalls_no_game_and_the_loss_is_reported() {
+    let (mut server, web) = with_piped_log();
+    overfill(&server);
+    assert_still_serves(server.addr).await;
+    assert!(web.metric("guessd_log_dropped_lines_total") > 0);
+    let mut log =
+        BufReader::new(server.process.0.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(log.any(|line| line.contains(r#""event":"log-dropped","lines":"#)));
+}
+
+#[tokio::test]
+async fn a_closed_pipe_ends_no_game_and_the_loss_is_counted() {
+    let (mut server, web) = with_piped_log();
+    drop(server.process.0.stderr.take());
+    exchange_text(server.addr, "c\n");
+    eventually(|| web.metric("guessd_log_dropped_lines_total") >= 4);
+    assert_still_serves(server.addr).await;
+    assert!(server.stop(Signal::SIGTERM).success());
+}
+
+#[test]
+fn a_blocked_log_does_not_hold_up_the_exit() {
+    let (mut server, _) = with_piped_log();
+    exchange_text(server.addr, &"c\ny\n".repeat(2000));
+    assert!(server.stop(Signal::SIGTERM).success());
+}

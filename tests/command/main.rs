@@ -1,0 +1,19 @@
+//! The `guessd` command and its server, through real processes and sockets. One scenario a file.
+#![cfg(unix)]
+
+mod betting;
+mod board;
+mod bot;
+mod broken_clients;
+mod browser;
+mod class;
+mod classic;
+mod exam;
+mod logging;
+mod manual;
+mod real_clients;
+mod roster;
+mod start_and_stop;
+mod storage;
+mod student;
+mod support;

@@ -1,0 +1,82 @@
+//! Holds the manual to the product: its transcripts are played, and its tables must be whole.
+
+use crate::support::*;
+
+const PROTOCOL: &str = include_str!("../../protocol.md");
+const REFERENCE: &str = include_str!("../../docs/reference.md");
+
+/// In a transcript, `…` stands for whatever differs from run to run.
+fn assert_matches(heard: &str, expected: &[&str]) {
+    let fits = |(line, pattern): (&str, &&str)| match pattern.split_once('…') {
+        Some((start, end)) => line.starts_with(start) && line.ends_with(end),
+        None => line == *pattern,
+    };
+    let same = heard.lines().count() == expected.len() && heard.lines().zip(expected).all(fits);
+    assert!(same, "expected:\n{}\n\nheard:\n{heard}", expected.join("\n"));
+}
+
+#[test]
+fn every_transcript_plays_over_a_socket_and_on_a_pipe() {
+    let blocks = [PROTOCOL, include_str!("../../README.md")]
+        .map(|page| page.split("```transcript\n").skip(1));
+    let transcripts: Vec<_> =
+        blocks.into_iter().flatten().map(|rest| rest.split("```").next().unwrap()).collect();
+    assert!(transcripts.len() >= 10);
+    for transcript in transcripts {
+        let (command, dialogue) = transcript.split_once('\n').unwrap();
+        let flags: Vec<_> =
+            command.strip_prefix("$ guessd serve").unwrap().split_whitespace().collect();
+        let (sent, expected): (Vec<_>, Vec<_>) =
+            dialogue.lines().partition(|line| line.starts_with('>'));
+        let input: String = sent.iter().map(|line| format!("{}\n", &line[1..])).collect();
+
+        let server = Guessd::serve(&flags);
+        let heard = exchange_text(server.addr, &input);
+        assert_eq!(heard.matches("\r\n").count(), expected.len(), "{heard}");
+        assert_matches(&heard, &expected);
+        assert_matches(
+            &server.folder.run(&[&["play"], &flags[..]].concat(), &input).unwrap(),
+            &expected,
+        );
+    }
+}
+
+#[test]
+fn every_command_is_in_the_protocol() {
+    let help = Folder::new().run(&["play"], "/help\n").unwrap();
+    let commands: Vec<_> =
+        help.lines().filter_map(|line| line.strip_prefix("  /")?.split(' ').next()).collect();
+    assert_eq!(commands.len(), 18);
+    for command in commands {
+        assert!(PROTOCOL.contains(&format!("| `/{command}")), "/{command}");
+    }
+}
+
+#[test]
+fn every_subcommand_has_an_example_and_every_flag_a_variable_and_a_row() {
+    let folder = Folder::new();
+    for subcommand in [
+        "serve",
+        "play",
+        "bot",
+        "roster",
+        "roster import",
+        "roster reset",
+        "gradebook",
+        "history",
+        "completions",
+    ] {
+        let help =
+            folder.run(&subcommand.split(' ').chain(["-h"]).collect::<Vec<_>>(), "").unwrap();
+        assert!(help.contains("Example:"), "{subcommand}");
+        for flag in help.lines().filter_map(|line| line.strip_prefix("      --")?.split(' ').next())
+        {
+            assert!(
+                help.contains(&format!("GUESSD_{}=", flag.to_uppercase().replace('-', "_"))),
+                "--{flag}"
+            );
+            assert!(REFERENCE.contains(&format!("`--{flag}")), "--{flag}");
+        }
+    }
+    assert!(folder.run(&["completions", "bash"], "").unwrap().contains("--max-per-address"));
+}

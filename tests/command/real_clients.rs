@@ -1,0 +1,79 @@
+//! The programs that people really connect with, and `guessd play` on a real terminal.
+
+use rexpect::session::PtySession;
+
+use crate::classic::SAMPLE_OUTPUT;
+use crate::support::*;
+
+const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples");
+
+fn terminal(command: &str) -> PtySession {
+    rexpect::spawn(command, Some(PATIENCE.as_millis() as u64)).unwrap()
+}
+
+fn telnet(server: &Guessd) -> PtySession {
+    terminal(&format!("telnet 127.0.0.1 {}", server.addr.port()))
+}
+
+fn play_the_sample(screen: &mut PtySession) {
+    for (guess, answer) in [(60, "high"), (25, "high"), (10, "low"), (18, "correct")] {
+        screen.exp_string(&format!("Computer guesses: {guess}")).unwrap();
+        screen.send_line(answer).unwrap();
+    }
+    screen.exp_string("Good game, Dave!").unwrap();
+}
+
+#[test]
+#[ignore = "needs telnet"]
+fn telnet_plays_a_game() {
+    let server = Guessd::serve(&["--seed", SAMPLE_SEED]);
+    let mut screen = telnet(&server);
+    play_the_sample(&mut screen);
+    screen.send_line("no").unwrap();
+    screen.exp_string("Thanks for playing!").unwrap();
+}
+
+#[test]
+#[ignore = "needs telnet"]
+fn ctrl_c_and_ctrl_d_in_telnet_end_the_game_with_the_farewell_on_screen() {
+    let server = Guessd::serve(&[]);
+    for key in ['c', 'd'] {
+        let mut screen = telnet(&server);
+        screen.exp_string("correct):").unwrap();
+        screen.send_control(key).unwrap();
+        assert!(screen.exp_eof().unwrap().contains("Thanks for playing!"));
+    }
+}
+
+#[test]
+#[ignore = "needs OpenBSD nc"]
+fn netcat_plays_a_piped_game() {
+    let server = Guessd::serve(&["--seed", SAMPLE_SEED]);
+    let mut nc = server.folder.program("nc", &["-N", "127.0.0.1", &server.addr.port().to_string()]);
+    assert_eq!(run(&mut nc, "high\nhigh\nlow\ncorrect\nno\n").unwrap(), SAMPLE_OUTPUT);
+}
+
+#[test]
+#[ignore = "needs python3 and java"]
+fn the_starter_clients_answer_a_round() {
+    let server = Guessd::serve(&["--seed", SAMPLE_SEED]);
+    let port = server.addr.port().to_string();
+    for (program, file) in [("python3", "starter.py"), ("java", "Starter.java")] {
+        let mut client =
+            server.folder.program(program, &[&format!("{EXAMPLES}/{file}"), "127.0.0.1", &port]);
+        let screen = run(&mut client, "").unwrap();
+        assert!(
+            screen.contains("Computer guesses: 42") && screen.ends_with("Thanks for playing!\n"),
+            "{screen}"
+        );
+    }
+}
+
+#[test]
+fn play_on_a_terminal_has_inline_prompts_and_ends_quietly() {
+    let mut screen = terminal(&format!("{GUESSD} play --seed {SAMPLE_SEED}"));
+    play_the_sample(&mut screen);
+    screen.exp_string("Play again? ").unwrap();
+    screen.send_control('d').unwrap();
+    assert_eq!(screen.exp_eof().unwrap(), "\r\n");
+}

@@ -1,0 +1,116 @@
+//! Rosters as teachers really save them.
+
+use crate::support::*;
+
+fn enrolled(rows: Vec<Row>) -> String {
+    rows.iter().map(|row| format!("{}={}", row["name"], row["id"])).collect::<Vec<_>>().join(" | ")
+}
+
+fn import(roster: impl AsRef<[u8]>) -> Result<String, String> {
+    Folder::new().import(roster).map(enrolled)
+}
+
+#[test]
+fn every_way_of_saving_gives_the_same_class() {
+    let clean = "Name,ID\n\"Müller, Zoë\",007\n\"García, José\",12\n";
+    let utf16: Vec<_> = format!("\u{feff}{}", clean.replace("\",", "\"\t").replace("e,I", "e\tI"))
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    let texts = [
+        clean,
+        &format!("\u{feff}{}", clean.replace('\n', "\r\n")),
+        &clean.replace('\n', "\r"),
+        "sep=;\nSTUDENT NAME;student id\nMüller, Zoë;007\n;\n\nGarcía, José;12",
+        "Students\nCS 101, autumn\n\n#,Student #,Student\n1,\"=\"\"007\"\"\",\"Müller, Zoë\"\n2, 12 ,\"García,  José\"\n",
+        "First Name\tSurname\tID Number\tEmail\nZoë\tMüller\t007\tz@example.org\nJosé\tGarcía\t12\t\n",
+        "LastName,FirstName,ID,SIS User ID,SIS Login ID,Integration ID,Section\nPoints Possible,,,,,,\n\
+         Müller,Zoë,007,s1,,,A\nGarcía,José,12,,,,A\nGarcía,José,12,,,,B\nStudent,Test,99,,,,A\n",
+    ];
+    let windows = encoding_rs::WINDOWS_1252.encode(clean).0;
+    for roster in texts.map(str::as_bytes).into_iter().chain([&utf16[..], &windows]) {
+        let class = import(roster);
+        assert_eq!(
+            class.as_deref(),
+            Ok("Müller, Zoë=007 | García, José=12"),
+            "{}",
+            roster.escape_ascii()
+        );
+    }
+}
+
+#[test]
+fn in_a_bare_list_a_comma_is_part_of_the_name() {
+    for list in ["Doe, Jane\n王芳\n", "\n\"Doe, Jane\"\n\n王芳", "Name\nDoe,Jane\n王芳,\n"] {
+        assert_eq!(import(list).as_deref(), Ok("Doe, Jane= | 王芳="), "{list}");
+    }
+}
+
+#[test]
+fn what_is_ambiguous_is_refused_with_its_row_and_changes_nothing() {
+    for (roster, message) in [
+        ("Name,ID\nAda,1\n\nDoe, Jane,2\n", "row 4: it has 3 cells"),
+        ("Name,ID\nAda,1\nBob,1\n", "rows 2 and 3 share an ID"),
+        ("Ada\nBob\nada\n", "rows 1 and 3 are both"),
+        ("Name,ID\nAda,1\n,2\n", "row 3: it has no name"),
+        ("Name,ID\nAda,1.23457E+11\n", "row 2: a spreadsheet has rounded"),
+        ("Name,Note\nAda,\"open\nBob,fine\n", "row 2: a quotation mark"),
+        ("Name,ID\nAda,1\nPrinted on Monday\n", "row 3: \"Printed on Monday\" is one cell"),
+        ("Name,ID\n\u{1b}[31mAda,1\n", "row 2: \"\\u{1b}[31mAda\" holds"),
+        ("Name,Name\nAda,Lovelace\n", "row 1: two columns"),
+        ("Ada,1001\nBob,1002\n", "row 1: it seems to hold more than a name"),
+        ("CS 101 roster\nAda\nBob\n", "row 1: \"CS 101 roster\" may be a title"),
+        ("Monday lab\n\nAda\nBob\n", "row 1: \"Monday lab\" may be a title"),
+        ("PK\u{3}\u{4}...", "save it as CSV"),
+        ("Name,ID\n", "lists no students"),
+    ] {
+        let folder = Folder::new();
+        let error = folder.import(roster).unwrap_err();
+        assert!(error.contains(message), "{roster:?}: {error}");
+        assert!(folder.run(&["gradebook"], "").map_or(true, |csv| rows(&csv).is_empty()));
+    }
+}
+
+#[tokio::test]
+async fn importing_again_adds_only_the_new_and_keeps_every_code() {
+    let folder = Folder::new();
+    let first = folder.import("Jane Doe\nBob\n").unwrap();
+    for (roster, new) in [
+        ("Name,ID\n\"DOE, Jane\",007\nCy,8\n", "Cy=8"),
+        ("Name,ID\nJane Doe,7\nCy,9\nBob,\n", "Cy=9"),
+        ("Student,ID,SIS User ID,SIS Login ID,Section\nJane Roe,51,007,jr,A\nDi,8,,di,A\n", "Di=8"),
+        ("name,id,code\nJane Roe,51,\n", ""),
+    ] {
+        assert_eq!(enrolled(folder.import(roster).unwrap()), new, "{roster}");
+    }
+    assert!(folder.import("Cy\n").unwrap_err().contains("row 1: \"Cy\" fits several"));
+    assert!(folder.import("Name,ID\nBob,1\nBob,2\n").unwrap_err().contains("rows 2 and 3"));
+    let upload =
+        folder.run(&["gradebook", "--format", "canvas", "--assignment", "Lab"], "").unwrap();
+    assert!(
+        upload.ends_with("10\nJane Roe,51,007,jr,A,\nBob,,,,,\nCy,,8,,,\nCy,,9,,,\nDi,8,,di,A,\n"),
+        "{upload}"
+    );
+    let server = folder.serve(&[]);
+    let welcome = send(&mut server.connect().await, &format!("/login {}", first[0]["code"])).await;
+    assert_eq!(welcome.lines[0], "Welcome, Jane Roe!");
+}
+
+#[test]
+fn no_cell_can_act_as_a_formula() {
+    let folder = Folder::new();
+    let codes = folder.import("Name,ID\n=cmd(),@1\nAda;+x,-2\nAnn-Li,3\n").unwrap();
+    for sheet in [codes, folder.gradebook()] {
+        assert_eq!(enrolled(sheet), "'=cmd()='@1 | Ada;'+x='-2 | Ann-Li=3");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn nobody_is_enrolled_unless_the_codes_were_written() {
+    let folder = Folder::new();
+    let mut to_full_disk =
+        folder.program("sh", &["-c", "\"$0\" roster import - >/dev/full", GUESSD]);
+    assert!(run(&mut to_full_disk, "Ada\n").unwrap_err().contains("could not be written out"));
+    assert!(folder.gradebook().is_empty());
+}

@@ -1,0 +1,106 @@
+//! The data folder: private, bounded, and safe when the disk or the file is not.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use crate::support::*;
+
+#[tokio::test]
+async fn the_folder_and_its_files_are_private() {
+    let folder = Folder::new();
+    fs::create_dir(folder.path("guessd-data")).unwrap();
+    let _server = folder.serve(&["--web", "127.0.0.1:0"]);
+    let mode = |path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
+    assert_eq!(mode(folder.path("guessd-data")), 0o700);
+    let files = fs::read_dir(folder.path("guessd-data")).unwrap();
+    assert_eq!(files.map(|file| mode(file.unwrap().path())).collect::<Vec<_>>(), [0o600; 5]);
+}
+
+#[test]
+fn a_database_that_cannot_be_trusted_is_left_untouched() {
+    type Spoil = fn(&mut Vec<u8>);
+    let cases: [(Spoil, &str); 5] = [
+        (|bytes| bytes[..16].fill(b'x'), "damaged"),
+        (|bytes| bytes[8192..12288].fill(b'x'), "damaged"),
+        (|bytes| bytes.truncate(9000), "damaged"),
+        (|bytes| bytes[63] = 99, "newer guessd"),
+        (|bytes| bytes[68] = 0, "not guessd's"),
+    ];
+    for (spoil, message) in cases {
+        let folder = Folder::new();
+        folder.import("Ada\n").unwrap();
+        let file = folder.path("guessd-data/guessd.db");
+        let mut bytes = fs::read(&file).unwrap();
+        spoil(&mut bytes);
+        fs::write(&file, &bytes).unwrap();
+        let error = folder.run(&["serve", "--listen", "127.0.0.1:0"], "").unwrap_err();
+        assert!(error.contains(message) && folder.import("Bob\n").is_err(), "{error}");
+        assert!(fs::read(&file).unwrap() == bytes);
+    }
+}
+
+#[test]
+fn reading_a_folder_that_is_not_there_does_not_make_it() {
+    let folder = Folder::new();
+    assert!(folder.run(&["gradebook"], "").unwrap_err().contains("holds no guessd data"));
+    assert!(!folder.path("guessd-data").exists());
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn on_a_full_disk_a_bet_does_not_count_and_guests_play_on() {
+    let server = Folder::new().serve_after("trap '' XFSZ", &[]);
+    let limit = |bytes| {
+        rlimit::prlimit(
+            server.pid(),
+            rlimit::Resource::FSIZE,
+            Some((bytes, rlimit::INFINITY)),
+            None,
+        )
+        .unwrap();
+    };
+    let mut ada = server.connect().await;
+    send(&mut ada, "/name Ada|/play casino|y|10").await;
+    limit(0);
+    let refusal = send(&mut ada, "50").await;
+    assert_eq!((refusal.error(), refusal.lines.len()), (Some("storage"), 1));
+    assert_still_serves(server.addr).await;
+    limit(rlimit::INFINITY);
+    assert_eq!(send(&mut ada, "y").await.lines, ["You have 100 chips. The pool holds 10000."]);
+    assert!(send(&mut ada, "1|50").await.after("Computer's number").is_some());
+}
+
+#[test]
+fn a_client_in_a_loop_keeps_its_totals_but_only_its_latest_rounds() {
+    let server = Guessd::serve(&[]);
+    exchange_text(server.addr, &format!("/name Ada\n{}", "c\ny\n".repeat(230)));
+    assert_eq!(server.folder.gradebook()[0]["rounds"], "230");
+    assert_eq!(
+        server.folder.run(&["history", "Ada"], "").unwrap().matches("found after").count(),
+        200
+    );
+}
+
+#[test]
+fn an_open_server_takes_ten_thousand_names() {
+    let server = Guessd::serve(&["--ephemeral"]);
+    let names: String = (0..10_001).map(|number| format!("/name P{number}\n")).collect();
+    let heard = exchange_text(server.addr, &names);
+    assert_eq!(["Welcome", "Error [closed]"].map(|word| heard.matches(word).count()), [10_000, 1]);
+}
+
+/// Every released format has a dump here, which is never edited.
+#[tokio::test]
+async fn format_1_opens_whole() {
+    let folder = Folder::new();
+    fs::create_dir(folder.path("guessd-data")).unwrap();
+    folder.database().execute_batch(include_str!("../fixtures/format-1.sql")).unwrap();
+    assert_eq!(
+        folder.run(&["history", "007"], "").unwrap(),
+        include_str!("../fixtures/format-1.history")
+    );
+    assert_eq!(folder.run(&["gradebook"], "").unwrap(), include_str!("../fixtures/format-1.csv"));
+    let server = folder.serve(&[]);
+    let welcome = send(&mut server.connect().await, "/login QEDD-8R4D-0A3Y-S7HE").await;
+    assert_eq!(welcome.lines[0], "Welcome, Doe, Jane!");
+}
