@@ -37,6 +37,7 @@ struct Fields<'a> {
 }
 
 impl Fields<'_> {
+    #[inline(always)]
     fn push<const N: usize>(&mut self, pieces: [&str; N]) {
         for piece in pieces {
             self.line.extend_from_slice(piece.as_bytes());

@@ -76,7 +76,7 @@ impl Display for Quote {
 
 /// The answers that cannot all stand, and why not.
 pub(super) fn accuse(
-    f: &mut Formatter<'_>,
+    f: &mut impl fmt::Write,
     dialect: Dialect,
     round: &Answering,
     cheat: &Cheat,

@@ -1,7 +1,7 @@
 //! Every line that the server sends. None but a prompt ends in `:` or `?`, and none starts or
 //! ends with a name, so no name can pass for the server's own words.
 
-use std::fmt::{self, Display, Formatter};
+use std::fmt::{self, Write};
 
 use super::command::Entry;
 use super::phrase::{Count, Quote, accuse};
@@ -116,14 +116,12 @@ pub(crate) enum Reply<'a> {
 
 impl Reply<'_> {
     /// Writes the line and what follows it: `line_end`, or a space after an inline prompt.
-    pub(crate) fn write(self, text: &mut impl fmt::Write, line_end: &str) -> fmt::Result {
-        write!(text, "{self}")?;
+    pub(crate) fn write(&self, text: &mut impl Write, line_end: &str) -> fmt::Result {
+        self.words(text)?;
         text.write_str(if matches!(self, Self::Ask(_, Prompts::Inline)) { " " } else { line_end })
     }
-}
 
-impl Display for Reply<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+    fn words(&self, f: &mut impl Write) -> fmt::Result {
         match *self {
             Self::Ask(prompt, _) => f.write_str(prompt.into()),
             Self::Error(error) => write!(f, "Error [{}]: {error}", error.code()),
@@ -132,13 +130,13 @@ impl Display for Reply<'_> {
             Self::Blank => Ok(()),
 
             Self::PlayerThinks(Dialect::Classic, range) => {
-                write!(f, "Player is thinking of a number between {}.", Between(range))
+                between(f, "Player is thinking of a number", range)
             }
-            Self::PlayerThinks(Dialect::Numeric, range) => {
-                write!(f, "Choose a number between {}.", Between(range))
+            Self::PlayerThinks(Dialect::Numeric, range) => between(f, "Choose a number", range),
+            Self::ComputerGuesses(guess) => {
+                join(f, ["Computer guesses: ", itoa::Buffer::new().format(guess)])
             }
-            Self::ComputerGuesses(guess) => write!(f, "Computer guesses: {guess}"),
-            Self::GoodGame(name) => write!(f, "Computer says: Good game, {name}!"),
+            Self::GoodGame(name) => join(f, ["Computer says: Good game, ", name, "!"]),
             Self::Steps(steps) => {
                 write!(f, "It took {} to guess your number.", Count(steps, "step"))
             }
@@ -189,9 +187,7 @@ impl Display for Reply<'_> {
                 write!(f, "You lied when you said {}.", Quote(dialect, turn))
             }
 
-            Self::ComputerThinks(range) => {
-                write!(f, "Computer is thinking of a number between {}.", Between(range))
-            }
+            Self::ComputerThinks(range) => between(f, "Computer is thinking of a number", range),
             Self::ComputerResponds(answer) => write!(f, "Computer responds, this is: {answer}"),
             Self::Wasted(open) if open.size() == 1 => {
                 write!(f, "That guess was wasted; earlier answers left only {}.", open.min())
@@ -199,17 +195,13 @@ impl Display for Reply<'_> {
             Self::Wasted(open) => {
                 write!(f, "That guess was wasted; earlier answers left only {open}.")
             }
-            Self::Sought { name, turns, ideal } => write!(
-                f,
-                "{} That took {}; {ideal} {} always enough.",
-                Self::GoodGame(name),
-                Count(turns, "turn"),
-                if ideal == 1 { "is" } else { "are" }
-            ),
-
-            Self::GuessBetween(range) => {
-                write!(f, "You guess a number between {}.", Between(range))
+            Self::Sought { name, turns, ideal } => {
+                Self::GoodGame(name).words(f)?;
+                let are = if ideal == 1 { "is" } else { "are" };
+                write!(f, " That took {}; {ideal} {are} always enough.", Count(turns, "turn"))
             }
+
+            Self::GuessBetween(range) => between(f, "You guess a number", range),
             Self::ComputersNumber(number) => write!(f, "Computer's number: {number}"),
             Self::Winner { player: true } => f.write_str("Player WINS"),
             Self::Winner { player: false } => f.write_str("Computer WINS"),
@@ -288,10 +280,13 @@ impl Display for Reply<'_> {
     }
 }
 
-struct Between(Range);
+fn between(f: &mut impl Write, opening: &str, range: Range) -> fmt::Result {
+    let (mut min, mut max) = (itoa::Buffer::new(), itoa::Buffer::new());
+    join(f, [opening, " between ", min.format(range.min()), " and ", max.format(range.max()), "."])
+}
 
-impl Display for Between {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{} and {}", self.0.min(), self.0.max())
-    }
+/// For the lines of every turn and round, where `write!` would be a fifth of the server's work.
+#[inline(always)]
+fn join<const N: usize>(f: &mut impl Write, pieces: [&str; N]) -> fmt::Result {
+    pieces.iter().try_for_each(|piece| f.write_str(piece))
 }

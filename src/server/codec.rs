@@ -1,14 +1,14 @@
-//! Bytes to lines and replies to bytes, for whatever a real terminal or program sends.
+//! Bytes to lines, for whatever a real terminal or program sends.
 //!
 //! A bad line is an item and not an error, because `Framed` ends the stream at its first error.
 
 use std::io;
 
 use bytes::{Buf, BytesMut};
-use tokio_util::codec::{Decoder, Encoder};
+use tokio_util::codec::Decoder;
 
 use super::telnet::{Signal, Telnet};
-use crate::protocol::{Error, MAX_LINE_BYTES, Reply};
+use crate::protocol::{Error, MAX_LINE_BYTES};
 
 const CTRL_C: u8 = 0x03;
 const CTRL_D: u8 = 0x04;
@@ -17,8 +17,8 @@ const CTRL_U: u8 = 0x15;
 const ESCAPE: u8 = 0x1b;
 const DELETE: u8 = 0x7f;
 
-/// Buffers start this small, since most connections are idle, and grow for a client that pipelines.
-pub(super) const FIRST_BUFFER_BYTES: usize = 64;
+/// Reads start this small, since most connections are idle, and grow for a client that pipelines.
+pub(super) const FIRST_READ_BYTES: usize = 24;
 const MAX_READ_BYTES: usize = 4096;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -116,14 +116,6 @@ impl Decoder for LineCodec {
 
     fn decode_eof(&mut self, unread: &mut BytesMut) -> io::Result<Option<Frame>> {
         Ok(self.decode(unread)?.or_else(|| self.is_mid_line().then(|| self.end_line())))
-    }
-}
-
-impl Encoder<Reply<'_>> for LineCodec {
-    type Error = io::Error;
-
-    fn encode(&mut self, reply: Reply<'_>, unsent: &mut BytesMut) -> io::Result<()> {
-        reply.write(unsent, "\r\n").map_err(io::Error::other)
     }
 }
 

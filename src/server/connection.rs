@@ -116,6 +116,7 @@ impl Connection {
         let wire = &mut self.link.wire;
         let goodbye = match reason {
             Departure::Lost => return,
+            Departure::Eof if wire.is_flushed() => return,
             Departure::Stalled => return wire.abort(),
             Departure::Idle => Some(wire.idle_goodbye()),
             Departure::Shutdown => Some(Goodbye::Shutdown),

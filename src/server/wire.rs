@@ -1,30 +1,37 @@
 //! One client's socket: frames in, replies out, and the deadlines on both.
 
+use std::future::poll_fn;
+use std::io;
 use std::pin::Pin;
-use std::task::Poll;
+use std::task::{Poll, ready};
 use std::time::Duration;
 
-use futures::{SinkExt, StreamExt, poll};
+use bytes::{Buf, BytesMut};
+use futures::{StreamExt, poll};
 use socket2::SockRef;
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::io::{AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::time::{Instant, Sleep, sleep, timeout};
-use tokio_util::codec::Framed;
+use tokio_util::codec::FramedRead;
 
 use super::Limits;
-use super::codec::{FIRST_BUFFER_BYTES, Frame, LineCodec};
+use super::codec::{FIRST_READ_BYTES, Frame, LineCodec};
 use crate::protocol::{Goodbye, Prompts, Reply};
 use crate::session::Departure;
 
 /// Replies gather up to this much before they are written and other connections get a turn.
 const BATCH_BYTES: usize = 8 * 1024;
+/// Room for a usual reply, so that it takes one allocation.
+const REPLY_BYTES: usize = 1000;
 /// How long a closing connection may take over its last lines.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 const TIMING_MARK_WAIT: Duration = Duration::from_millis(100);
 
 #[derive(Debug)]
 pub(super) struct Wire {
-    framed: Framed<TcpStream, LineCodec>,
+    framed: FramedRead<TcpStream, LineCodec>,
+    /// Written from here because `Framed` would use `writev`, which costs more than `send`.
+    unsent: BytesMut,
     idle: Pin<Box<Sleep>>,
     heard_line: bool,
     /// An inline prompt has left the client's cursor in the middle of a line.
@@ -33,15 +40,18 @@ pub(super) struct Wire {
 
 impl Wire {
     pub(super) fn new(stream: TcpStream, limits: &Limits) -> Self {
-        let framed = Framed::with_capacity(stream, LineCodec::default(), FIRST_BUFFER_BYTES);
+        let framed = FramedRead::with_capacity(stream, LineCodec::default(), FIRST_READ_BYTES);
         let idle = Box::pin(sleep(limits.idle_timeout));
-        Self { framed, idle, heard_line: false, line_open: false }
+        Self { framed, unsent: BytesMut::new(), idle, heard_line: false, line_open: false }
     }
 
     /// Queues a reply. It goes out when the client has no more whole lines waiting.
     pub(super) fn say(&mut self, reply: Reply<'_>) {
         self.line_open = matches!(reply, Reply::Ask(_, Prompts::Inline));
-        self.framed.start_send_unpin(reply).expect("a reply always fits in memory");
+        if self.unsent.is_empty() {
+            self.unsent.reserve(REPLY_BYTES);
+        }
+        reply.write(&mut self.unsent, "\r\n").expect("a reply always fits in memory");
     }
 
     /// Queues a line that answers no line, so that it does not run on from a prompt.
@@ -52,12 +62,12 @@ impl Wire {
     }
 
     pub(super) fn refuse_option(&mut self, refusal: [u8; 3]) {
-        self.framed.write_buffer_mut().extend_from_slice(&refusal);
+        self.unsent.extend_from_slice(&refusal);
     }
 
     /// The next frame, if the client has already sent it and the batch has room for its reply.
     pub(super) async fn waiting_frame(&mut self) -> Option<Result<Frame, Departure>> {
-        if self.framed.write_buffer().len() >= BATCH_BYTES {
+        if self.unsent.len() >= BATCH_BYTES {
             tokio::task::yield_now().await;
             return None;
         }
@@ -98,8 +108,12 @@ impl Wire {
         }
     }
 
+    pub(super) fn is_flushed(&self) -> bool {
+        self.unsent.is_empty()
+    }
+
     pub(super) fn idle_goodbye(&self) -> Goodbye {
-        if self.framed.codec().is_mid_line() { Goodbye::IdleMidLine } else { Goodbye::Idle }
+        if self.framed.decoder().is_mid_line() { Goodbye::IdleMidLine } else { Goodbye::Idle }
     }
 
     /// Writes what is queued, and reads on until the client closes or is silent for `patience`.
@@ -111,7 +125,7 @@ impl Wire {
             stream.shutdown().await?;
             let mut discarded = [0; 1024];
             while let Ok(Ok(1..)) = timeout(patience, stream.read(&mut discarded)).await {}
-            std::io::Result::Ok(())
+            io::Result::Ok(())
         };
         let _ = timeout(CLOSE_TIMEOUT, farewell).await;
     }
@@ -121,11 +135,21 @@ impl Wire {
         let _ = SockRef::from(self.framed.get_ref()).set_linger(Some(Duration::ZERO));
     }
 
-    fn flush(&mut self) -> futures::sink::Flush<'_, Framed<TcpStream, LineCodec>, Reply<'static>> {
-        self.framed.flush()
+    /// Safe to cancel: what is not yet written stays queued.
+    fn flush(&mut self) -> impl Future<Output = io::Result<()>> + Unpin {
+        poll_fn(|context| {
+            while !self.unsent.is_empty() {
+                let stream = Pin::new(self.framed.get_mut());
+                let written = ready!(stream.poll_write(context, &self.unsent))?;
+                self.unsent.advance(written);
+            }
+            // An idle connection holds no buffer, and the next to reply gets this one, still in cache.
+            self.unsent = BytesMut::new();
+            Poll::Ready(Ok(()))
+        })
     }
 
-    fn received(&mut self, frame: Option<std::io::Result<Frame>>) -> Result<Frame, Departure> {
+    fn received(&mut self, frame: Option<io::Result<Frame>>) -> Result<Frame, Departure> {
         let frame = frame.ok_or(Departure::Eof)?.map_err(|_| Departure::Lost)?;
         self.heard_line |= matches!(frame, Frame::Line(_));
         Ok(frame)

@@ -1,0 +1,64 @@
+//! The subcommands and the library, by the clock.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use crate::median;
+use crate::server::{GUESSD, enrol, run, scratch};
+
+const SIZES: [usize; 3] = [30, 10_000, 100_000];
+
+fn millis<T>(mut work: impl FnMut() -> T) -> f64 {
+    median((0..3).map(|_| {
+        let start = Instant::now();
+        work();
+        start.elapsed().as_secs_f64() * 1e3
+    }))
+}
+
+fn start_up(folder: &Path) {
+    let mut serve = Command::new(GUESSD);
+    serve.args(["serve", "--listen", "127.0.0.1:0"]).current_dir(folder).stdout(Stdio::piped());
+    let mut server = serve.spawn().unwrap();
+    BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    server.kill().unwrap();
+    server.wait().unwrap();
+}
+
+pub(crate) fn all() {
+    println!("\ncommands: ms for {SIZES:?} students, or rounds of `play`");
+    let classes = SIZES.map(|size| {
+        let folder = scratch();
+        enrol(folder.path(), size);
+        fs::write(folder.path().join("answers"), "correct\nyes\n".repeat(size)).unwrap();
+        (size, folder)
+    });
+    let row = |name: &str, work: &dyn Fn(usize, &Path)| {
+        let times = classes.each_ref().map(|(size, folder)| millis(|| work(*size, folder.path())));
+        println!("  {name:<34}{}", times.map(|time| format!("{time:>11.1}")).concat());
+    };
+    row("roster import", &|size, _| drop(enrol(scratch().path(), size)));
+    for command in [
+        "roster import class.csv",
+        "gradebook",
+        "gradebook --format canvas --assignment A",
+        "history 17",
+        "play",
+    ] {
+        let name = if command.starts_with("roster") {
+            "roster import, again"
+        } else {
+            &command[..command.len().min(25)]
+        };
+        row(name, &|_, folder| {
+            let answers = File::open(folder.join("answers")).unwrap();
+            run(folder, &command.split(' ').collect::<Vec<_>>(), answers.into());
+        });
+    }
+    row("serve, to the ready line", &|_, folder| start_up(folder));
+    let hundred = millis(|| (0..100).for_each(|_| guessd::Server::start().unwrap().stop()));
+    println!("  {:<34}{:>11.2}", "embedded server, start and stop", hundred / 100.0);
+}
