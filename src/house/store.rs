@@ -139,6 +139,8 @@ impl Store {
         check(&db, check_whole)?;
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
         db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")?;
+        // Or a statement is compiled afresh each time that its parameters change.
+        db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
         db.set_prepared_statement_cache_capacity(64);
         let migrations = Migrations::from_slice(MIGRATIONS);
         if migrations.pending_migrations(&db)? > 0 {

@@ -58,6 +58,13 @@ impl LineCodec {
     }
 
     fn take(&mut self, byte: u8) -> Option<Frame> {
+        // A short cut for the usual byte, which the matches below would also just keep.
+        let is_plain =
+            (self.telnet, self.after) == (Telnet::Data, After::Text) && byte.is_ascii_graphic();
+        if is_plain && self.line.len() < MAX_LINE_BYTES {
+            self.line.push(byte);
+            return None;
+        }
         match self.telnet.filter(byte)? {
             Signal::Data(byte) => self.edit(byte),
             Signal::EraseCharacter => self.edit(BACKSPACE),
