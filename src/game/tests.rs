@@ -296,3 +296,57 @@ proptest! {
         prop_assert!(at_random >= bisecting);
     }
 }
+
+#[test]
+fn a_lost_search_is_read_for_its_mistake() {
+    use Mistake::*;
+    let wrapped = (1 << 30) - (1 << 31);
+    for (max, guesses, stray, mistake) in [
+        (i32::MAX.into(), &[][..], Some(wrapped), Overflow),
+        (i32::MAX.into(), &[], Some(wrapped + 1), Overflow),
+        (i32::MAX.into(), &[], Some(wrapped + 2), OutOfRange),
+        (100, &[50, 25, 25, 12], None, Swapped),
+        (100, &[1], Some(0), Swapped),
+        (100, &[50], Some(101), OutOfRange),
+        (100, &[10, 10], None, BoundNotMoved),
+        (100, &[50, 74, 86], None, BoundNotMoved),
+        (100, &[50, 73, 87], None, NotHalving),
+        (100, &[1, 2, 3], None, NotHalving),
+    ] {
+        let mut round = Seeking::adaptive(Range::of(1, max), seeking::Ties::Top);
+        for &guess in guesses {
+            round.guess(guess, &mut Dice::new(Some(1)));
+        }
+        assert_eq!(Mistake::in_guesses(&round, stray), mistake, "{guesses:?} {stray:?}");
+    }
+}
+
+#[test]
+fn false_answers_are_read_for_their_mistake() {
+    use Answer::*;
+    for (secret, answers, mistake) in [
+        (Some(1), &[TooLow][..], Mistake::Swapped),
+        (Some(2), &[TooLow], Mistake::WrongAnswer),
+        (Some(4), &[TooLow, TooHigh], Mistake::WrongAnswer),
+        (Some(1), &[Correct], Mistake::FalseCorrect),
+        (None, &[TooHigh, TooHigh], Mistake::Swapped),
+        (None, &[TooLow, TooHigh], Mistake::WrongAnswer),
+    ] {
+        let dice = &mut Dice::new(Some(1));
+        let mut round = Answering::new(Range::of(1, 4), Strategy::Bisect, 0, dice);
+        secret.into_iter().for_each(|secret| round.declare(secret));
+        for &answer in answers {
+            round.answer(answer, dice);
+        }
+        let Verdict::Caught(cheat) = round.verdict() else { panic!("not caught") };
+        assert_eq!(Mistake::in_answers(&round, &cheat), mistake, "{secret:?} {answers:?}");
+    }
+}
+
+#[test]
+fn the_spans_of_a_stored_round_narrow_as_it_did() {
+    let turns = [(1, 50, Answer::TooHigh), (2, 49, Answer::TooLow)];
+    let turns = turns.map(|(number, guess, answer)| Turn { number, guess, answer });
+    assert_eq!(spans_left(Range::default(), 0, &turns), [Range::new(1, 49), None]);
+    assert_eq!(spans_left(Range::default(), 1, &turns), [Range::new(1, 100); 2]);
+}

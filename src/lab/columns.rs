@@ -124,7 +124,7 @@ impl Columns {
     }
 }
 
-fn simplify(title: &str) -> String {
+pub(super) fn simplify(title: &str) -> String {
     let title = title.trim().to_lowercase();
     // "Student #" is a number, where "Student" is a name.
     let title = title.strip_suffix('#').map_or(title.clone(), |stem| format!("{stem}number"));

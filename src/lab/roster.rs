@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use csv::{ReaderBuilder, StringRecord, Trim};
 
-use super::columns::Columns;
+use super::columns::{Columns, simplify};
 use crate::protocol::Name;
 
 pub(crate) const MAX_FILE_BYTES: u64 = 64 << 20;
@@ -155,7 +155,7 @@ fn is_part_of(part: &str, whole: &str) -> bool {
 }
 
 fn is_points_row(row: &StringRecord) -> bool {
-    row[0].to_lowercase().contains("points possible")
+    row.iter().any(|cell| simplify(cell) == "pointspossible")
 }
 
 /// Canvas marks hidden grades in a row of their own.
@@ -210,6 +210,9 @@ fn name(cell: &str) -> Result<Name> {
         text.contains(char::is_alphabetic),
         "the name {cell:?} has no letter; check the columns"
     );
+    let is_total = ["total", "totals", "average", "count"]
+        .contains(&simplify(cell).trim_end_matches(char::is_numeric));
+    ensure!(!is_total, "{cell:?} looks like a sum and not a student; delete the row");
     Name::new(&text)
         .with_context(|| format!("the name {cell:?} has an invisible character; retype it"))
 }

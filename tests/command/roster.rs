@@ -24,7 +24,7 @@ fn every_way_of_saving_gives_the_same_class() {
         "sep=;\nSTUDENT NAME;student id\nMüller, Zoë;007\n;\n\nGarcía, José;12",
         "Students\nCS 101, autumn\n\n#,Student #,Student\n1,\"=\"\"007\"\"\",\"Müller, Zoë\"\n2, 12 ,\"García,  José\"\n",
         "First Name\tSurname\tID Number\tEmail\nZoë\tMüller\t007\tz@example.org\nJosé\tGarcía\t12\t\n",
-        "LastName,FirstName,ID,SIS User ID,SIS Login ID,Integration ID,Section\nPoints Possible,,,,,,\n\
+        "LastName,FirstName,ID,SIS User ID,SIS Login ID,Integration ID,Section\nPoints\u{a0}Possible,,,,,,\n\
          Müller,Zoë,007,s1,,,A\nGarcía,José,12,,,,A\nGarcía,José,12,,,,B\nStudent,Test,99,,,,A\n",
     ];
     let windows = encoding_rs::WINDOWS_1252.encode(clean).0;
@@ -57,6 +57,7 @@ fn what_is_ambiguous_is_refused_with_its_row_and_changes_nothing() {
         ("Name,Note\nAda,\"open\nBob,fine\n", "row 2: a quotation mark"),
         ("Name,ID\nAda,1\nPrinted on Monday\n", "row 3: \"Printed on Monday\" is one cell"),
         ("Name,ID\n\u{1b}[31mAda,1\n", "row 2: \"\\u{1b}[31mAda\" holds"),
+        ("Name,Score\nAda,1\nTotal,1\n", "row 3: \"Total\" looks like a sum"),
         ("Name,Name\nAda,Lovelace\n", "row 1: two columns"),
         ("Ada,1001\nBob,1002\n", "row 1: it seems to hold more than a name"),
         ("CS 101 roster\nAda\nBob\n", "row 1: \"CS 101 roster\" may be a title"),
