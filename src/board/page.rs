@@ -70,7 +70,7 @@ impl Parts {
             here: board.room.headcount(),
             turns_a_second: pulse.turns_a_second(),
             rounds: pulse.rounds(),
-            pool: db.first("SELECT pool FROM house", [])?.map_or(0, |(pool,)| pool),
+            pool: db.one("SELECT pool FROM house", []).map(|(pool,)| pool)?,
         };
         let public = Self {
             top: top.render()?,

@@ -10,10 +10,9 @@ use crate::session::{Login, Response, RoundRecord};
 
 const MAX_RANKED: i64 = 10;
 
-pub(super) fn purse(db: &Connection, login: Login) -> Result<Purse, Failure> {
-    let sql = "SELECT chips, pool FROM players, house WHERE id = ? AND code_number = ?";
+pub(super) fn purse(db: &Connection, login: Login) -> rusqlite::Result<Purse> {
     let (chips, pool) =
-        db.first(sql, [login.player, login.code_number])?.ok_or(Error::LoggedOut)?;
+        db.one("SELECT chips, pool FROM players, house WHERE id = ?", [login.player])?;
     Ok(Purse { chips, pool })
 }
 

@@ -7,14 +7,17 @@ mod bets;
 pub(crate) mod players;
 mod results;
 mod room;
+mod sql;
 mod store;
 
 use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use rusqlite::{Connection, Params, Row, TransactionBehavior};
+use rusqlite::Connection;
+use rusqlite::TransactionBehavior::{Deferred, Immediate};
 
 pub(crate) use room::{Presence, Room, Seat};
+pub(crate) use sql::Sql;
 pub(crate) use store::Store;
 pub use store::StoreError;
 
@@ -62,7 +65,10 @@ impl House {
     }
 
     fn transact(&mut self, requests: &[Request]) -> rusqlite::Result<Vec<Result<Response, Error>>> {
-        let db = self.db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        // A reader need not wait for another process's write, such as a roster import.
+        let only_reads = requests.iter().all(Request::only_reads);
+        let db =
+            self.db.transaction_with_behavior(if only_reads { Deferred } else { Immediate })?;
         let mut responses = Vec::with_capacity(requests.len());
         for request in requests {
             responses.push(match respond(&db, &self.room, request) {
@@ -77,53 +83,23 @@ impl House {
 }
 
 fn respond(db: &Connection, room: &Room, request: &Request) -> Result<Response, Failure> {
+    if let Some(login) = request.login()
+        && !players::holds(db, login)?
+    {
+        return Err(Error::LoggedOut.into());
+    }
     match *request {
         Request::Register(ref name) => players::register(db, name),
         Request::LogIn(code) => players::log_in(db, code),
         Request::Who(login) => players::who(db, login, room),
         Request::Scores(login) => bets::scores(db, login),
-        Request::Purse(login) => bets::purse(db, login).map(Response::Purse),
+        Request::Purse(login) => Ok(Response::Purse(bets::purse(db, login)?)),
         Request::Bet { login, stake, guess } => bets::bet(db, login, stake, guess),
         Request::SaveRound(login, ref round) => results::save_round(db, login, round),
         Request::OpenExam(login) => results::open_exam(db, login),
         Request::SaveExam { login, attempt, ref rounds } => {
             results::save_exam(db, login, attempt, rounds)
         }
-    }
-}
-
-/// Short forms of rusqlite's calls, on statements that are compiled once.
-pub(crate) trait Sql {
-    /// Returns the number of rows changed.
-    fn run(&self, sql: &str, params: impl Params) -> rusqlite::Result<usize>;
-
-    fn rows<T>(
-        &self,
-        sql: &str,
-        params: impl Params,
-        read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
-    ) -> rusqlite::Result<Vec<T>>;
-
-    fn first<T>(&self, sql: &str, params: impl Params) -> rusqlite::Result<Option<T>>
-    where
-        T: for<'a> TryFrom<&'a Row<'a>, Error = rusqlite::Error>,
-    {
-        Ok(self.rows(sql, params, |row| T::try_from(row))?.into_iter().next())
-    }
-}
-
-impl Sql for Connection {
-    fn run(&self, sql: &str, params: impl Params) -> rusqlite::Result<usize> {
-        self.prepare_cached(sql)?.execute(params)
-    }
-
-    fn rows<T>(
-        &self,
-        sql: &str,
-        params: impl Params,
-        read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
-    ) -> rusqlite::Result<Vec<T>> {
-        self.prepare_cached(sql)?.query_map(params, read)?.collect()
     }
 }
 

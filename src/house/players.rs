@@ -1,6 +1,6 @@
 //! Who the players are: making one, logging in, and checking that a login still holds.
 
-use rusqlite::{Connection, params};
+use rusqlite::{Connection, OptionalExtension, params};
 
 use super::{Failure, Room, Sql, now};
 use crate::game::casino::GRANT;
@@ -36,11 +36,11 @@ pub(super) fn register(db: &Connection, name: &Name) -> Result<Response, Failure
             return Err(Error::NameIsCode.into());
         }
     }
-    if exists(db, "SELECT 1 FROM players WHERE name_key = ?", [name.key()])? {
+    if db.exists("SELECT 1 FROM players WHERE name_key = ?", [name.key()])? {
         return Err(Error::NameTaken.into());
     }
     // No player is ever deleted, so ids count them.
-    if exists(db, "SELECT 1 FROM players WHERE id = ?", [MAX_CHOSEN_NAMES])? {
+    if db.exists("SELECT 1 FROM players WHERE id = ?", [MAX_CHOSEN_NAMES])? {
         return Err(Error::TooManyPlayers.into());
     }
     let code = Code::random();
@@ -66,11 +66,7 @@ pub(super) fn who(db: &Connection, asker: Option<Login>, room: &Room) -> Result<
 }
 
 pub(super) fn check_may_see_others(db: &Connection, asker: Option<Login>) -> Result<(), Failure> {
-    match asker {
-        Some(login) if !holds(db, login)? => Err(Error::LoggedOut.into()),
-        None if class_exists(db)? => Err(Error::LoginRequired.into()),
-        _ => Ok(()),
-    }
+    if asker.is_none() && class_exists(db)? { Err(Error::LoginRequired.into()) } else { Ok(()) }
 }
 
 fn admit(db: &Connection, code: Code) -> Result<Player, Failure> {
@@ -80,23 +76,20 @@ fn admit(db: &Connection, code: Code) -> Result<Player, Failure> {
 }
 
 fn owner_of(db: &Connection, code: Code) -> rusqlite::Result<Option<Player>> {
-    let row: Option<(i64, i64, String)> =
-        db.first("SELECT id, code_number, name FROM players WHERE code_hash = ?", [code.hash()])?;
+    let row: Option<(i64, i64, String)> = db
+        .one("SELECT id, code_number, name FROM players WHERE code_hash = ?", [code.hash()])
+        .optional()?;
     Ok(row.map(|(player, code_number, name)| Player {
         login: Login { player, code_number },
         name: name.into(),
     }))
 }
 
-fn holds(db: &Connection, login: Login) -> rusqlite::Result<bool> {
+pub(super) fn holds(db: &Connection, login: Login) -> rusqlite::Result<bool> {
     let sql = "SELECT 1 FROM players WHERE id = ? AND code_number = ?";
-    exists(db, sql, [login.player, login.code_number])
+    db.exists(sql, [login.player, login.code_number])
 }
 
 fn class_exists(db: &Connection) -> rusqlite::Result<bool> {
-    exists(db, "SELECT 1 FROM players WHERE enrolled", [])
-}
-
-fn exists(db: &Connection, sql: &str, params: impl rusqlite::Params) -> rusqlite::Result<bool> {
-    db.prepare_cached(sql)?.exists(params)
+    db.exists("SELECT 1 FROM players WHERE enrolled", [])
 }

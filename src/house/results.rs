@@ -5,7 +5,6 @@ use serde::Serialize;
 
 use super::{Failure, Sql, now};
 use crate::game::exam;
-use crate::protocol::Error;
 use crate::session::{Login, Outcome, Response, RoundRecord};
 
 const KEPT_ROUNDS: i64 = 200;
@@ -17,9 +16,8 @@ pub(super) fn save_round(
     login: Login,
     round: &RoundRecord,
 ) -> Result<Response, Failure> {
-    let sql = "SELECT rounds_written + 1 FROM players WHERE id = ? AND code_number = ?";
     let (number,): (i64,) =
-        db.first(sql, [login.player, login.code_number])?.ok_or(Error::LoggedOut)?;
+        db.one("SELECT rounds_written + 1 FROM players WHERE id = ?", [login.player])?;
     let ended = now();
     db.run(
         "UPDATE players SET rounds_written = ?, last_seen = ?, rounds = rounds + ?,
@@ -50,9 +48,8 @@ pub(super) fn save_round(
 
 /// The attempt counts from here, before its first round is shown.
 pub(super) fn open_exam(db: &Connection, login: Login) -> Result<Response, Failure> {
-    let sql = "UPDATE players SET exam_attempts = exam_attempts + 1
-               WHERE id = ? AND code_number = ? RETURNING exam_attempts";
-    let (attempt,) = db.first(sql, [login.player, login.code_number])?.ok_or(Error::LoggedOut)?;
+    db.run("UPDATE players SET exam_attempts = exam_attempts + 1 WHERE id = ?", [login.player])?;
+    let (attempt,) = db.one("SELECT exam_attempts FROM players WHERE id = ?", [login.player])?;
     save_exam(db, login, attempt, &[])?;
     Ok(Response::ExamOpened { attempt })
 }
@@ -65,22 +62,18 @@ pub(super) fn save_exam(
 ) -> Result<Response, Failure> {
     let (score, ended) = (RoundRecord::score(rounds), now());
     let mistake = rounds.iter().rev().find_map(|round| round.mistake);
-    let changed = db.run(
+    db.run(
         "UPDATE players SET exam_best = max(coalesce(exam_best, 0), ?), last_seen = ?,
              latest_mistake = coalesce(?, latest_mistake), struggling = coalesce(?, struggling)
-         WHERE id = ? AND code_number = ?",
+         WHERE id = ?",
         params![
             score as i64,
             ended,
             mistake.map(<&str>::from),
             struggling(mistake.is_some(), score == exam::ROUNDS),
             login.player,
-            login.code_number,
         ],
     )?;
-    if changed == 0 {
-        return Err(Error::LoggedOut.into());
-    }
     db.run(
         "INSERT OR REPLACE INTO exams VALUES (?, ?, ?, ?, ?)",
         params![login.player, attempt, ended, score as i64, json(rounds)],

@@ -10,8 +10,11 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 use rusqlite_migration::{M, Migrations};
 
+use super::Sql;
+
 const DATABASE_FILE: &str = "guessd.db";
 const LOCK_FILE: &str = "guessd.lock";
+const SETUP_LOCK_FILE: &str = "guessd.setup";
 const SECRET_FILE: &str = "guessd.pass";
 /// "gues" in the file's header, as the first migration writes it.
 const APPLICATION_ID: i64 = 1_735_746_931;
@@ -89,10 +92,13 @@ impl Store {
     /// Opens the database after checking all of it, or makes it.
     pub(crate) fn open_or_create(&self) -> Result<Connection, StoreError> {
         self.attempt(|| {
-            if let Self::Folder(folder) = self {
-                private_file(folder, DATABASE_FILE)?;
-            }
-            self.connect(true)
+            let Self::Folder(folder) = self else { return self.connect(Check::Nothing) };
+            // Or a server and an import that start together would both make the tables.
+            let setting_up = private_file(folder, SETUP_LOCK_FILE)?;
+            setting_up.lock()?;
+            let existed = folder.join(DATABASE_FILE).try_exists()?;
+            private_file(folder, DATABASE_FILE)?;
+            self.connect(if existed { Check::EveryPage } else { Check::Nothing })
         })
     }
 
@@ -102,7 +108,7 @@ impl Store {
             Self::Folder(folder) if !folder.join(DATABASE_FILE).try_exists()? => {
                 Err(Cause::Missing)
             }
-            _ => self.connect(false),
+            _ => self.connect(Check::Header),
         })
     }
 
@@ -124,7 +130,7 @@ impl Store {
         })
     }
 
-    fn connect(&self, check_whole: bool) -> Result<Connection, Cause> {
+    fn connect(&self, check: Check) -> Result<Connection, Cause> {
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let mut db = match self {
             Self::Folder(folder) => {
@@ -136,16 +142,13 @@ impl Store {
         db.busy_timeout(BUSY_TIMEOUT)?;
         // Even closing writes to a database, unless told not to.
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
-        check(&db, check_whole)?;
+        check.run(&db)?;
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
         db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")?;
         // Or a statement is compiled afresh each time that its parameters change.
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
         db.set_prepared_statement_cache_capacity(64);
-        let migrations = Migrations::from_slice(MIGRATIONS);
-        if migrations.pending_migrations(&db)? > 0 {
-            migrations.to_latest(&mut db)?;
-        }
+        Migrations::from_slice(MIGRATIONS).to_latest(&mut db)?;
         Ok(db)
     }
 
@@ -157,20 +160,32 @@ impl Store {
     }
 }
 
-fn check(db: &Connection, whole: bool) -> Result<(), Cause> {
-    let number = |sql| db.query_row(sql, [], |row| row.get::<_, i64>(0));
-    if number("SELECT count(*) FROM sqlite_schema")? == 0 {
-        Ok(())
-    } else if number("PRAGMA application_id")? != APPLICATION_ID {
-        Err(Cause::Foreign)
-    } else if number("PRAGMA user_version")? > MIGRATIONS.len() as i64 {
-        Err(Cause::TooNew)
-    } else if whole
-        && db.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0))? != "ok"
-    {
-        Err(Cause::Damaged)
-    } else {
-        Ok(())
+#[derive(Clone, Copy, PartialEq)]
+enum Check {
+    /// For a database that is being made.
+    Nothing,
+    Header,
+    EveryPage,
+}
+
+impl Check {
+    fn run(self, db: &Connection) -> Result<(), Cause> {
+        let number = |sql| db.one(sql, []).map(|(number,): (i64,)| number);
+        let is_sound =
+            || db.one("PRAGMA quick_check(1)", []).map(|(found,): (String,)| found == "ok");
+        if self == Self::Nothing {
+            Ok(())
+        } else if number("SELECT count(*) FROM sqlite_schema")? == 0 {
+            Err(Cause::Damaged)
+        } else if number("PRAGMA application_id")? != APPLICATION_ID {
+            Err(Cause::Foreign)
+        } else if number("PRAGMA user_version")? > MIGRATIONS.len() as i64 {
+            Err(Cause::TooNew)
+        } else if self == Self::EveryPage && !is_sound()? {
+            Err(Cause::Damaged)
+        } else {
+            Ok(())
+        }
     }
 }
 

@@ -38,8 +38,8 @@ pub(crate) fn import(
 
     let mut store = || -> Result<()> {
         let db = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        let count = db.first("SELECT count(*) FROM players WHERE enrolled", [])?;
-        ensure!(count == Some((enrolled.len() as i64,)), "another import ran at the same time");
+        let (count,): (i64,) = db.one("SELECT count(*) FROM players WHERE enrolled", [])?;
+        ensure!(count == enrolled.len() as i64, "another import ran at the same time");
         for (student, &code) in issued.clone() {
             describe(&db, players::add(&db, &student.name, code, true)?, student)?;
         }

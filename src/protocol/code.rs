@@ -36,6 +36,17 @@ impl Code {
         symbols(text).windows(CHARS).filter_map(Self::decode).collect()
     }
 
+    /// Whether `text` is shaped like most of a code, which a mistyped one would give away.
+    pub(super) fn is_resembled_by(text: &str) -> bool {
+        let is_group =
+            |part: &&str| part.len() == 4 && part.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        let is_unlike_words =
+            text.contains(|c: char| c.is_ascii_digit()) || !text.contains(char::is_lowercase);
+        text.contains('-')
+            && is_unlike_words
+            && text.split(['-', ' ']).filter(is_group).count() >= 3
+    }
+
     /// What is stored. With 80 random bits there is nothing for a salt or a slow hash to protect.
     pub(crate) fn hash(self) -> [u8; 32] {
         Sha256::digest(self.0).into()

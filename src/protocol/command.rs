@@ -46,7 +46,7 @@ pub(crate) struct Entry {
 pub(crate) const COMMANDS: [Entry; 18] = [
     Entry {
         usage: "/play classic|numeric|casino|seek",
-        purpose: "Switch to another game.",
+        purpose: "Switch games; see /lies for one more.",
         parse: |text| setting(text, Setting::Game),
     },
     Entry {

@@ -39,7 +39,7 @@ pub(crate) enum Error {
     InExam,
     #[error("A name starts with a letter and has at most {MAX_CHOSEN_CHARS} printable characters.")]
     BadName,
-    #[error("That name holds a player's code; log in with /login CODE instead.")]
+    #[error("That looks like a code and not a name; log in with /login CODE instead.")]
     NameIsCode,
     #[error("That name is taken; choose another, or use /login CODE if it is yours.")]
     NameTaken,
@@ -61,6 +61,8 @@ pub(crate) enum Error {
     PoolTooSmall,
     #[error("The server could not use its records, so that did not count; try again later.")]
     Storage,
+    #[error("The server could not use its records, so the round that you left did not count.")]
+    LeftRoundNotStored,
 }
 
 impl Error {
@@ -82,7 +84,7 @@ impl Error {
             Self::LoginRequired => "login-required",
             Self::LoggedOut => "logged-out",
             Self::TooFewChips | Self::PoolTooSmall => "stake",
-            Self::Storage => "storage",
+            Self::Storage | Self::LeftRoundNotStored => "storage",
         }
     }
 }

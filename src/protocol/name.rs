@@ -3,7 +3,7 @@
 use precis_profiles::Nickname;
 use precis_profiles::precis_core::profile::PrecisFastInvocation;
 
-use super::Error;
+use super::{Code, Error};
 
 pub(super) const MAX_CHOSEN_CHARS: usize = 40;
 
@@ -18,6 +18,9 @@ impl Name {
 
     /// A name that a player picked, which is held to more than one from a roster.
     pub(super) fn chosen(text: &str) -> Result<Self, Error> {
+        if Code::is_resembled_by(text) {
+            return Err(Error::NameIsCode);
+        }
         Self::new(text)
             .filter(|Self(name)| name.starts_with(char::is_alphabetic))
             .filter(|Self(name)| name.chars().count() <= MAX_CHOSEN_CHARS)

@@ -230,7 +230,7 @@ impl Reply<'_> {
                 Game::Classic => write!(f, "Think of a number; {}.", Dialect::Classic.meaning()),
                 Game::Numeric => write!(f, "Think of a number; {}.", Dialect::Numeric.meaning()),
                 Game::Casino => {
-                    f.write_str("Guess within 10 of my number to win. With a /name you bet chips.")
+                    f.write_str("Guess within 10 of my number to win. Players with a name bet, and win 4 for 1.")
                 }
                 Game::Seek => {
                     f.write_str("Guess my number. High means that your guess is above it.")

@@ -109,7 +109,7 @@ impl Connection {
         if reason != Departure::Fault
             && let Some(request) = self.session.leave(&mut self.link)
         {
-            let _ = self.link.shared.desk.ask(*request).await;
+            let _ = self.link.shared.desk.ask(request).await;
         }
         self.link.shared.room.leave(&mut self.seat);
         self.link.report(self.session.player(), EventKind::Disconnect { reason });
@@ -127,8 +127,11 @@ impl Connection {
             wire.end_open_line();
             wire.say(Reply::Goodbye(goodbye));
         }
-        wire.close(if reason == Departure::Shutdown { PATIENCE_AT_SHUTDOWN } else { PATIENCE })
-            .await;
+        wire.close(
+            &self.link.shared.limits,
+            if reason == Departure::Shutdown { PATIENCE_AT_SHUTDOWN } else { PATIENCE },
+        )
+        .await;
     }
 }
 

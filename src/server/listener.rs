@@ -7,13 +7,13 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use socket2::{Domain, Socket, Type};
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tokio_util::task::TaskTracker;
 
 use super::connection::Connection;
 use super::wire::Wire;
-use super::{Shared, StartError};
+use super::{Limits, Shared, StartError};
 use crate::protocol::{Goodbye, Reply};
 use crate::session::{EventKind, Refusal};
 
@@ -79,7 +79,7 @@ pub(super) async fn accept(listener: TcpListener, shared: Arc<Shared>, tasks: Ta
                 let (shared, place) = (shared.clone(), lingering.clone().acquire_owned().await);
                 tasks.spawn(async move {
                     shared.observers.tell(id, None, EventKind::Refused { peer, reason });
-                    refuse(Wire::new(stream, &shared.limits), reason).await;
+                    refuse(stream, reason, &shared.limits).await;
                     drop(place);
                 });
             }
@@ -87,10 +87,11 @@ pub(super) async fn accept(listener: TcpListener, shared: Arc<Shared>, tasks: Ta
     }
 }
 
-async fn refuse(mut wire: Wire, reason: Refusal) {
+async fn refuse(stream: TcpStream, reason: Refusal, limits: &Limits) {
+    let mut wire = Wire::new(stream, limits);
     wire.say(Reply::Goodbye(match reason {
         Refusal::MaxConnections => Goodbye::Full,
         Refusal::MaxPerAddress => Goodbye::AddressFull,
     }));
-    wire.close(REFUSAL_PATIENCE).await;
+    wire.close(limits, REFUSAL_PATIENCE).await;
 }

@@ -23,7 +23,7 @@ use crate::session::Departure;
 const BATCH_BYTES: usize = 8 * 1024;
 /// Room for a usual reply, so that it takes one allocation.
 const REPLY_BYTES: usize = 1000;
-/// How long a closing connection may take over its last lines.
+/// How long a closing connection goes on reading.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 const TIMING_MARK_WAIT: Duration = Duration::from_millis(100);
 
@@ -79,14 +79,7 @@ impl Wire {
 
     /// Writes what is queued, then waits for a frame.
     pub(super) async fn flush_and_wait(&mut self, limits: &Limits) -> Result<Frame, Departure> {
-        // Nearly every write finishes at once, and so needs no timer.
-        let flushed = match poll!(self.flush()) {
-            Poll::Ready(flushed) => flushed,
-            Poll::Pending => Box::pin(timeout(limits.write_timeout, self.flush()))
-                .await
-                .map_err(|_| Departure::Stalled)?,
-        };
-        flushed.map_err(|_| Departure::Lost)?;
+        self.flush_within(limits.write_timeout).await?;
         if std::mem::take(&mut self.heard_line)
             && let Some(deadline) = Instant::now().checked_add(limits.idle_timeout)
         {
@@ -118,9 +111,11 @@ impl Wire {
 
     /// Writes what is queued, and reads on until the client closes or is silent for `patience`.
     /// To close with input unread would send a reset, which can cost the client its last lines.
-    pub(super) async fn close(&mut self, patience: Duration) {
+    pub(super) async fn close(&mut self, limits: &Limits, patience: Duration) {
+        if self.flush_within(limits.write_timeout).await.is_err() {
+            return self.abort();
+        }
         let farewell = async {
-            self.flush().await?;
             let stream = self.framed.get_mut();
             stream.shutdown().await?;
             let mut discarded = [0; 1024];
@@ -133,6 +128,17 @@ impl Wire {
     /// Has the kernel drop what a client that does not read has left in its queue.
     pub(super) fn abort(&self) {
         let _ = SockRef::from(self.framed.get_ref()).set_linger(Some(Duration::ZERO));
+    }
+
+    async fn flush_within(&mut self, limit: Duration) -> Result<(), Departure> {
+        // Nearly every write finishes at once, and so needs no timer.
+        let flushed = match poll!(self.flush()) {
+            Poll::Ready(flushed) => flushed,
+            Poll::Pending => {
+                Box::pin(timeout(limit, self.flush())).await.map_err(|_| Departure::Stalled)?
+            }
+        };
+        flushed.map_err(|_| Departure::Lost)
     }
 
     /// Safe to cancel: what is not yet written stays queued.

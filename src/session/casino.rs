@@ -27,12 +27,14 @@ impl Session {
         let stake = input::number(line, STAKES)?;
         Ok(match purse.check(stake) {
             Ok(()) => self.await_guess(Some(stake), out),
-            Err(shortfall) => {
-                // Other bets may have changed the figures since they were shown.
-                out.say(Reply::Error(shortfall.into()));
-                self.open_casino(out)
-            }
+            Err(shortfall) => self.refuse_stake(shortfall.into(), out),
         })
+    }
+
+    /// Asks again with fresh figures, since other bets may have changed those that were shown.
+    pub(super) fn refuse_stake(&mut self, error: Error, out: &mut impl Output) -> Next {
+        out.say(Reply::Error(error));
+        self.open_casino(out)
     }
 
     pub(super) fn draw(&mut self, guess: i64, stake: Option<i64>, out: &mut impl Output) -> Next {

@@ -1,6 +1,6 @@
 //! What each command does.
 
-use super::{Departure, Errand, Next, Output, Request, Session, Stage};
+use super::{Departure, Errand, Move, Next, Output, Request, Session, Stage};
 use crate::game::{Dice, Game, casino, turns_needed};
 use crate::protocol::{COMMANDS, Command, Error, Reply, Setting};
 
@@ -24,9 +24,7 @@ impl Session {
             Command::Help => self.help(out),
             Command::Quit => self.quit(out),
             Command::Stats => self.stats(out),
-            Command::Set(setting) => {
-                self.abandon_then(out, |session, out| session.set(setting, out))
-            }
+            Command::Set(setting) => self.move_on(Move::Set(setting), out),
             Command::Prompts(prompts) => {
                 self.settings.prompts = prompts;
                 self.ask(out)
@@ -41,12 +39,12 @@ impl Session {
             Command::Scores => self.send(Errand::Command, Request::Scores(self.login())),
             Command::Exam => match self.login() {
                 Some(login) => self.send(Errand::Command, Request::OpenExam(login)),
-                None => self.start_exam(None, out),
+                None => self.move_on(Move::Exam { attempt: None }, out),
             },
         })
     }
 
-    fn set(&mut self, setting: Setting, out: &mut impl Output) -> Next {
+    pub(super) fn set(&mut self, setting: Setting, out: &mut impl Output) -> Next {
         let settings = &mut self.settings;
         match setting {
             Setting::Game(game) => settings.game = game,

@@ -2,7 +2,7 @@
 
 use super::{Attendance, Departure, Next, Output, Player, Request, Response, Session, Stage};
 use crate::game::Mistake;
-use crate::protocol::{Code, Error, Goodbye, Reply};
+use crate::protocol::{Code, Error, Goodbye, Reply, Setting};
 
 const MAX_WRONG_CODES: u8 = 5;
 
@@ -17,8 +17,16 @@ pub(super) enum Errand {
     Round,
     /// To store an exam up to this round, lost through the mistake if there is one.
     ExamRound(Option<Mistake>),
-    /// To store a round that was left unfinished. The step that left it is already taken.
-    Abandoned(Next, Option<Box<Errand>>),
+    /// To store a round that was left unfinished.
+    Abandoned(Move),
+}
+
+/// A step that leaves the present round behind.
+#[derive(Debug)]
+pub(super) enum Move {
+    Set(Setting),
+    Become { player: Player, invited: bool },
+    Exam { attempt: Option<u32> },
 }
 
 impl Session {
@@ -28,28 +36,13 @@ impl Session {
         response: Result<Response, Error>,
         out: &mut impl Output,
     ) -> Next {
-        match (*self.errand.take().expect("a response follows a request"), response) {
-            (Errand::Abandoned(next, errand), _) => {
-                self.errand = errand;
-                next
-            }
-            (_, Err(Error::LoggedOut)) => self.log_out(out),
-            (Errand::Round, stored) => self.announce(stored.err(), out),
+        let errand = *self.errand.take().expect("a response follows a request");
+        match (errand, response) {
+            (Errand::Abandoned(step), Ok(_)) => self.take(step, out),
+            (Errand::Round, Ok(_)) => self.announce(None, out),
             (Errand::ExamRound(mistake), Ok(_)) => self.announce_point(mistake, out),
-            (Errand::ExamRound(_), Err(error)) => self.stop_exam(error, out),
-            (Errand::Casino, Err(error)) => {
-                self.stage = Stage::Over;
-                self.refuse(error, out)
-            }
-            (_, Err(Error::WrongCode)) => self.wrong_code(out),
-            (_, Err(error)) => self.refuse(error, out),
-            (_, Ok(Response::Welcome(player, code))) => self.welcome(player, code, out),
-            (_, Ok(Response::Who(attendance))) => self.show_who(&attendance, out),
-            (_, Ok(Response::Scores(scores))) => self.show_scores(&scores, out),
-            (_, Ok(Response::Purse(purse))) => self.offer_stake(purse, out),
-            (_, Ok(Response::Settled(settlement))) => self.settle(settlement, out),
-            (_, Ok(Response::ExamOpened { attempt })) => self.start_exam(Some(attempt), out),
-            (_, Ok(Response::Saved)) => self.ask(out),
+            (Errand::Command | Errand::Casino, Ok(response)) => self.show(response, out),
+            (errand, Err(error)) => self.fail(errand, error, out),
         }
     }
 
@@ -58,20 +51,63 @@ impl Session {
         Next::Ask(Box::new(request))
     }
 
-    /// Leaves the round, takes the step `then`, and has the round stored before that step shows.
-    pub(super) fn abandon_then<O: Output>(
-        &mut self,
-        out: &mut O,
-        then: impl FnOnce(&mut Self, &mut O) -> Next,
-    ) -> Next {
-        let unsaved = self.abandon(out);
-        let next = then(self, out);
-        match unsaved {
-            Some(request) => {
-                let errand = Errand::Abandoned(next, self.errand.take());
-                self.send(errand, *request)
+    /// Leaves the round, and takes `step` once the house has stored it.
+    pub(super) fn move_on(&mut self, step: Move, out: &mut impl Output) -> Next {
+        match self.abandon(out) {
+            Some(request) => self.send(Errand::Abandoned(step), request),
+            None => self.take(step, out),
+        }
+    }
+
+    fn take(&mut self, step: Move, out: &mut impl Output) -> Next {
+        match step {
+            Move::Set(setting) => self.set(setting, out),
+            Move::Exam { attempt } => self.start_exam(attempt, out),
+            Move::Become { player, invited } => {
+                self.player = Some(player);
+                if invited { self.greet(out) } else { self.start_round(out) }
             }
-            None => next,
+        }
+    }
+
+    fn show(&mut self, response: Response, out: &mut impl Output) -> Next {
+        match response {
+            Response::Welcome(player, code) => self.welcome(player, code, out),
+            Response::Who(attendance) => self.show_who(&attendance, out),
+            Response::Scores(scores) => self.show_scores(&scores, out),
+            Response::Purse(purse) => self.offer_stake(purse, out),
+            Response::Settled(settlement) => self.settle(settlement, out),
+            Response::ExamOpened { attempt } => {
+                self.move_on(Move::Exam { attempt: Some(attempt) }, out)
+            }
+            Response::Saved => {
+                unreachable!("only a round is saved, and its errand says what follows")
+            }
+        }
+    }
+
+    fn fail(&mut self, errand: Errand, error: Error, out: &mut impl Output) -> Next {
+        match (errand, error) {
+            // The login that lapsed is the one being replaced.
+            (Errand::Abandoned(step @ Move::Become { .. }), Error::LoggedOut) => {
+                self.take(step, out)
+            }
+            (_, Error::LoggedOut) => self.log_out(out),
+            (Errand::Abandoned(step), _) => {
+                out.say(Reply::Error(Error::LeftRoundNotStored));
+                self.take(step, out)
+            }
+            (Errand::Round, _) => self.announce(Some(error), out),
+            (Errand::ExamRound(_), _) => self.stop_exam(error, out),
+            (Errand::Casino, Error::TooFewChips | Error::PoolTooSmall) => {
+                self.refuse_stake(error, out)
+            }
+            (Errand::Casino, _) => {
+                self.stage = Stage::Over;
+                self.refuse(error, out)
+            }
+            (Errand::Command, Error::WrongCode) => self.wrong_code(out),
+            (Errand::Command, _) => self.refuse(error, out),
         }
     }
 
@@ -91,10 +127,7 @@ impl Session {
             out.say(Reply::KeepYourCode);
         }
         let invited = matches!(self.stage, Stage::Invited);
-        self.abandon_then(out, |session, out| {
-            session.player = Some(player);
-            if invited { session.greet(out) } else { session.start_round(out) }
-        })
+        self.move_on(Move::Become { player, invited }, out)
     }
 
     fn log_out(&mut self, out: &mut impl Output) -> Next {

@@ -24,17 +24,13 @@ impl Sitting {
 
 impl Session {
     pub(super) fn start_exam(&mut self, attempt: Option<u32>, out: &mut impl Output) -> Next {
-        self.abandon_then(out, |session, out| {
-            let own_dice =
-                attempt.map(|_| std::mem::replace(&mut session.dice, Dice::unpredictable()));
-            let tasks_left = exam::paper(&mut session.dice);
-            session.exam =
-                Some(Box::new(Sitting { attempt, tasks_left, marked: Vec::new(), own_dice }));
-            if attempt.is_none() {
-                out.say(Reply::ExamNotRecorded);
-            }
-            session.next_task(out)
-        })
+        let own_dice = attempt.map(|_| std::mem::replace(&mut self.dice, Dice::unpredictable()));
+        let tasks_left = exam::paper(&mut self.dice);
+        self.exam = Some(Box::new(Sitting { attempt, tasks_left, marked: Vec::new(), own_dice }));
+        if attempt.is_none() {
+            out.say(Reply::ExamNotRecorded);
+        }
+        self.next_task(out)
     }
 
     /// A line that cannot be used is only refused, except in an exam, where it loses the round.
@@ -86,14 +82,14 @@ impl Session {
     }
 
     pub(super) fn stop_exam(&mut self, error: Error, out: &mut impl Output) -> Next {
-        self.close_exam();
+        self.clear_table();
         out.say(Reply::Error(error));
         out.say(Reply::ExamStopped);
         self.ask(out)
     }
 
-    /// Returns to the ordinary game, between rounds.
-    pub(super) fn close_exam(&mut self) {
+    /// Puts away the round and any exam, which leaves the ordinary game between rounds.
+    pub(super) fn clear_table(&mut self) {
         if let Some(dice) = self.exam.take().and_then(|exam| exam.own_dice) {
             self.dice = dice;
         }
@@ -107,7 +103,7 @@ impl Session {
                 out.say(Reply::ExamNotRecorded);
             }
             out.say(Reply::ExamScore(RoundRecord::score(&exam.marked)));
-            self.close_exam();
+            self.clear_table();
             return self.ask(out);
         };
         out.say(Reply::ExamRound(exam.round_number()));

@@ -24,7 +24,7 @@ pub(crate) use settings::Settings;
 use crate::game::casino::{NUMBERS, Purse};
 use crate::game::{Answering, Dice, Game, Seeking};
 use crate::protocol::{Command, Dialect, Error, Prompt, Reply, input};
-use errand::Errand;
+use errand::{Errand, Move};
 use exam::Sitting;
 use round::Tally;
 
@@ -124,7 +124,7 @@ impl Session {
     }
 
     /// Ends the session, whatever it was waiting for. The house should still get the request.
-    pub(crate) fn leave(&mut self, out: &mut impl Output) -> Option<Box<Request>> {
+    pub(crate) fn leave(&mut self, out: &mut impl Output) -> Option<Request> {
         if self.errand.is_some() { None } else { self.abandon(out) }
     }
 

@@ -44,6 +44,25 @@ pub(crate) enum Request {
     },
 }
 
+impl Request {
+    /// The login that must still hold for the request to be served.
+    pub(crate) fn login(&self) -> Option<Login> {
+        match *self {
+            Self::Register(_) | Self::LogIn(_) => None,
+            Self::Who(login) | Self::Scores(login) => login,
+            Self::Purse(login)
+            | Self::Bet { login, .. }
+            | Self::SaveRound(login, _)
+            | Self::OpenExam(login)
+            | Self::SaveExam { login, .. } => Some(login),
+        }
+    }
+
+    pub(crate) fn only_reads(&self) -> bool {
+        matches!(self, Self::Who(_) | Self::Scores(_) | Self::Purse(_))
+    }
+}
+
 #[derive(Debug)]
 pub(crate) enum Response {
     /// A new player comes with a code.

@@ -111,15 +111,15 @@ impl Session {
     }
 
     /// Leaves the round, and the exam if there is one, unfinished.
-    pub(super) fn abandon(&mut self, out: &mut impl Output) -> Option<Box<Request>> {
+    pub(super) fn abandon(&mut self, out: &mut impl Output) -> Option<Request> {
         let under_way = match &self.stage {
             Stage::Answering(round) => self.tally.typed && round.verdict() == Verdict::Open,
             Stage::Seeking(round) => self.tally.typed && !round.is_found(),
             _ => false,
         };
         let request = if under_way { self.conclude(Outcome::Abandoned, None, out) } else { None };
-        self.close_exam();
-        request.map(Box::new)
+        self.clear_table();
+        request
     }
 
     /// Counts the round, and returns what the house should store of it.

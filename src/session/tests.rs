@@ -130,7 +130,7 @@ fn bad_input_gets_its_code_and_changes_nothing() {
         ),
         (
             "high",
-            "/name 007|/name =1+1|/name a\u{7}b|/name a\u{202e}b|/name abcdefghijabcdefghijabcdefghijabcdefghijk",
+            "/name 007|/name QEDD-8R4D-0A3Y-S7H|/name =1+1|/name a\u{7}b|/name a\u{202e}b|/name abcdefghijabcdefghijabcdefghijabcdefghijk",
             "bad-name",
         ),
         ("/name Straße", "/name STRASSE|/name  straße ", "name-taken"),
@@ -268,6 +268,7 @@ fn what_the_house_cannot_store_is_said_not_to_count() {
         ("/play casino|y|5", "50", "Play again?"),
         ("/play casino", "y", "Play again?"),
         ("high", "c", "Play again?"),
+        ("high", "/play seek", "Computer is thinking"),
         ("/play seek", "/exam", "Player guesses:"),
         ("/exam", "rubbish", "The exam stops here."),
     ] {
@@ -280,6 +281,18 @@ fn what_the_house_cannot_store_is_said_not_to_count() {
             after.contains(then) && !before.contains("WINS") && !before.contains("Point"),
             "{reply}"
         );
+    }
+}
+
+#[test]
+fn a_lapsed_login_ends_at_any_trip_to_the_house() {
+    for line in ["c", "/range 1 5", "/who", "/exam"] {
+        let mut table = Table::new(1);
+        table.send("/name Ada|high");
+        table.failure = Some(Error::LoggedOut);
+        let reply = table.send(line);
+        assert!(reply.starts_with("Error [logged-out]") && reply.ends_with(".\nPlay again?\n"));
+        assert!(table.send("y|c").contains("Dave"));
     }
 }
 

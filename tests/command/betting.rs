@@ -84,7 +84,8 @@ async fn a_stake_is_checked_again_at_the_guess() {
     register(&mut client, "Ada").await;
     send(&mut client, "y|10").await;
     server.folder.database().execute_batch("UPDATE players SET chips = 9").unwrap();
-    assert_eq!(send(&mut client, "50").await.error(), Some("stake"));
+    let refusal = send(&mut client, "50").await;
+    assert_eq!((refusal.error(), refusal.prompt), (Some("stake"), Some(guessd::Prompt::Stake)));
     assert_eq!(server.folder.gradebook()[0]["chips"], "9");
 }
 

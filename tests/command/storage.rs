@@ -13,13 +13,14 @@ async fn the_folder_and_its_files_are_private() {
     let mode = |path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
     assert_eq!(mode(folder.path("guessd-data")), 0o700);
     let files = fs::read_dir(folder.path("guessd-data")).unwrap();
-    assert_eq!(files.map(|file| mode(file.unwrap().path())).collect::<Vec<_>>(), [0o600; 5]);
+    assert_eq!(files.map(|file| mode(file.unwrap().path())).collect::<Vec<_>>(), [0o600; 6]);
 }
 
 #[test]
 fn a_database_that_cannot_be_trusted_is_left_untouched() {
     type Spoil = fn(&mut Vec<u8>);
-    let cases: [(Spoil, &str); 5] = [
+    let cases: [(Spoil, &str); 6] = [
+        (|bytes| bytes.clear(), "damaged"),
         (|bytes| bytes[..16].fill(b'x'), "damaged"),
         (|bytes| bytes[8192..12288].fill(b'x'), "damaged"),
         (|bytes| bytes.truncate(9000), "damaged"),
@@ -37,6 +38,26 @@ fn a_database_that_cannot_be_trusted_is_left_untouched() {
         assert!(error.contains(message) && folder.import("Bob\n").is_err(), "{error}");
         assert!(fs::read(&file).unwrap() == bytes);
     }
+}
+
+#[test]
+fn a_server_and_an_import_can_make_the_folder_together() {
+    for _ in 0..10 {
+        let folder = Folder::new();
+        std::thread::scope(|scope| {
+            scope.spawn(|| folder.import("Ada\n").unwrap());
+            folder.serve(&[]);
+        });
+    }
+}
+
+#[tokio::test]
+async fn reading_does_not_wait_for_another_writer() {
+    let server = Guessd::serve(&[]);
+    let writer = server.folder.database();
+    writer.execute_batch("BEGIN IMMEDIATE").unwrap();
+    assert_eq!(send(&mut server.connect().await, "/who").await.error(), None);
+    assert!(server.folder.gradebook().is_empty());
 }
 
 #[test]
