@@ -14,51 +14,71 @@ pub(super) struct Plan {
     pub(super) known: usize,
 }
 
-/// A way to recognise a student.
+/// A way to find the enrolled students whom a row may stand for.
 #[derive(Debug, PartialEq, Eq, Hash)]
 enum Key<'a> {
     Canvas(&'a str),
     School(&'a str),
     /// With the name, since siblings may share an address.
-    Login(String, &'a str),
-    /// The name with any ID, less leading zeros: the same row, after a trip through a spreadsheet.
+    Login(String, String),
+    /// The name with an ID less its leading zeros: the same row, after a trip through a spreadsheet.
     Resaved(String, &'a str),
     Name(String),
-    NameWithoutId(String),
+    NameWithoutNumber(String),
+}
+
+fn unpadded(id: &str) -> &str {
+    id.trim_start_matches('0')
 }
 
 impl Student {
-    fn ids(&self) -> impl Iterator<Item = &str> {
-        [&self.canvas_id, &self.school_id, &self.login_id].into_iter().flatten().map(String::as_str)
-    }
-
     pub(super) fn shown_id(&self) -> &str {
-        self.ids().next().unwrap_or_default()
+        self.numbers().next().or(self.login_id.as_deref()).unwrap_or_default()
     }
 
-    /// The keys that need an ID, best first.
-    fn id_keys(&self) -> Vec<Key<'_>> {
+    fn numbers(&self) -> impl Iterator<Item = &str> {
+        [&self.canvas_id, &self.school_id].into_iter().flatten().map(String::as_str)
+    }
+
+    /// Best first.
+    fn keys(&self) -> Vec<Key<'_>> {
         let name = self.name.key();
-        let numbers = [&self.canvas_id, &self.school_id].into_iter().flatten();
-        let canvas = self.canvas_id.as_deref().map(Key::Canvas);
-        let school = self.school_id.as_deref().map(Key::School);
-        let login = self.login_id.as_deref().map(|id| Key::Login(name.clone(), id));
-        let resaved = numbers.map(|id| Key::Resaved(name.clone(), id.trim_start_matches('0')));
-        [canvas, school, login].into_iter().flatten().chain(resaved).collect()
+        let mut keys = Vec::from_iter(self.canvas_id.as_deref().map(Key::Canvas));
+        keys.extend(self.school_id.as_deref().map(Key::School));
+        keys.extend(self.login_id.as_ref().map(|id| Key::Login(name.clone(), id.to_lowercase())));
+        keys.extend(self.numbers().map(|id| Key::Resaved(name.clone(), unpadded(id))));
+        keys
+    }
+
+    /// Whether `row` has no Canvas ID, and gives this student's in the column for another. Our own
+    /// exports do, with their single `id` column.
+    fn has_canvas_id_in(&self, row: &Self) -> bool {
+        row.canvas_id.is_none() && row.school_id.is_some() && row.school_id == self.canvas_id
+    }
+
+    /// Whether the best kind of ID that both have tells them apart.
+    fn differs_from(&self, row: &Self) -> bool {
+        let differ = |ours: &Option<String>, theirs: &Option<String>| {
+            Some(!unpadded(ours.as_ref()?).eq_ignore_ascii_case(unpadded(theirs.as_ref()?)))
+        };
+        let verdict = differ(&self.canvas_id, &row.canvas_id)
+            .or_else(|| differ(&self.school_id, &row.school_id))
+            .or_else(|| differ(&self.login_id, &row.login_id));
+        verdict == Some(true) && !self.has_canvas_id_in(row)
     }
 
     fn updated_by(&self, row: &Self) -> Self {
-        let newer = |new: &Option<String>, old: &Option<String>| {
-            let is_old_id =
-                |new: &String| self.ids().any(|id| id == new || id.trim_start_matches('0') == new);
-            new.clone().filter(|new| !is_old_id(new)).or_else(|| old.clone())
-        };
+        let newer =
+            |new: &Option<String>, old: &Option<String>| new.as_ref().or(old.as_ref()).cloned();
+        let is_resaved = self.school_id.as_deref().map(unpadded) == row.school_id.as_deref();
+        let school_id =
+            if is_resaved || self.has_canvas_id_in(row) { &None } else { &row.school_id };
         Self {
             name: row.name.clone(),
-            canvas_id: row.canvas_id.clone().or_else(|| self.canvas_id.clone()),
-            school_id: newer(&row.school_id, &self.school_id),
-            login_id: row.login_id.clone().or_else(|| self.login_id.clone()),
-            section: row.section.clone().or_else(|| self.section.clone()),
+            canvas_id: newer(&row.canvas_id, &self.canvas_id),
+            school_id: newer(school_id, &self.school_id),
+            login_id: newer(&row.login_id, &self.login_id),
+            section: newer(&row.section, &self.section),
         }
     }
 }
@@ -66,17 +86,19 @@ impl Student {
 pub(super) fn plan(enrolled: &[Student], roster: &[Entry]) -> Result<Plan> {
     let mut index: HashMap<Key<'_>, Vec<usize>> = HashMap::new();
     for (place, student) in enrolled.iter().enumerate() {
-        let without_id =
-            student.shown_id().is_empty().then(|| Key::NameWithoutId(student.name.key()));
-        let keys = student.id_keys().into_iter().chain(without_id);
-        for key in keys.chain([Key::Name(student.name.key())]) {
+        let name = student.name.key();
+        let unnumbered =
+            student.numbers().next().is_none().then(|| Key::NameWithoutNumber(name.clone()));
+        for key in student.keys().into_iter().chain(unnumbered).chain([Key::Name(name)]) {
             index.entry(key).or_default().push(place);
         }
     }
     let rows = distinct(roster)?;
     let (mut plan, mut claims) = (Plan::default(), HashMap::new());
     for (line, row) in rows {
-        let Some(place) = recognise(row, &index).with_context(|| format!("row {line}"))? else {
+        let Some(place) =
+            recognise(row, enrolled, &index).with_context(|| format!("row {line}"))?
+        else {
             plan.new.push(row.clone());
             continue;
         };
@@ -96,40 +118,64 @@ pub(super) fn plan(enrolled: &[Student], roster: &[Entry]) -> Result<Plan> {
     Ok(plan)
 }
 
-fn recognise(row: &Student, index: &HashMap<Key<'_>, Vec<usize>>) -> Result<Option<usize>> {
-    let by_name = if row.shown_id().is_empty() { Key::Name } else { Key::NameWithoutId };
-    let mut keys = row.id_keys().into_iter().chain([by_name(row.name.key())]);
-    let Some(places) = keys.find_map(|key| index.get(&key)) else { return Ok(None) };
-    ensure!(
-        places.iter().all(|&place| place == places[0]),
-        "{:?} fits several enrolled students; give the row its ID",
-        row.name.as_str()
-    );
-    Ok(Some(places[0]))
+fn recognise(
+    row: &Student,
+    enrolled: &[Student],
+    index: &HashMap<Key<'_>, Vec<usize>>,
+) -> Result<Option<usize>> {
+    let name = row.name.as_str();
+    let by_name = if row.numbers().next().is_none() { Key::Name } else { Key::NameWithoutNumber };
+    for key in row.keys().into_iter().chain([by_name(row.name.key())]) {
+        let places = index.get(&key).into_iter().flatten().copied();
+        let mut fitting = places
+            .filter(|&place| matches!(key, Key::School(_)) || !enrolled[place].differs_from(row));
+        let Some(place) = fitting.next() else { continue };
+        ensure!(
+            fitting.all(|other| other == place),
+            "{name:?} fits several enrolled students; give the row its ID"
+        );
+        // Canvas may renumber a student, but not rename them at the same time.
+        let student = &enrolled[place];
+        ensure!(
+            !student.differs_from(row) || student.name.key() == row.name.key(),
+            "{name:?} has the school ID of {:?}, who is enrolled; correct it",
+            student.name.as_str()
+        );
+        return Ok(Some(place));
+    }
+    Ok(None)
 }
 
 /// Drops a student's second row, such as one for a second section.
 fn distinct(roster: &[Entry]) -> Result<Vec<&Entry>> {
     let mut seen: HashMap<Key<'_>, &Entry> = HashMap::new();
     let mut rows = Vec::new();
-    for entry @ (line, row) in roster {
-        let mut keys = row.id_keys();
-        keys.retain(|key| !matches!(key, Key::Resaved(..)));
-        if let Some((earlier, twin)) = keys.iter().find_map(|key| seen.get(key)) {
-            ensure!(
-                twin.name.key() == row.name.key() && twin.shown_id() == row.shown_id(),
-                "rows {earlier} and {line} share an ID but are not the same student; correct one"
-            );
-            continue;
-        }
-        if let Some((earlier, twin)) = seen.insert(Key::Name(row.name.key()), entry) {
+    'rows: for entry @ (line, row) in roster {
+        let name = row.name.key();
+        for key in row.keys().into_iter().chain([Key::Name(name.clone())]) {
+            let is_unique = matches!(key, Key::Canvas(_) | Key::School(_));
+            let by_name = matches!(key, Key::Name(_));
+            let Some((earlier, twin)) =
+                seen.insert(key, entry).filter(|(earlier, _)| earlier != line)
+            else {
+                continue;
+            };
+            let same_id = twin.shown_id() == row.shown_id();
+            if is_unique {
+                ensure!(
+                    same_id && twin.name.key() == name,
+                    "rows {earlier} and {line} share an ID but are not the same student; correct one"
+                );
+            }
+            if same_id && !by_name {
+                continue 'rows;
+            }
             ensure!(
                 !twin.shown_id().is_empty() && !row.shown_id().is_empty(),
                 "rows {earlier} and {line} are both {:?}; give each an ID, or delete one",
                 row.name.as_str()
             );
         }
-        seen.extend(keys.into_iter().map(|key| (key, entry)));
         rows.push(entry);
     }
     Ok(rows)

@@ -1,6 +1,5 @@
 //! The teacher's side of the house: a roster in, and codes, gradebooks and histories out.
 
-mod columns;
 pub(crate) mod enrol;
 pub(crate) mod gradebook;
 pub(crate) mod history;
@@ -38,8 +37,9 @@ fn find(db: &Connection, who: &str) -> Result<Found> {
     let key = Name::new(who).map(|name| name.key()).unwrap_or_default();
     // A student comes before a player who merely chose the same name.
     let searches = [
-        (&*format!("{SHOWN_ID} = ? AND enrolled"), who.trim()),
-        ("? IN (school_id, login_id)", who.trim()),
+        ("canvas_id = ?", who.trim()),
+        ("school_id = ?", who.trim()),
+        ("login_id = ? COLLATE NOCASE", who.trim()),
         ("name_key = ? AND enrolled", &key),
         ("name_key = ?", &key),
     ];

@@ -41,8 +41,61 @@ fn every_way_of_saving_gives_the_same_class() {
 
 #[test]
 fn in_a_bare_list_a_comma_is_part_of_the_name() {
-    for list in ["Doe, Jane\n王芳\n", "\n\"Doe, Jane\"\n\n王芳", "Name\nDoe,Jane\n王芳,\n"] {
+    for list in [
+        "Doe, Jane\n王芳\n",
+        "\n\"Doe, Jane\"\n\n王芳",
+        "Name\nDoe,Jane\n王芳,\n",
+        "1. Doe, Jane\n• 王芳",
+    ] {
         assert_eq!(import(list).as_deref(), Ok("Doe, Jane= | 王芳="), "{list}");
+    }
+}
+
+#[test]
+fn names_and_ids_are_not_taken_for_something_else() {
+    let western = |text| encoding_rs::WINDOWS_1252.encode(text).0;
+    for (roster, class) in [
+        (&b"Adams, Amy\nFirst, Ruth\n"[..], "Adams, Amy= | First, Ruth="),
+        (b"First name,Last name\nAli,Ben Ali\n", "Ben Ali, Ali="),
+        (b"Name,First name\nJane Doe,Jane\nRoe,Ann\n", "Jane Doe= | Roe, Ann="),
+        (b"Name,Course ID,Banner ID\nAda,9,#007\nBob,9,N/A\nCy,9,N/A\n", "Ada=007 | Bob= | Cy="),
+        (b"Name,ID,Email\nLi,1,li@example.org\nLi,2,li@example.org\n", "Li=1 | Li=2"),
+        (b"Name,Username\nAda,ada\nProf,prof_previewuser\n", "Ada=ada"),
+        (&western("Hélène Roy\nAnaïs\n"), "Hélène Roy= | Anaïs="),
+        (
+            &encoding_rs::WINDOWS_1251.encode("Иванова Мария\nПетров Сергей\n").0,
+            "Иванова Мария= | Петров Сергей=",
+        ),
+    ] {
+        assert_eq!(import(roster).as_deref(), Ok(class));
+    }
+}
+
+#[test]
+fn a_schools_id_is_never_exported_as_canvass() {
+    let folder = Folder::new();
+    folder.import("Name,ID,Quiz\nPoints Possible,,10\nAda,1001,9\n").unwrap();
+    let upload = folder.run(&["gradebook", "--format", "canvas", "--assignment", "Lab"], "");
+    assert!(upload.unwrap().ends_with("\nAda,,1001,,,\n"));
+}
+
+#[test]
+fn a_second_import_tells_students_apart_by_their_best_id() {
+    let canvas = |row| format!("Student,ID,SIS User ID,SIS Login ID,Section\n{row},A\n");
+    let plain = |row| format!("Name,ID,Email\n{row}\n");
+    for (first, second, new) in [
+        (canvas("Li,501,1234,a"), canvas("Li,1234,9999,b"), Some(1)),
+        (canvas("Li,501,1234,a"), canvas("Li,777,1234,a"), Some(0)),
+        (canvas("Li,501,1234,a"), canvas("Ada,777,1234,b"), None),
+        (plain("Li,1,li@example.org"), plain("Li,2,li@example.org"), Some(1)),
+        (plain("Li,,li@example.org"), plain("Li,,LI@example.org"), Some(0)),
+        (plain("Li,,li@example.org"), plain("Li,,li2@example.org"), Some(1)),
+        (plain("Li,,li@example.org"), plain("Li,1,"), Some(0)),
+        (plain("Li,1,"), plain("Li,,li@example.org"), Some(0)),
+    ] {
+        let folder = Folder::new();
+        folder.import(&first).unwrap();
+        assert_eq!(folder.import(&second).ok().map(|rows| rows.len()), new, "{first}{second}");
     }
 }
 
@@ -57,10 +110,18 @@ fn what_is_ambiguous_is_refused_with_its_row_and_changes_nothing() {
         ("Name,Note\nAda,\"open\nBob,fine\n", "row 2: a quotation mark"),
         ("Name,ID\nAda,1\nPrinted on Monday\n", "row 3: \"Printed on Monday\" is one cell"),
         ("Name,ID\n\u{1b}[31mAda,1\n", "row 2: \"\\u{1b}[31mAda\" holds"),
-        ("Name,Score\nAda,1\nTotal,1\n", "row 3: \"Total\" looks like a sum"),
+        ("Name,Score\nAda,1\nTotal,1\n", "row 3: \"Total\" looks like a title or a note"),
+        (
+            "Name,ID\nAda,1\nBob,2\nPrinted 2026-09-01,\n",
+            "row 4: \"Printed 2026-09-01\" looks like",
+        ),
+        ("Name,ID\nAda,1\n\nName,ID,Email\nCy,3,c@example.org\n", "row 4: a second table"),
+        ("Name,ID,Email\nDoe, Jane,1001\n", "row 2: the ID \"Jane\" looks like part of a name"),
+        ("Nickname,Group\nAda,Red\n", "row 1: \"Nickname\" may be a title"),
+        ("Ada <ada@example.org>\n", "row 1: it holds more than a name"),
         ("Name,Name\nAda,Lovelace\n", "row 1: two columns"),
-        ("Ada,1001\nBob,1002\n", "row 1: it seems to hold more than a name"),
-        ("CS 101 roster\nAda\nBob\n", "row 1: \"CS 101 roster\" may be a title"),
+        ("Ada,1001\nBob,1002\n", "row 1: it holds more than a name"),
+        ("CS 101 roster\nAda\nBob\n", "row 1: \"CS 101 roster\" looks like a title"),
         ("Monday lab\n\nAda\nBob\n", "row 1: \"Monday lab\" may be a title"),
         ("PK\u{3}\u{4}...", "save it as CSV"),
         ("Name,ID\n", "lists no students"),
