@@ -115,7 +115,7 @@ pub(crate) fn bets() {
     let ahead = Talk::Lines("yes\n1\n50\n", 20);
     // One player has one request out at a time, so each of their bets has a commit to itself.
     let mut loads = [
-        ("one", bettors(ahead, 1)),
+        ("one player", bettors(ahead, 1)),
         ("200 players", bettors(ahead, 200)),
         ("one player, in lockstep", bettors(BET, 1)),
         ("200 players, in lockstep", bettors(BET, 200)),

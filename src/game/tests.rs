@@ -96,6 +96,11 @@ fn fishing_for_bad_guesses_cannot_grow_a_round_without_end() {
         }
     }
     assert!((200..=MAX_KEPT_TURNS).contains(&round.turns().len()));
+    let halves = |pair: &[Turn]| pair[1].guess == Range::of(pair[0].guess + 1, i64::MAX).midpoint();
+    assert_eq!(
+        round.turns().windows(2).find(|pair| halves(pair)).map(|pair| pair[1].number),
+        Some(192)
+    );
 }
 
 #[test]
@@ -210,7 +215,7 @@ fn seek_counts_every_turn_but_keeps_only_the_first() {
 #[test]
 fn an_exam_has_its_ten_rounds_and_never_opens_with_the_number() {
     let dice = &mut Dice::new(Some(1));
-    for _ in 0..500 {
+    for _ in 0..10_000 {
         let (mut answering, mut sizes, mut negative) = (Vec::new(), Vec::new(), 0);
         for task in exam::paper(dice) {
             match task {

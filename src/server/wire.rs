@@ -161,3 +161,25 @@ impl Wire {
         Ok(frame)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_slow_reader_has_the_whole_write_timeout_for_its_last_replies() {
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let mut client = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
+        let limits = Limits::default();
+        let mut wire = Wire::new(listener.accept().await.unwrap().0, &limits);
+        // More than the kernel's buffers hold.
+        wire.unsent.resize(32 << 20, b'x');
+        let closing = tokio::spawn(async move { wire.close(&limits, Duration::ZERO).await });
+        client.readable().await.unwrap();
+        tokio::time::pause();
+        tokio::time::advance(5 * CLOSE_TIMEOUT).await;
+        tokio::time::resume();
+        assert_eq!(tokio::io::copy(&mut client, &mut tokio::io::sink()).await.unwrap(), 32 << 20);
+        closing.await.unwrap();
+    }
+}

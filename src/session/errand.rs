@@ -132,6 +132,10 @@ impl Session {
 
     fn log_out(&mut self, out: &mut impl Output) -> Next {
         self.player = None;
+        // In an exam the house is asked only about a round that has already ended.
+        if self.exam.is_some() {
+            self.clear_table();
+        }
         self.abandon(out);
         self.refuse(Error::LoggedOut, out)
     }

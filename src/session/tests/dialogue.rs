@@ -1,65 +1,6 @@
-use proptest::prelude::*;
+//! What a guest types and is told.
 
 use super::*;
-use crate::house::{House, Store};
-
-/// A session and a house, with no socket between them and the player.
-struct Table {
-    session: Session,
-    house: House,
-    /// Stands in for the house's response, to show what a session does when it fails.
-    failure: Option<Error>,
-    heard: Heard,
-}
-
-#[derive(Default)]
-struct Heard {
-    text: String,
-    events: Vec<EventKind>,
-}
-
-impl Output for Heard {
-    fn say(&mut self, reply: Reply<'_>) {
-        reply.write(&mut self.text, "\n").unwrap();
-    }
-
-    fn report(&mut self, _: Option<&Player>, event: EventKind) {
-        self.events.push(event);
-    }
-}
-
-impl Table {
-    fn new(seed: u64) -> Self {
-        let mut session = Session::new(Settings { seed: Some(seed), ..Settings::default() });
-        assert!(matches!(session.greet(&mut Heard::default()), Next::Read));
-        let house = House::new(Store::in_memory().open_or_create().unwrap(), Default::default());
-        Self { session, house, failure: None, heard: Heard::default() }
-    }
-
-    /// Returns the reply, and whether the session is still open.
-    fn step(&mut self, line: &str) -> (String, bool) {
-        let mut next = self.session.hear(Ok(line), &mut self.heard);
-        while let Next::Ask(request) = next {
-            let response =
-                self.failure.map_or_else(|| self.house.serve(&[*request]).remove(0), Err);
-            next = self.session.resume(response, &mut self.heard);
-        }
-        (std::mem::take(&mut self.heard.text), matches!(next, Next::Read))
-    }
-
-    /// Sends lines that are set apart by `|`, and returns the reply to the last.
-    fn send(&mut self, lines: &str) -> String {
-        lines.split('|').map(|line| self.step(line).0).reduce(|_, reply| reply).unwrap()
-    }
-
-    fn rounds(&self) -> Vec<(Outcome, u32, bool)> {
-        let round = |event: &EventKind| match *event {
-            EventKind::Round { outcome, turns, resumed, .. } => Some((outcome, turns, resumed)),
-            _ => None,
-        };
-        self.heard.events.iter().filter_map(round).collect()
-    }
-}
 
 /// The reply to the last of `lines`, from a guesser that halves 1 to 100.
 fn reply_to(lines: &str) -> String {
@@ -172,6 +113,7 @@ fn a_contradiction_names_what_clashes() {
         ("/range 5 5|/lies 1|high|low", "no number fits that with only 1 lie."),
     ]);
     assert!(!reply_to("/range 1 4|low|high").contains("swapped"));
+    assert!(!reply_to("/secret 7|correct").contains("swapped"));
 }
 
 #[test]
@@ -237,6 +179,10 @@ fn commands_do_what_help_says() {
         ("/play casino|y|/name Ada", "You have 100 chips."),
         ("/play seek|HELP", "Guess my number."),
         ("/HELP me", "/range MIN MAX"),
+        ("/play casino|/seed 361|y|50", "Computer's number: 60\nPlayer WINS\nPlay again?"),
+        ("high|c|y|c|/stats", "This connection: 2 rounds, 3 turns, 0 contradictions."),
+        ("c", "Good game, Dave!\nPlay again?"),
+        ("/opponent adaptive|/play seek|1|2|3|4|5|6|7|8", "this is: low\nPlayer guesses:"),
         ("/scores", "Nobody has bet yet."),
         ("/name Why?|c", "Good game, Why?!"),
     ]);
@@ -252,114 +198,4 @@ fn only_a_round_with_a_typed_turn_is_abandoned() {
     let mut table = Table::new(1);
     table.send("/play seek|/opponent adaptive|1|2|/play classic|/play classic|high|/play casino");
     assert_eq!(table.rounds(), [(Outcome::Abandoned, 2, false), (Outcome::Abandoned, 1, false)]);
-}
-
-#[test]
-fn the_fifth_wrong_code_closes() {
-    let mut table = Table::new(1);
-    assert!((0..4).all(|_| table.step("/login nonsense").1));
-    let (reply, open) = table.step("/login 0000000000000000");
-    assert!(reply.starts_with("Goodbye [wrong-code]: ") && !open);
-}
-
-#[test]
-fn what_the_house_cannot_store_is_said_not_to_count() {
-    for (setup, line, then) in [
-        ("/play casino|y|5", "50", "Play again?"),
-        ("/play casino", "y", "Play again?"),
-        ("high", "c", "Play again?"),
-        ("high", "/play seek", "Computer is thinking"),
-        ("/play seek", "/exam", "Player guesses:"),
-        ("/exam", "rubbish", "The exam stops here."),
-    ] {
-        let mut table = Table::new(1);
-        table.send(&format!("/name Ada|{setup}"));
-        table.failure = Some(Error::Storage);
-        let reply = table.send(line);
-        let (before, after) = reply.split_once("Error [storage]").expect(setup);
-        assert!(
-            after.contains(then) && !before.contains("WINS") && !before.contains("Point"),
-            "{reply}"
-        );
-    }
-}
-
-#[test]
-fn a_lapsed_login_ends_at_any_trip_to_the_house() {
-    for line in ["c", "/range 1 5", "/who", "/exam"] {
-        let mut table = Table::new(1);
-        table.send("/name Ada|high");
-        table.failure = Some(Error::LoggedOut);
-        let reply = table.send(line);
-        assert!(reply.starts_with("Error [logged-out]") && reply.ends_with(".\nPlay again?\n"));
-        assert!(table.send("y|c").contains("Dave"));
-    }
-}
-
-#[test]
-fn a_refused_stake_shows_the_figures_afresh() {
-    let mut table = Table::new(1);
-    table.send("/name Ada|/play casino|y");
-    table.session.stage = Stage::Staking(Purse { chips: 3, pool: 10_000 });
-    let reply = table.send("4");
-    assert!(
-        reply.starts_with("Error [stake]")
-            && reply.ends_with("The pool holds 10000.\nStake (1 to 10):\n")
-    );
-}
-
-#[test]
-fn a_seed_repeats_a_guests_exam_but_not_a_players_exam_or_bet() {
-    let transcript = |setup: &str, lines: &str| {
-        let mut table = Table::new(1);
-        table.send(setup);
-        (0..10).map(|_| table.send(lines)).collect::<String>()
-    };
-    assert_eq!(transcript("/exam", "x"), transcript("/exam", "x"));
-    assert_ne!(
-        transcript("/name Ada|/seed 1|/exam", "x"),
-        transcript("/name Ada|/seed 1|/exam", "x")
-    );
-    let bets = || transcript("/name Ada|/play casino", "/seed 1|y|1|50");
-    assert_ne!(bets(), bets());
-    let after_exam =
-        || Table::new(1).send(&format!("/name Ada|/range 1 99999999|/exam|{}y", "x|".repeat(10)));
-    assert_eq!(after_exam(), after_exam());
-}
-
-fn any_line() -> impl Strategy<Value = String> {
-    prop_oneof![
-        8 => "high|low|h|l|correct|1|2|3|yes|y|50|-?[0-9]{1,3}|",
-        4 => "/(undo|undo|auto|auto [0-9]{1,2}|secret [0-9]{1,2}|stats|help|who|scores|exam)",
-        2 => "/(play (classic|numeric|casino|seek)|lies [0-4]|strategy (bisect|safe-random)|opponent adaptive)",
-        1 => "/(range (-9223372036854775808|1|5) (9223372036854775807|5|9)|name [A-Z]\\PC{0,4}[:?]|login [0-9]{16})",
-        1 => "/?\\PC{0,12}",
-    ]
-}
-
-proptest! {
-    #![proptest_config(crate::game::tests::seeded())]
-
-    #[test]
-    fn every_reply_ends_in_one_prompt_or_a_close(
-        seed: u64,
-        steps in prop::collection::vec(
-            (any_line(), prop::option::weighted(0.1, prop::sample::select(&[Error::Storage, Error::LoggedOut][..]))),
-            1..120,
-        ),
-    ) {
-        let mut table = Table::new(seed);
-        for (line, failure) in steps {
-            table.failure = failure;
-            let (reply, open) = table.step(&line);
-            let lines: Vec<_> = reply.lines().collect();
-            let prompts = lines.iter().filter(|line| line.ends_with([':', '?'])).count();
-            prop_assert_eq!(prompts, usize::from(open), "{}", reply);
-            prop_assert_eq!(lines.last().unwrap().parse::<Prompt>().is_ok(), open, "{}", reply);
-            if !open {
-                break;
-            }
-        }
-        table.session.leave(&mut table.heard);
-    }
 }
