@@ -46,7 +46,7 @@ pub(super) struct Connection {
 
 impl Connection {
     pub(super) fn new(id: u64, stream: TcpStream, peer: SocketAddr, shared: Arc<Shared>) -> Self {
-        let (session, wire) = (Session::new(shared.settings), Wire::new(stream, &shared.limits));
+        let (session, wire) = (Session::new(shared.settings), Wire::new(stream));
         Self { session, link: Link { id, wire, shared }, seat: Seat::Outside, peer }
     }
 
@@ -55,7 +55,7 @@ impl Connection {
         let shared = self.link.shared.clone();
         let departure = tokio::select! {
             biased;
-            () = shared.stop.cancelled() => Departure::Shutdown,
+            () = shared.stop.raised() => Departure::Shutdown,
             ended = AssertUnwindSafe(self.converse()).catch_unwind() => ended.unwrap_or(Departure::Fault),
         };
         Box::pin(self.depart(departure)).await;

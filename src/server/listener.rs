@@ -2,6 +2,7 @@
 
 use std::io;
 use std::net::SocketAddr;
+use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -58,7 +59,13 @@ fn bind(address: SocketAddr, dual_stack: bool) -> io::Result<Bound> {
 
 pub(super) async fn accept(listener: TcpListener, shared: Arc<Shared>, tasks: TaskTracker) {
     let lingering = Arc::new(Semaphore::new(MAX_LINGERING_REFUSALS));
-    while let Some(accepted) = shared.stop.run_until_cancelled(listener.accept()).await {
+    let mut stop = pin!(shared.stop.raised());
+    loop {
+        let accepted = tokio::select! {
+            biased;
+            () = &mut stop => return,
+            accepted = listener.accept() => accepted,
+        };
         let (stream, mut peer) = match accepted {
             Ok(client) => client,
             Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => continue,
@@ -88,7 +95,7 @@ pub(super) async fn accept(listener: TcpListener, shared: Arc<Shared>, tasks: Ta
 }
 
 async fn refuse(stream: TcpStream, reason: Refusal, limits: &Limits) {
-    let mut wire = Wire::new(stream, limits);
+    let mut wire = Wire::new(stream);
     wire.say(Reply::Goodbye(match reason {
         Refusal::MaxConnections => Goodbye::Full,
         Refusal::MaxPerAddress => Goodbye::AddressFull,

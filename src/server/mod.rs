@@ -5,8 +5,10 @@ mod builder;
 pub(crate) mod codec;
 mod connection;
 mod desk;
+mod idle;
 pub(crate) mod listener;
 mod observers;
+mod stop;
 mod telnet;
 mod wire;
 
@@ -18,7 +20,6 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use tokio::runtime;
-use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 pub use builder::{Builder, StartError};
@@ -28,6 +29,7 @@ use crate::session::Settings;
 use admission::Admission;
 use desk::Desk;
 use observers::Observers;
+use stop::Stop;
 
 /// How long a stopping server waits for its goodbyes to be written.
 const STOP_TIMEOUT: Duration = Duration::from_secs(1);
@@ -62,7 +64,7 @@ struct Shared {
     room: Arc<Room>,
     desk: Desk,
     sessions: AtomicU64,
-    stop: CancellationToken,
+    stop: Arc<Stop>,
 }
 
 /// A running server. Dropping it stops it.
@@ -82,7 +84,7 @@ struct Shared {
 #[must_use = "the server stops when it is dropped"]
 pub struct Server {
     addresses: Vec<SocketAddr>,
-    stop: CancellationToken,
+    stop: Arc<Stop>,
     threads: Vec<JoinHandle<()>>,
     pub(crate) room: Arc<Room>,
     pub(crate) store: Store,
@@ -119,7 +121,7 @@ impl Server {
         let room = Arc::new(Room::default());
         let house = House::new(store.open_or_create()?, room.clone());
         let (desk, house_thread) = Desk::open(house, claim).map_err(StartError::Resources)?;
-        let stop = CancellationToken::new();
+        let stop = Arc::new(Stop::default());
         let shared = Shared {
             settings,
             limits,
@@ -137,7 +139,7 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        self.stop.cancel();
+        self.stop.raise();
         for thread in self.threads.drain(..) {
             // A panic there has already been reported, and a second one here could abort.
             let _ = thread.join();
@@ -165,7 +167,7 @@ fn spawn(
                     ));
                 }
                 let _ = report.send(Ok(()));
-                shared.stop.cancelled().await;
+                shared.stop.raised().await;
                 tasks.close();
                 let _ = tokio::time::timeout(STOP_TIMEOUT, tasks.wait()).await;
                 Ok(())

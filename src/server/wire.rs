@@ -11,11 +11,12 @@ use futures::{StreamExt, poll};
 use socket2::SockRef;
 use tokio::io::{AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::net::TcpStream;
-use tokio::time::{Instant, Sleep, sleep, timeout};
+use tokio::time::timeout;
 use tokio_util::codec::FramedRead;
 
 use super::Limits;
 use super::codec::{FIRST_READ_BYTES, Frame, LineCodec};
+use super::idle::IdleClock;
 use crate::protocol::{Goodbye, Prompts, Reply};
 use crate::session::Departure;
 
@@ -32,16 +33,16 @@ pub(super) struct Wire {
     framed: FramedRead<TcpStream, LineCodec>,
     /// Written from here because `Framed` would use `writev`, which costs more than `send`.
     unsent: BytesMut,
-    idle: Pin<Box<Sleep>>,
+    idle: IdleClock,
     heard_line: bool,
     /// An inline prompt has left the client's cursor in the middle of a line.
     line_open: bool,
 }
 
 impl Wire {
-    pub(super) fn new(stream: TcpStream, limits: &Limits) -> Self {
+    pub(super) fn new(stream: TcpStream) -> Self {
         let framed = FramedRead::with_capacity(stream, LineCodec::default(), FIRST_READ_BYTES);
-        let idle = Box::pin(sleep(limits.idle_timeout));
+        let idle = IdleClock::new();
         Self { framed, unsent: BytesMut::new(), idle, heard_line: false, line_open: false }
     }
 
@@ -54,7 +55,7 @@ impl Wire {
         reply.write(&mut self.unsent, "\r\n").expect("a reply always fits in memory");
     }
 
-    /// Queues a line that answers no line, so that it does not run on from a prompt.
+    /// Keeps a line that answers no input from running on from an inline prompt.
     pub(super) fn end_open_line(&mut self) {
         if self.line_open {
             self.say(Reply::Blank);
@@ -80,14 +81,12 @@ impl Wire {
     /// Writes what is queued, then waits for a frame.
     pub(super) async fn flush_and_wait(&mut self, limits: &Limits) -> Result<Frame, Departure> {
         self.flush_within(limits.write_timeout).await?;
-        if std::mem::take(&mut self.heard_line)
-            && let Some(deadline) = Instant::now().checked_add(limits.idle_timeout)
-        {
-            self.idle.as_mut().reset(deadline);
+        if std::mem::take(&mut self.heard_line) {
+            self.idle.restart();
         }
         tokio::select! {
             biased;
-            () = &mut self.idle => Err(Departure::Idle),
+            () = self.idle.reaches(limits.idle_timeout) => Err(Departure::Idle),
             frame = self.framed.next() => self.received(frame),
         }
     }
@@ -149,7 +148,7 @@ impl Wire {
                 let written = ready!(stream.poll_write(context, &self.unsent))?;
                 self.unsent.advance(written);
             }
-            // An idle connection holds no buffer, and the next to reply gets this one, still in cache.
+            // An idle connection holds no buffer, and the next to reply reuses this warm one.
             self.unsent = BytesMut::new();
             Poll::Ready(Ok(()))
         })
@@ -171,7 +170,7 @@ mod tests {
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         let mut client = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
         let limits = Limits::default();
-        let mut wire = Wire::new(listener.accept().await.unwrap().0, &limits);
+        let mut wire = Wire::new(listener.accept().await.unwrap().0);
         // More than the kernel's buffers hold.
         wire.unsent.resize(32 << 20, b'x');
         let closing = tokio::spawn(async move { wire.close(&limits, Duration::ZERO).await });

@@ -119,6 +119,17 @@ async fn silence_and_a_line_that_never_ends_are_both_idle() {
     assert!(last.starts_with("Goodbye [idle]") && last.contains("newline"), "{last}");
 }
 
+#[test]
+fn telnet_chatter_without_a_line_is_idle_too() {
+    let (server, departure) =
+        with_departures(Server::builder().idle_timeout(Duration::from_millis(200)));
+    let mut writer = socket(server.addr());
+    let mut reader = writer.try_clone().unwrap();
+    std::thread::spawn(move || std::io::copy(&mut reader, &mut std::io::sink()));
+    std::thread::spawn(move || while writer.write_all(&b"\xff\xfd\x01".repeat(1000)).is_ok() {});
+    assert_eq!(departure(), Departure::Idle);
+}
+
 #[tokio::test]
 async fn whole_lines_keep_a_connection_open_while_a_silent_one_times_out() {
     let server = Server::builder().idle_timeout(Duration::from_secs(2)).start().unwrap();
