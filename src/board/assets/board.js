@@ -37,8 +37,20 @@ function reconnect() {
 
 function replace(part, html) {
   const focused = part.contains(document.activeElement) && document.activeElement.id;
-  part.innerHTML = html;
+  const fresh = part.cloneNode();
+  fresh.innerHTML = html;
+  showAges(fresh);
+  patch(part, fresh);
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+}
+
+// Leaves alone what is the same, so that a large class stays quick and a click is not lost.
+function patch(old, fresh) {
+  if (old.isEqualNode(fresh)) return;
+  if (!old.cloneNode().isEqualNode(fresh.cloneNode())) return old.replaceWith(fresh);
+  const [olds, freshes] = [[...old.childNodes], [...fresh.childNodes]];
+  if (olds.length !== freshes.length) return old.replaceChildren(...freshes);
+  olds.forEach((child, index) => patch(child, freshes[index]));
 }
 
 function age(milliseconds) {
@@ -49,8 +61,8 @@ function age(milliseconds) {
   return `${Math.floor(minutes / (24 * 60))} d ago`;
 }
 
-function showAges() {
-  for (const time of document.querySelectorAll("time")) {
+function showAges(within = document) {
+  for (const time of within.querySelectorAll("time")) {
     const text = age(Date.now() - Number(time.dataset.at));
     if (time.textContent !== text) time.textContent = text;
   }
