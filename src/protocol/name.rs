@@ -36,13 +36,13 @@ impl Name {
         &self.0
     }
 
-    /// Equal for names that differ only in case, or as `Doe, Jane` does from `Jane Doe`.
+    /// Equal for names that differ only in case or curl of apostrophe, or as `Doe, Jane` does from `Jane Doe`.
     pub(crate) fn key(&self) -> String {
         let spoken = match self.0.split_once(',') {
             Some((last, first)) => format!("{} {}", first.trim(), last.trim()),
             None => self.0.clone(),
         };
         // Upper case first, so that ß meets SS and both Greek sigmas meet.
-        spoken.to_uppercase().to_lowercase()
+        spoken.to_uppercase().to_lowercase().replace('’', "'")
     }
 }

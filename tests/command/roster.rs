@@ -91,6 +91,8 @@ fn a_second_import_tells_students_apart_by_their_best_id() {
         (plain("Li,,li@example.org"), plain("Li,,LI@example.org"), Some(0)),
         (plain("Li,,li@example.org"), plain("Li,,li2@example.org"), Some(1)),
         (plain("Li,,li@example.org"), plain("Li,1,"), Some(0)),
+        (plain("Li,12,"), plain("Li,12.0,"), Some(0)),
+        (plain("O'Neil,,"), plain("O’Neil,,"), Some(0)),
         (plain("Li,1,"), plain("Li,,li@example.org"), Some(0)),
     ] {
         let folder = Folder::new();

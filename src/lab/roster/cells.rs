@@ -26,6 +26,8 @@ pub(super) fn id(cell: &str) -> Result<Option<String>> {
     );
     // `="007"` and `#007` are how exports stop Excel from dropping the zeros.
     let id = cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"')).unwrap_or(cell);
+    // A tool that took the column for decimals writes 12 as 12.0.
+    let id = id.strip_suffix(".0").filter(|whole| whole.parse::<u64>().is_ok()).unwrap_or(id);
     let id = printable(id.trim_start_matches('#'))?;
     let is_blank =
         ["", "-", "?", "n/a", "na", "none", "null", "tbd"].contains(&&*id.to_lowercase());

@@ -142,7 +142,7 @@ fn is_dummy(student: &Student) -> bool {
 }
 
 fn is_points_row(row: &StringRecord) -> bool {
-    row.iter().any(|cell| cell.starts_with(['P', 'p']) && simplify(cell) == "pointspossible")
+    row.iter().any(|cell| cell.contains(['P', 'p']) && simplify(cell).contains("pointspossible"))
 }
 
 /// Canvas marks hidden grades in a row of their own.
