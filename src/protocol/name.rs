@@ -36,7 +36,7 @@ impl Name {
         &self.0
     }
 
-    /// Equal for names that differ only in case or curl of apostrophe, or as `Doe, Jane` does from `Jane Doe`.
+    /// Equal for names that differ only in case or apostrophe, or as `Doe, Jane` and `Jane Doe` do.
     pub(crate) fn key(&self) -> String {
         let spoken = match self.0.split_once(',') {
             Some((last, first)) => format!("{} {}", first.trim(), last.trim()),
