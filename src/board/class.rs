@@ -30,7 +30,7 @@ impl State {
         match presence {
             _ if player.exam_best == Some(exam::ROUNDS as u8) => Self::Done,
             _ if player.struggling => Self::NeedsHelp,
-            Some(here) if here.activity.errors_in_a_row >= STUCK_AFTER_ERRORS => Self::NeedsHelp,
+            Some(here) if is_stuck(here) => Self::NeedsHelp,
             Some(here) if now - here.last_active > IDLE_MILLIS => Self::Idle,
             Some(_) => Self::Playing,
             None if player.last_seen.is_some() => Self::Away,
@@ -51,6 +51,10 @@ impl State {
     }
 }
 
+fn is_stuck(here: &Presence) -> bool {
+    here.activity.errors_in_a_row >= STUCK_AFTER_ERRORS
+}
+
 struct Row<'a> {
     player: &'a Standing,
     presence: Option<Presence>,
@@ -64,9 +68,7 @@ impl Row<'_> {
 
     fn mistake(&self) -> &'static str {
         match &self.presence {
-            Some(here) if here.activity.errors_in_a_row >= STUCK_AFTER_ERRORS => {
-                "sending unusable lines"
-            }
+            Some(here) if is_stuck(here) => "sending unusable lines",
             _ => self.player.latest_mistake.map_or("", |mistake| mistake.label()),
         }
     }

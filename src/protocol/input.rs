@@ -50,10 +50,12 @@ pub(crate) fn is_yes(line: &str) -> Result<bool, Error> {
 
 pub(crate) fn number(line: &str, range: Range) -> Result<i64, Error> {
     match line.parse::<i64>().map_err(|error| *error.kind()) {
-        Ok(number) if range.contains(number) => Ok(number),
-        Ok(_) | Err(IntErrorKind::PosOverflow | IntErrorKind::NegOverflow) => {
-            Err(Error::OutOfRange(range))
-        }
+        Ok(number) => within(number, range),
+        Err(IntErrorKind::PosOverflow | IntErrorKind::NegOverflow) => Err(Error::OutOfRange(range)),
         Err(_) => Err(Error::NotANumber(range)),
     }
+}
+
+pub(crate) fn within(number: i64, range: Range) -> Result<i64, Error> {
+    if range.contains(number) { Ok(number) } else { Err(Error::OutOfRange(range)) }
 }

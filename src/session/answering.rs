@@ -2,7 +2,7 @@
 
 use super::{CheatKind, EventKind, Next, Outcome, Output, Session, Stage};
 use crate::game::{Answer, Answering, Mistake, Verdict, turns_needed};
-use crate::protocol::{Dialect, Error, Reply};
+use crate::protocol::{Dialect, Error, Reply, input};
 
 impl Session {
     pub(super) fn open_answering(&mut self, round: Answering, out: &mut impl Output) -> Next {
@@ -48,7 +48,7 @@ impl Session {
 
     pub(super) fn declare(&mut self, secret: i64, out: &mut impl Output) -> Result<Next, Error> {
         let round = self.stage.answering()?;
-        round.declare(within(round, secret)?);
+        round.declare(input::within(secret, round.range())?);
         out.say(Reply::SecretKept(secret));
         self.judge(out)
     }
@@ -61,8 +61,8 @@ impl Session {
         let dialect = self.dialect();
         let round = self.stage.answering()?;
         let known = about.or(round.secret());
-        let secret =
-            within(round, known.unwrap_or_else(|| round.plausible_secret(&mut self.dice)))?;
+        let secret = known.unwrap_or_else(|| round.plausible_secret(&mut self.dice));
+        input::within(secret, round.range())?;
         if !round.allows(secret) || round.secret().is_some_and(|declared| declared != secret) {
             return Err(Error::DoesNotFit);
         }
@@ -132,8 +132,4 @@ impl Stage {
             _ => Err(Error::NotAnswering),
         }
     }
-}
-
-fn within(round: &Answering, number: i64) -> Result<i64, Error> {
-    if round.range().contains(number) { Ok(number) } else { Err(Error::OutOfRange(round.range())) }
 }
