@@ -3,14 +3,12 @@
 use std::io;
 use std::time::Duration;
 
-use futures::StreamExt;
-use tokio::io::AsyncWriteExt;
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpStream, ToSocketAddrs};
 use tokio::time::timeout;
-use tokio_util::codec::{FramedRead, LinesCodec, LinesCodecError};
 
 use crate::game::{Answer, Range};
-use crate::protocol::Prompt;
+use crate::protocol::{Prompt, line};
 
 const DEFAULT_DEADLINE: Duration = Duration::from_secs(30);
 /// Far above any reply of guessd's, so that a client pointed at something else stays small.
@@ -35,36 +33,36 @@ impl Reply {
 
     /// The computer's guess, in classic or numeric.
     pub fn guess(&self) -> Option<i64> {
-        self.after("Computer guesses: ")?.parse().ok()
+        self.after(line::GUESS)?.parse().ok()
     }
 
     /// The computer's answer, in seek.
     pub fn answer(&self) -> Option<Answer> {
-        self.after("Computer responds, this is: ")?.parse().ok()
+        self.after(line::ANSWER)?.parse().ok()
     }
 
     /// The range, if a round starts in this reply.
     pub fn range(&self) -> Option<Range> {
         self.lines.iter().rev().find_map(|line| {
-            let (_, bounds) = line.strip_suffix('.')?.split_once(" a number between ")?;
-            let (min, max) = bounds.split_once(" and ")?;
+            let (_, bounds) = line.strip_suffix('.')?.split_once(line::BETWEEN)?;
+            let (min, max) = bounds.split_once(line::AND)?;
             Range::new(min.parse().ok()?, max.parse().ok()?)
         })
     }
 
     /// Whether the server says that the answers cannot be right.
     pub fn caught_cheating(&self) -> bool {
-        self.after("Computer says: That cannot be right.").is_some()
+        self.after(line::CAUGHT).is_some()
     }
 
     /// The code of an `Error [code]` line.
     pub fn error(&self) -> Option<&str> {
-        Some(self.after("Error [")?.split_once(']')?.0)
+        Some(self.after(line::ERROR)?.split_once(']')?.0)
     }
 
     /// The code of a `Goodbye [code]` line.
     pub fn goodbye(&self) -> Option<&str> {
-        Some(self.after("Goodbye [")?.split_once(']')?.0)
+        Some(self.after(line::GOODBYE)?.split_once(']')?.0)
     }
 }
 
@@ -74,7 +72,10 @@ impl Reply {
 /// [`io::ErrorKind::TimedOut`].
 #[derive(Debug)]
 pub struct Client {
-    lines: FramedRead<TcpStream, LinesCodec>,
+    stream: BufReader<TcpStream>,
+    /// What has come of the next reply, kept here so that a read can be tried again.
+    lines: Vec<String>,
+    line: Vec<u8>,
     deadline: Duration,
 }
 
@@ -83,8 +84,8 @@ impl Client {
     pub async fn connect(address: impl ToSocketAddrs) -> io::Result<(Self, Reply)> {
         let stream = timeout(DEFAULT_DEADLINE, TcpStream::connect(address)).await??;
         stream.set_nodelay(true)?;
-        let lines = FramedRead::new(stream, LinesCodec::new_with_max_length(MAX_LINE_BYTES));
-        let mut client = Self { lines, deadline: DEFAULT_DEADLINE };
+        let (stream, lines, line) = (BufReader::new(stream), Vec::new(), Vec::new());
+        let mut client = Self { stream, lines, line, deadline: DEFAULT_DEADLINE };
         let greeting = client.read().await?;
         Ok((client, greeting))
     }
@@ -97,36 +98,43 @@ impl Client {
     /// Sends one line, and reads the reply to it.
     pub async fn send(&mut self, line: impl std::fmt::Display) -> io::Result<Reply> {
         let line = format!("{line}\r\n");
-        timeout(self.deadline, self.lines.get_mut().write_all(line.as_bytes())).await??;
+        timeout(self.deadline, self.stream.write_all(line.as_bytes())).await??;
         self.read().await
     }
 
     /// Reads without sending, as when a goodbye is due.
     pub async fn read(&mut self) -> io::Result<Reply> {
-        let mut reply = Reply::default();
-        let reading = async {
-            while let Some(line) = self.lines.next().await {
-                let line = line.map_err(|error| match error {
-                    LinesCodecError::Io(error) => error,
-                    too_long => io::Error::new(io::ErrorKind::InvalidData, too_long),
-                })?;
-                reply.prompt = line.parse().ok();
-                if reply.prompt.is_some() {
-                    break;
-                }
-                if reply.lines.len() == MAX_LINES {
-                    return Err(io::Error::new(io::ErrorKind::InvalidData, "no prompt came"));
-                }
-                reply.lines.push(line);
-            }
-            Ok(())
+        let Ok(prompt) = timeout(self.deadline, self.read_to_prompt()).await else {
+            let message = format!("no prompt within {:?}, after {:?}", self.deadline, self.lines);
+            return Err(io::Error::new(io::ErrorKind::TimedOut, message));
         };
-        match timeout(self.deadline, reading).await {
-            Ok(read) => read.map(|()| reply),
-            Err(_) => Err(io::Error::new(
-                io::ErrorKind::TimedOut,
-                format!("no prompt line within {:?}, after {:?}", self.deadline, reply.lines),
-            )),
+        Ok(Reply { prompt: prompt?, lines: std::mem::take(&mut self.lines) })
+    }
+
+    async fn read_to_prompt(&mut self) -> io::Result<Option<Prompt>> {
+        let invalid = |what| io::Error::new(io::ErrorKind::InvalidData, what);
+        while self.lines.len() < MAX_LINES {
+            let room = (MAX_LINE_BYTES - self.line.len()) as u64;
+            (&mut self.stream).take(room).read_until(b'\n', &mut self.line).await?;
+            match self.line.last() {
+                None => return Ok(None),
+                Some(b'\n') => {}
+                Some(_) if self.line.len() == MAX_LINE_BYTES => {
+                    return Err(invalid("a line is too long"));
+                }
+                Some(_) => {
+                    let message = "the server closed the connection in the middle of a line";
+                    return Err(io::Error::new(io::ErrorKind::UnexpectedEof, message));
+                }
+            }
+            let line = String::from_utf8(std::mem::take(&mut self.line));
+            let mut line = line.map_err(|_| invalid("a line is not UTF-8"))?;
+            line.truncate(line.trim_end_matches(['\r', '\n']).len());
+            match line.parse() {
+                Ok(prompt) => return Ok(Some(prompt)),
+                Err(_) => self.lines.push(line),
+            }
         }
+        Err(invalid("no prompt came"))
     }
 }

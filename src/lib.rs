@@ -34,18 +34,22 @@
 //! # Ok(()) }
 //! ```
 //!
-//! The default feature, `cli`, is the `guessd` command. Tests can do without it:
-//! `default-features = false`.
-
-// Without the command, the parts of the rules and the house that only it reads go unused.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | none | The server, for guests, and the client. |
+//! | `store` | Players, bets and recorded exams, in SQLite. It needs a C compiler. |
+//! | `cli` | The `guessd` command. It includes `store`, and is the default. |
 
 mod client;
 mod game;
-mod house;
+mod named;
 mod protocol;
 mod server;
 mod session;
+#[cfg_attr(not(feature = "store"), path = "no_store.rs")]
+mod store;
 
 #[cfg(feature = "cli")]
 mod board;
@@ -58,8 +62,9 @@ mod lab;
 mod log;
 
 pub use client::{Client, Reply};
-pub use game::{Answer, Game, Opponent, Range, Strategy, Turn};
-pub use house::StoreError;
+pub use game::{Answer, Game, Opponent, Outcome, Range, Strategy, Turn};
+pub use named::ParseError;
 pub use protocol::{Prompt, Prompts};
 pub use server::{Builder, Server, StartError};
-pub use session::{CheatKind, Departure, Event, EventKind, Outcome, Refusal};
+pub use session::{CheatKind, Departure, Event, EventKind, Refusal};
+pub use store::StoreError;

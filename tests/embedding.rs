@@ -1,6 +1,6 @@
 //! The library as a test fixture. This file is a process of its own, with one test, so that it
 //! can count the process's threads and descriptors.
-#![cfg(target_os = "linux")]
+#![cfg(all(target_os = "linux", feature = "store"))]
 
 use std::sync::mpsc;
 use std::time::{Duration, Instant};

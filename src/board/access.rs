@@ -16,7 +16,7 @@ use serde::Deserialize;
 use subtle::ConstantTimeEq;
 
 use super::Board;
-use crate::house::Store;
+use crate::store::DataDir;
 
 /// A start this long after the pass was made shuts out the browsers that hold it.
 const PASS_LIFETIME: Duration = Duration::from_secs(12 * 60 * 60);
@@ -30,8 +30,8 @@ pub(super) struct Access {
 }
 
 impl Access {
-    pub(super) fn new(store: &Store, port: u16) -> Result<Self> {
-        let pass = store.keep_secret(random_secret()?, PASS_LIFETIME)?;
+    pub(super) fn new(data_dir: &DataDir, port: u16) -> Result<Self> {
+        let pass = data_dir.keep_secret(random_secret()?, PASS_LIFETIME)?;
         Ok(Self { token: random_secret()?, pass, cookie_name: format!("guessd-{port}") })
     }
 }

@@ -2,9 +2,9 @@
 
 mod access;
 mod class;
+mod metrics;
 mod page;
 mod pictures;
-mod pulse;
 mod routes;
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
@@ -12,23 +12,23 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use parking_lot::Mutex;
-use rusqlite::Connection;
 
-use crate::house::Room;
 use crate::log::Sink;
 use crate::server::{Builder, Server, listener};
+use crate::session::online::Online;
+use crate::store::Store;
 use access::Access;
-use pulse::Pulse;
+use metrics::Metrics;
 
 #[derive(Debug)]
 pub(crate) struct Board {
     /// The link that lets a browser in.
     pub(crate) url: String,
     access: Access,
-    pulse: Arc<Pulse>,
-    room: Arc<Room>,
+    metrics: Arc<Metrics>,
+    online: Arc<Online>,
     /// The board's own connection, so that its reads never queue with the games' writes.
-    db: Mutex<Connection>,
+    db: Mutex<Store>,
     log: Arc<Sink>,
     /// What students type to connect.
     command: String,
@@ -38,14 +38,16 @@ pub(crate) struct Board {
 impl Board {
     /// Starts a server with its board, which runs on the caller's runtime and not the games'.
     pub(crate) fn start(
-        builder: Builder,
+        mut builder: Builder,
         address: SocketAddr,
         advertised: Option<String>,
         log: Arc<Sink>,
     ) -> Result<(Server, Arc<Self>)> {
         let (listener, mut address) = listener::bind_all(&[address]).context("--web")?.remove(0);
-        let pulse = Arc::new(Pulse::new(&builder.checked_settings()?)?);
-        let observer = pulse.clone();
+        builder.check()?;
+        let (online, data_dir) = (builder.online.clone(), builder.data_dir.clone());
+        let metrics = Arc::new(Metrics::new(&builder.settings)?);
+        let observer = metrics.clone();
         let server = builder.on_event(move |event| observer.observe(event)).start()?;
 
         let game = *server
@@ -54,16 +56,16 @@ impl Board {
             .min_by_key(|game| game.ip().is_loopback())
             .context("no address")?;
         let advertised = advertised.filter(|host| !host.is_empty());
-        let access = Access::new(&server.store, address.port())?;
+        let access = Access::new(&data_dir, address.port())?;
         if address.ip().is_unspecified() {
             address.set_ip(Ipv4Addr::LOCALHOST.into());
         }
         let board = Arc::new(Self {
             url: format!("http://{address}/?token={}", access.token),
             access,
-            pulse,
-            room: server.room.clone(),
-            db: Mutex::new(server.store.open()?),
+            metrics,
+            online,
+            db: Mutex::new(data_dir.open()?),
             log,
             only_local: advertised.is_none() && game.ip().is_loopback(),
             command: format!(
@@ -80,7 +82,7 @@ impl Board {
     /// Runs `read` where the database's waits hold up no other request.
     async fn read<T: Send + 'static>(
         self: Arc<Self>,
-        read: impl FnOnce(&Self, &Connection) -> Result<T> + Send + 'static,
+        read: impl FnOnce(&Self, &Store) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         tokio::task::spawn_blocking(move || read(&self, &self.db.lock())).await?
     }

@@ -2,16 +2,14 @@
 
 use anyhow::Result;
 use askama::Template;
-use rusqlite::Connection;
 use serde::Deserialize;
 
 use super::Board;
 use super::class::Class;
+use super::metrics::RecentCheat;
 use super::pictures::{Histogram, Narrowing};
-use super::pulse::Cheat;
-use crate::house::Sql;
-use crate::lab::{gradebook, history};
-use crate::session::Attendance;
+use crate::lab::history;
+use crate::store::Store;
 
 /// What one browser has asked to see.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -51,7 +49,8 @@ pub(super) struct Page {
 #[derive(Template)]
 #[template(path = "top.html")]
 struct Top {
-    here: Attendance,
+    players: usize,
+    guests: usize,
     turns_a_second: u64,
     rounds: u64,
     pool: i64,
@@ -60,35 +59,41 @@ struct Top {
 #[derive(Template)]
 #[template(path = "cheats.html")]
 struct Cheats {
-    cheats: Vec<Cheat>,
+    cheats: Vec<RecentCheat>,
 }
 
 impl Parts {
-    pub(super) fn render(board: &Board, db: &Connection, view: &View) -> Result<Self> {
-        let pulse = &board.pulse;
+    pub(super) fn render(board: &Board, db: &Store, view: &View) -> Result<Self> {
+        let metrics = &board.metrics;
+        let players = board.online.lock().players.len();
+        let guests = board.online.lock().guests.iter().sum();
         let top = Top {
-            here: board.room.headcount(),
-            turns_a_second: pulse.turns_a_second(),
-            rounds: pulse.rounds(),
-            pool: db.one("SELECT pool FROM house", []).map(|(pool,)| pool)?,
+            players,
+            guests,
+            turns_a_second: metrics.turns_a_second(),
+            rounds: metrics.rounds(),
+            pool: db.pool()?,
         };
         let public = Self {
             top: top.render()?,
-            histogram: Histogram::new(pulse).render()?,
+            histogram: Histogram::new(metrics).render()?,
             ..Self::default()
         };
         if view.projector {
             return Ok(public);
         }
-        let players = gradebook::standings(db)?;
+        let players = db.standings()?;
         let selected = players.iter().find(|player| Some(player.login.player) == view.player);
         let latest =
             selected.map(|player| history::latest_round(db, player.login.player)).transpose()?;
         Ok(Self {
-            class: Class::new(&players, &board.room, &view.search, view.player).render()?,
-            round: Narrowing::new(selected.map(|player| &*player.name), latest.flatten())
-                .render()?,
-            cheats: Cheats { cheats: pulse.recent_cheats() }.render()?,
+            class: Class::new(&players, &board.online, &view.search, view.player).render()?,
+            round: Narrowing::new(
+                selected.map(|player| player.student.name.as_str()),
+                latest.flatten(),
+            )
+            .render()?,
+            cheats: Cheats { cheats: metrics.recent_cheats() }.render()?,
             ..public
         })
     }

@@ -2,16 +2,15 @@
 
 use askama::Template;
 
-use super::pulse::Pulse;
-use crate::game::{Range, Turn, spans_left};
+use super::metrics::Metrics;
+use crate::game::{Range, Record, Turn, spans_left};
 use crate::lab::history;
-use crate::session::RoundRecord;
 
 /// Keeps one number in a billion visible.
 const MIN_WIDTH: f64 = 1.0;
 
 /// One turn, and what it left.
-struct Step {
+struct TurnRow {
     turn: Turn,
     guess_at: f64,
     left: Option<Range>,
@@ -27,11 +26,11 @@ pub(super) struct Narrowing<'a> {
     name: Option<&'a str>,
     summary: Option<String>,
     in_exam: bool,
-    steps: Vec<Step>,
+    steps: Vec<TurnRow>,
 }
 
 impl<'a> Narrowing<'a> {
-    pub(super) fn new(name: Option<&'a str>, latest: Option<(RoundRecord, bool)>) -> Self {
+    pub(super) fn new(name: Option<&'a str>, latest: Option<(Record, bool)>) -> Self {
         let (round, in_exam) = latest.unzip();
         Self {
             name,
@@ -42,16 +41,16 @@ impl<'a> Narrowing<'a> {
     }
 }
 
-fn steps(round: &RoundRecord) -> Vec<Step> {
+fn steps(round: &Record) -> Vec<TurnRow> {
     let share = |count: f64| 100.0 * count / round.range.size() as f64;
     let place = |number: i64| share(number.abs_diff(round.range.min()) as f64);
-    let step = |(&turn, left): (&Turn, Option<Range>)| Step {
+    let step = |(&turn, left): (&Turn, Option<Range>)| TurnRow {
         turn,
         guess_at: place(turn.guess) + share(0.5),
         left,
         bar_at: left.map_or(0.0, |left| place(left.min()).min(100.0 - MIN_WIDTH)),
         bar_width: left.map_or(0.0, |left| share(left.size() as f64).max(MIN_WIDTH)),
-        clashes: round.clashing.contains(&turn.number),
+        clashes: round.clashing.contains(&turn),
     };
     round.turns.iter().zip(spans_left(round.range, round.lies, &round.turns)).map(step).collect()
 }
@@ -77,8 +76,8 @@ pub(super) struct Histogram {
 }
 
 impl Histogram {
-    pub(super) fn new(pulse: &Pulse) -> Self {
-        let lengths = pulse.lengths();
+    pub(super) fn new(metrics: &Metrics) -> Self {
+        let lengths = metrics.lengths();
         let tallest = lengths.iter().copied().max().unwrap_or(0).max(1);
         let (bar_width, label_every) = (100.0 / lengths.len() as f64, lengths.len().div_ceil(15));
         let bar = |(index, &rounds): (usize, &u64)| Bar {
@@ -89,10 +88,10 @@ impl Histogram {
             labelled: index % label_every == 0,
         };
         Self {
-            range: pulse.range,
-            ideal: pulse.ideal,
+            range: metrics.range,
+            ideal: metrics.ideal,
             rounds: lengths.iter().sum(),
-            within_ideal: lengths.iter().take(pulse.ideal as usize).sum(),
+            within_ideal: lengths.iter().take(metrics.ideal as usize).sum(),
             bar_width,
             bars: lengths.iter().enumerate().map(bar).collect(),
         }

@@ -11,7 +11,7 @@ use axum::middleware::{from_fn_with_state, map_response};
 use axum::response::sse::{Event, Sse};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
-use futures::stream;
+use futures_util::stream;
 use serde::Deserialize;
 
 use super::page::{Page, Parts, View};
@@ -105,7 +105,7 @@ struct Download {
 
 async fn download(State(board): Shared, Query(wanted): Query<Download>) -> Result<Response, Fault> {
     let csv = board.read(move |_, db| {
-        let (standings, mut csv) = (gradebook::standings(db)?, Vec::new());
+        let (standings, mut csv) = (db.standings()?, Vec::new());
         match wanted.assignment {
             Some(title) => gradebook::write_canvas(&standings, title.trim(), &mut csv)?,
             None => gradebook::write_plain(&standings, &mut csv)?,
@@ -120,6 +120,6 @@ async fn download(State(board): Shared, Query(wanted): Query<Download>) -> Resul
 }
 
 async fn metrics(State(board): Shared) -> Result<Response, Fault> {
-    let text = board.pulse.metrics(board.log.dropped())?;
+    let text = board.metrics.metrics(board.log.dropped())?;
     Ok(([(header::CONTENT_TYPE, prometheus::TEXT_FORMAT)], text).into_response())
 }

@@ -6,12 +6,11 @@ use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
-use strum::VariantNames;
 
 use crate::game::{Game, MAX_LIES, Opponent, Range, Strategy};
-use crate::house::Store;
 use crate::protocol::Prompts;
 use crate::server::{Builder, Server};
+use crate::store::DataDir;
 
 const DEFAULT_DATA_DIR: &str = "guessd-data";
 
@@ -19,7 +18,7 @@ const DEFAULT_DATA_DIR: &str = "guessd-data";
 #[command(next_help_heading = "Game")]
 pub(super) struct GameFlags {
     /// The game that a player starts in.
-    #[arg(long, env = "GUESSD_GAME", default_value_t, ignore_case = true, value_parser = one_of::<Game>())]
+    #[arg(long, env = "GUESSD_GAME", default_value_t, ignore_case = true, value_parser = one_of(Game::ALL))]
     game: Game,
     /// The lowest number.
     #[arg(long, env = "GUESSD_MIN", default_value_t = Range::default().min(), allow_negative_numbers = true)]
@@ -28,19 +27,19 @@ pub(super) struct GameFlags {
     #[arg(long, env = "GUESSD_MAX", default_value_t = Range::default().max(), allow_negative_numbers = true)]
     max: i64,
     /// How the computer guesses.
-    #[arg(long, env = "GUESSD_STRATEGY", default_value_t, ignore_case = true, value_parser = one_of::<Strategy>())]
+    #[arg(long, env = "GUESSD_STRATEGY", default_value_t, ignore_case = true, value_parser = one_of(Strategy::ALL))]
     strategy: Strategy,
     /// How often a player may lie in a round, 0 to 3.
     #[arg(long, env = "GUESSD_LIES", default_value_t, value_parser = value_parser!(u8).range(..=i64::from(MAX_LIES)))]
     lies: u8,
     /// Who holds the number in seek.
-    #[arg(long, env = "GUESSD_OPPONENT", default_value_t, ignore_case = true, value_parser = one_of::<Opponent>())]
+    #[arg(long, env = "GUESSD_OPPONENT", default_value_t, ignore_case = true, value_parser = one_of(Opponent::ALL))]
     opponent: Opponent,
     /// Make the same input give the same output.
     #[arg(long, env = "GUESSD_SEED", value_name = "N")]
     seed: Option<u64>,
     /// Whether a prompt ends its line [default: line; inline for `play` on a terminal].
-    #[arg(long, env = "GUESSD_PROMPTS", ignore_case = true, value_parser = one_of::<Prompts>())]
+    #[arg(long, env = "GUESSD_PROMPTS", ignore_case = true, value_parser = one_of(Prompts::ALL))]
     prompts: Option<Prompts>,
 }
 
@@ -69,16 +68,16 @@ impl DataFlag {
         self.data_dir.clone().unwrap_or_else(|| DEFAULT_DATA_DIR.into())
     }
 
-    pub(super) fn store(&self) -> Store {
-        Store::Folder(self.folder())
+    pub(super) fn store(&self) -> DataDir {
+        DataDir::Folder(self.folder())
     }
 }
 
-pub(super) fn one_of<T>() -> impl TypedValueParser<Value = T>
+pub(super) fn one_of<T>(all: &[T]) -> impl TypedValueParser<Value = T> + use<T>
 where
-    T: VariantNames + FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
+    T: Into<&'static str> + FromStr<Err = crate::ParseError> + Copy + Send + Sync + 'static,
 {
-    PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse())
+    PossibleValuesParser::new(all.iter().copied().map(T::into)).try_map(|name| name.parse())
 }
 
 /// A name such as `localhost` gives its IPv4 address, if it has one.

@@ -8,7 +8,7 @@ use super::flags::DataFlag;
 use crate::lab::gradebook;
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum Format {
+enum Layout {
     /// Every player, with all totals.
     Plain,
     /// The roster's students and their best exam scores, for Canvas's importer.
@@ -23,7 +23,7 @@ enum Format {
 pub(super) struct Gradebook {
     /// The layout.
     #[arg(long, env = "GUESSD_FORMAT", default_value = "plain", ignore_case = true)]
-    format: Format,
+    format: Layout,
     /// The assignment's title in Canvas.
     #[arg(long, env = "GUESSD_ASSIGNMENT", value_name = "TITLE")]
     assignment: Option<String>,
@@ -33,16 +33,16 @@ pub(super) struct Gradebook {
 
 impl Gradebook {
     pub(super) fn run(self) -> Result<()> {
-        let standings = gradebook::standings(&self.data.store().open()?)?;
+        let standings = self.data.store().open()?.standings()?;
         Ok(match (self.format, self.assignment.as_deref().map(str::trim)) {
-            (Format::Plain, None) => gradebook::write_plain(&standings, io::stdout()),
-            (Format::Plain, Some(_)) => {
+            (Layout::Plain, None) => gradebook::write_plain(&standings, io::stdout()),
+            (Layout::Plain, Some(_)) => {
                 bail!("--assignment goes with --format canvas; add that too")
             }
-            (Format::Canvas, None | Some("")) => {
+            (Layout::Canvas, None | Some("")) => {
                 bail!("Canvas needs the assignment's name; add --assignment TITLE")
             }
-            (Format::Canvas, Some(title)) => {
+            (Layout::Canvas, Some(title)) => {
                 gradebook::write_canvas(&standings, title, io::stdout())
             }
         }?)

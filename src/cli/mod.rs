@@ -11,7 +11,7 @@ mod serve;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 /// Hosts the number-guessing game over TCP, for people, sockets labs and integration tests.
 #[derive(Debug, Parser)]
@@ -19,7 +19,7 @@ use clap::{CommandFactory, Parser};
 #[command(
     after_help = "Example:\n  guessd serve        # then, in another terminal: telnet 127.0.0.1 4242"
 )]
-enum Command {
+enum Subcommand {
     Serve(serve::Serve),
     Play(play::Play),
     Bot(bot::Bot),
@@ -37,14 +37,16 @@ enum Command {
 
 /// Runs the command that this process was given.
 pub fn main() -> ExitCode {
-    let result = match Command::parse() {
-        Command::Serve(serve) => serve.run(),
-        Command::Play(play) => reader_may_leave(play.run()),
-        Command::Bot(bot) => bot.run(),
-        Command::Roster(roster) => roster.run(),
-        Command::Gradebook(gradebook) => reader_may_leave(gradebook.run()),
-        Command::History(history) => reader_may_leave(history.run()),
-        Command::Completions { shell } => reader_may_leave(completions(shell)),
+    let matches = Subcommand::command().get_matches();
+    let given = matches.subcommand().map_or(&matches, |(_, given)| given);
+    let result = match Subcommand::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()) {
+        Subcommand::Serve(mut serve) => serve.choose_storage(given).and_then(|()| serve.run()),
+        Subcommand::Play(play) => reader_may_leave(play.run()),
+        Subcommand::Bot(bot) => bot.run(),
+        Subcommand::Roster(roster) => roster.run(),
+        Subcommand::Gradebook(gradebook) => reader_may_leave(gradebook.run()),
+        Subcommand::History(history) => reader_may_leave(history.run()),
+        Subcommand::Completions { shell } => reader_may_leave(completions(shell)),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
     let _ = writeln!(io::stderr(), "error: {error:#}");
@@ -53,7 +55,7 @@ pub fn main() -> ExitCode {
 
 fn completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Command::command(), "guessd", &mut script);
+    clap_complete::generate(shell, &mut Subcommand::command(), "guessd", &mut script);
     Ok(io::stdout().write_all(&script)?)
 }
 

@@ -2,16 +2,15 @@
 
 use std::io::{self, BufRead, IsTerminal, Write};
 use std::sync::Arc;
+use std::time::Instant;
 
 use anyhow::Result;
-use bytes::BytesMut;
-use tokio_util::codec::Decoder;
 
 use super::flags::GameFlags;
-use crate::house::{House, Room, Seat, Store};
-use crate::protocol::{Prompts, Reply};
+use crate::protocol::{Error, Line, Prompts, Received};
 use crate::server::codec::{Frame, LineCodec};
-use crate::session::{EventKind, Next, Output, Player, Session};
+use crate::session::{Departure, EventKind, Host, Lobby, Player, Request, Session};
+use crate::store::{DataDir, StoreHandle};
 
 /// Play on this terminal, with no server. Nothing is stored.
 #[derive(Debug, clap::Args)]
@@ -21,75 +20,87 @@ pub(super) struct Play {
     game: GameFlags,
 }
 
-#[derive(Default)]
 struct Console {
     codec: LineCodec,
-    unread: BytesMut,
-    unsent: String,
+    unsent: Vec<u8>,
+    store: StoreHandle,
+    failure: io::Result<()>,
 }
 
 impl Play {
     pub(super) fn run(self) -> Result<()> {
         let on_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
-        let prompts = if on_terminal { Prompts::Inline } else { Prompts::Line };
-        let mut session = Session::new(self.game.builder(prompts).checked_settings()?);
-        let (room, mut seat) = (Arc::new(Room::default()), Seat::Outside);
-        let mut house = House::new(Store::in_memory().open_or_create()?, room.clone());
-        let mut console = Console::default();
-        let mut next = session.greet(&mut console);
-        loop {
-            next = match next {
-                Next::Close(_) => break,
-                Next::Ask(request) => {
-                    room.update(&mut seat, &session);
-                    session.resume(house.serve(&[*request]).remove(0), &mut console)
-                }
-                Next::Read => match console.next_frame()? {
-                    Some(Frame::Line(line)) => {
-                        session.hear(line.as_deref().map_err(|&error| error), &mut console)
-                    }
-                    Some(Frame::Interrupt | Frame::Leave) => session.quit(&mut console),
-                    Some(Frame::Refuse(_)) => Next::Read,
-                    None => {
-                        // Ctrl-D leaves the cursor after the prompt, where the shell's would land.
-                        console.unsent.extend(on_terminal.then_some('\n'));
-                        break;
-                    }
-                },
-            };
-        }
-        Ok(console.flush()?)
+        let mut builder =
+            self.game.builder(if on_terminal { Prompts::Inline } else { Prompts::Line });
+        builder.check()?;
+        let lobby = Lobby { settings: builder.settings, seed: builder.seed, ..Lobby::default() };
+        let (store, _) = DataDir::in_memory().serve()?;
+        let console =
+            Console { codec: LineCodec::default(), unsent: Vec::new(), store, failure: Ok(()) };
+        let mut session = Session::new(1, Arc::new(lobby), console);
+        tokio::runtime::Builder::new_current_thread().build()?.block_on(async {
+            let reason = session.run().await;
+            session.leave(reason).await;
+            // Ctrl-D leaves the cursor after the prompt, where the shell's would land.
+            if on_terminal && reason == Departure::Eof {
+                session.host().say(Line::Blank);
+            }
+        });
+        let console = session.host();
+        Ok(std::mem::replace(&mut console.failure, Ok(())).and_then(|()| console.flush())?)
     }
 }
 
 impl Console {
     fn next_frame(&mut self) -> io::Result<Option<Frame>> {
         loop {
-            if let Some(frame) = self.codec.decode(&mut self.unread)? {
+            if let Some(frame) = self.codec.decode() {
                 return Ok(Some(frame));
             }
             self.flush()?;
             let mut input = io::stdin().lock();
-            self.unread.extend_from_slice(input.fill_buf()?);
-            input.consume(self.unread.len());
-            if self.unread.is_empty() {
-                return self.codec.decode_eof(&mut self.unread);
+            let count = input.fill_buf().inspect(|bytes| self.codec.feed(bytes))?.len();
+            input.consume(count);
+            if count == 0 {
+                return Ok(self.codec.finish());
             }
         }
     }
 
     fn flush(&mut self) -> io::Result<()> {
         let mut output = io::stdout().lock();
-        output.write_all(self.unsent.as_bytes())?;
+        output.write_all(&self.unsent)?;
         self.unsent.clear();
         output.flush()
     }
 }
 
-impl Output for Console {
-    fn say(&mut self, reply: Reply<'_>) {
-        reply.write(&mut self.unsent, "\n").expect("a reply always fits in memory");
+impl Host for Console {
+    fn say(&mut self, line: Line<'_>) {
+        line.write(&mut self.unsent, "\n");
     }
 
-    fn report(&mut self, _: Option<&Player>, _: EventKind) {}
+    fn emit(&mut self, _: Option<&Player>, _: EventKind) {}
+
+    fn now(&self) -> Instant {
+        Instant::now()
+    }
+
+    async fn read(&mut self) -> Result<Received, Departure> {
+        loop {
+            match self.next_frame() {
+                Ok(Some(Frame::Line(line))) => return Ok(line),
+                Ok(Some(Frame::Refuse(_))) => {}
+                Ok(Some(_)) => return Err(Departure::Quit),
+                ended => {
+                    self.failure = ended.map(drop);
+                    return Err(Departure::Eof);
+                }
+            }
+        }
+    }
+
+    async fn request<T: Send + 'static>(&mut self, request: Request<T>) -> Result<T, Error> {
+        self.store.request(request).await
+    }
 }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use super::flags::DataFlag;
 use crate::lab::roster::MAX_FILE_BYTES;
 use crate::lab::{enrol, roster};
-use crate::protocol::Count;
+use crate::protocol::phrase::Count;
 
 /// Enrol a class, or replace one player's code.
 #[derive(Debug, clap::Subcommand)]
@@ -54,7 +54,7 @@ fn import(file: &Path, data: &DataFlag) -> Result<()> {
         MAX_FILE_BYTES >> 20
     );
     let students = roster::read(&bytes)?;
-    let imported = enrol::import(&mut data.store().open_or_create()?, &students, io::stdout())?;
+    let imported = enrol::import(&data.store().open_or_create()?, &students, io::stdout())?;
     for (old, new) in &imported.renamed {
         eprintln!("Renamed {:?} to {:?}, who has the same ID.", old.as_str(), new.as_str());
     }

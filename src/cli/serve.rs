@@ -1,15 +1,16 @@
 //! `guessd serve`: the server, with all that belongs to a process: signals, limits and the log.
 
+use std::cmp::Ordering;
 use std::io::{self, Write};
 use std::net::SocketAddr;
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 
 use super::flags::{self, DataFlag, GameFlags, one_of};
 use crate::board::Board;
-use crate::log::{self, Format};
+use crate::log::{self, LogFormat};
 use crate::protocol::Prompts;
 use crate::server::{Builder, Limits};
 
@@ -17,8 +18,8 @@ use crate::server::{Builder, Limits};
 /// who are being told that the server is full.
 const RESERVED_DESCRIPTORS: u64 = 96;
 // Together these two keep the exit within two seconds of the signal.
-const STOP_PATIENCE: Duration = Duration::from_millis(1300);
-const LOG_PATIENCE: Duration = Duration::from_millis(400);
+const STOP_TIMEOUT: Duration = Duration::from_millis(1300);
+const LOG_TIMEOUT: Duration = Duration::from_millis(400);
 
 /// Host the games.
 #[derive(Debug, clap::Args)]
@@ -40,8 +41,8 @@ pub(super) struct Serve {
     #[arg(long, env = "GUESSD_ADVERTISE", value_name = "HOST")]
     advertise: Option<String>,
     /// How the log on standard error is written. RUST_LOG filters it.
-    #[arg(long, env = "GUESSD_LOG_FORMAT", default_value_t, ignore_case = true, value_parser = one_of::<Format>())]
-    log_format: Format,
+    #[arg(long, env = "GUESSD_LOG_FORMAT", default_value_t, ignore_case = true, value_parser = one_of(LogFormat::ALL))]
+    log_format: LogFormat,
     /// Close a connection that sends no whole line for this long.
     #[arg(long, env = "GUESSD_IDLE_TIMEOUT", value_name = "TIME", value_parser = timeout)]
     #[arg(default_value_t = Limits::default().idle_timeout.into())]
@@ -62,6 +63,19 @@ pub(super) struct Serve {
 }
 
 impl Serve {
+    /// Between these two a flag wins over a variable, as everywhere.
+    pub(super) fn choose_storage(&mut self, given: &clap::ArgMatches) -> Result<()> {
+        let both = self.ephemeral && self.data.data_dir.is_some();
+        match given.value_source("ephemeral").cmp(&given.value_source("data_dir")) {
+            Ordering::Equal if both => {
+                bail!("--ephemeral keeps nothing on disk; give either that or --data-dir")
+            }
+            Ordering::Less => self.ephemeral = false,
+            _ => {}
+        }
+        Ok(())
+    }
+
     pub(super) fn run(self) -> Result<()> {
         let filter = std::env::var("RUST_LOG").unwrap_or_default();
         let log = log::install(self.log_format, &filter)
@@ -88,19 +102,15 @@ impl Serve {
             }
             stop_signal.await;
             let stopped = tokio::task::spawn_blocking(|| server.stop());
-            let _ = tokio::time::timeout(STOP_PATIENCE, stopped).await;
+            let _ = tokio::time::timeout(STOP_TIMEOUT, stopped).await;
             Ok(())
         });
         runtime.shutdown_background();
-        log.flush(LOG_PATIENCE);
+        log.flush(LOG_TIMEOUT);
         served
     }
 
     fn builder(&self) -> Result<Builder> {
-        ensure!(
-            !self.ephemeral || self.data.data_dir.is_none(),
-            "--ephemeral keeps nothing on disk; give either that or --data-dir"
-        );
         let builder = (self.game.builder(Prompts::Line))
             .idle_timeout(self.idle_timeout.into())
             .write_timeout(self.write_timeout.into())

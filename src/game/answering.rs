@@ -1,7 +1,7 @@
 //! A round in which the computer guesses: the guesser, and the referee of the player's answers.
 
 use super::guesser::Guesser;
-use super::{Answer, Dice, Range, Strategy, Turn};
+use super::{Answer, Range, Rng, Strategy, Turn};
 
 /// Answers that cannot all stand.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,8 +26,8 @@ pub(crate) struct Answering {
 }
 
 impl Answering {
-    pub(crate) fn new(range: Range, strategy: Strategy, lies: u8, dice: &mut Dice) -> Self {
-        Self { guesser: Guesser::new(range, strategy, lies, dice), secret: None }
+    pub(crate) fn new(range: Range, strategy: Strategy, lies: u8, rng: &mut Rng) -> Self {
+        Self { guesser: Guesser::new(range, strategy, lies, rng), secret: None }
     }
 
     pub(crate) fn range(&self) -> Range {
@@ -54,10 +54,10 @@ impl Answering {
         self.secret = Some(secret);
     }
 
-    pub(crate) fn answer(&mut self, answer: Answer, dice: &mut Dice) -> Turn {
-        let turn = self.guesser.hear(answer);
+    pub(crate) fn answer(&mut self, answer: Answer, rng: &mut Rng) -> Turn {
+        let turn = self.guesser.take_answer(answer);
         if answer != Answer::Correct {
-            self.guesser.guess_again(dice);
+            self.guesser.guess_again(rng);
         }
         turn
     }
@@ -98,8 +98,8 @@ impl Answering {
     }
 
     /// Some number that the player could be thinking of.
-    pub(crate) fn plausible_secret(&self, dice: &mut Dice) -> i64 {
-        dice.pick(self.guesser.likeliest().map_or(self.range(), |(range, _)| range))
+    pub(crate) fn plausible_secret(&self, rng: &mut Rng) -> i64 {
+        rng.pick(self.guesser.likeliest().map_or(self.range(), |(range, _)| range))
     }
 
     /// Whether every answer was high, or every answer low: what swapping the two looks like.

@@ -1,6 +1,6 @@
 //! The casino: one guess that wins within ten, and the chips that a bet on it moves.
 
-use super::{Answer, Dice, Range, Turn};
+use super::{Answer, Range, Rng, Turn};
 
 pub(crate) const NUMBERS: Range = Range::of(1, 100);
 pub(crate) const STAKES: Range = Range::of(1, 10);
@@ -18,8 +18,8 @@ pub(crate) struct Draw {
 }
 
 impl Draw {
-    pub(crate) fn new(guess: i64, dice: &mut Dice) -> Self {
-        Self { guess, number: dice.pick(NUMBERS) }
+    pub(crate) fn new(guess: i64, rng: &mut Rng) -> Self {
+        Self { guess, number: rng.pick(NUMBERS) }
     }
 
     pub(crate) fn player_wins(self) -> bool {
@@ -33,7 +33,7 @@ impl Draw {
 
 /// One player's chips, beside the pool that all share.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Purse {
+pub(crate) struct Balances {
     pub(crate) chips: i64,
     pub(crate) pool: i64,
 }
@@ -48,13 +48,12 @@ pub(crate) enum Shortfall {
 /// A bet that is over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Settlement {
-    pub(crate) draw: Draw,
-    pub(crate) purse: Purse,
-    /// New chips for a player whom the bet left with none. They are already in the purse.
+    pub(crate) balances: Balances,
+    /// New chips for a player whom the bet left with none. They are already in the balances.
     pub(crate) granted: i64,
 }
 
-impl Purse {
+impl Balances {
     pub(crate) fn check(self, stake: i64) -> Result<(), Shortfall> {
         if stake > self.chips {
             Err(Shortfall::Chips)
@@ -65,11 +64,11 @@ impl Purse {
         }
     }
 
-    pub(crate) fn settle(self, stake: i64, draw: Draw) -> Result<Settlement, Shortfall> {
+    pub(crate) fn settle(self, stake: i64, won: bool) -> Result<Settlement, Shortfall> {
         self.check(stake)?;
-        let gain = if draw.player_wins() { stake * PAYOUT - stake } else { -stake };
+        let gain = if won { stake * PAYOUT - stake } else { -stake };
         let granted = if self.chips + gain == 0 { GRANT } else { 0 };
-        let purse = Self { chips: self.chips + gain + granted, pool: self.pool - gain };
-        Ok(Settlement { draw, purse, granted })
+        let balances = Self { chips: self.chips + gain + granted, pool: self.pool - gain };
+        Ok(Settlement { balances, granted })
     }
 }

@@ -9,15 +9,15 @@ pub(crate) const MAX_LIES: u8 = 3;
 
 /// The turns within which any number of `range` is found, despite up to `lies` false answers.
 pub(crate) fn turns_needed(range: Range, lies: u8) -> u32 {
-    Suspects::new(range, lies).turns_needed()
+    Budgets::new(range, lies).turns_needed()
 }
 
 /// For each of `turns`, the span of the numbers that are still in after it, if any are.
 pub(crate) fn spans_left(range: Range, lies: u8, turns: &[Turn]) -> Vec<Option<Range>> {
-    let mut suspects = Some(Suspects::new(range, lies));
+    let mut budgets = Some(Budgets::new(range, lies));
     let span_after = |turn: &Turn| {
-        suspects = suspects.take()?.narrowed(turn.guess, turn.answer);
-        let Suspects(runs) = suspects.as_ref()?;
+        budgets = budgets.take()?.narrowed(turn.guess, turn.answer);
+        let Budgets(runs) = budgets.as_ref()?;
         Range::new(runs.first()?.range.min(), runs.last()?.range.max())
     };
     turns.iter().map(span_after).collect()
@@ -32,9 +32,9 @@ struct Run {
 
 /// The numbers that are still in, in rising order. Never empty.
 #[derive(Debug)]
-pub(super) struct Suspects(Vec<Run>);
+pub(super) struct Budgets(Vec<Run>);
 
-impl Suspects {
+impl Budgets {
     pub(super) fn new(range: Range, lies: u8) -> Self {
         Self(vec![Run { range, lies_left: lies }])
     }

@@ -1,22 +1,19 @@
 //! Reads a lost round for the bug that most likely lost it.
 
-use serde::{Deserialize, Serialize};
-use strum::{EnumString, IntoStaticStr};
+use super::{Answer, Answering, Cheat, Range, Record, Turn, spans_left};
+use crate::named::named_enum;
 
-use super::{Answer, Answering, Cheat, Range, Seeking, Turn};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr, Serialize, Deserialize)]
-#[strum(serialize_all = "kebab-case")]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Mistake {
-    Swapped,
-    FalseCorrect,
-    WrongAnswer,
-    BoundNotMoved,
-    Overflow,
-    NotHalving,
-    OutOfRange,
-    UnusableLine,
+named_enum! {
+    pub(crate) enum Mistake {
+        Swapped = "swapped",
+        FalseCorrect = "false-correct",
+        WrongAnswer = "wrong-answer",
+        BoundNotMoved = "bound-not-moved",
+        Overflow = "overflow",
+        NotHalving = "not-halving",
+        OutOfRange = "out-of-range",
+        UnusableLine = "unusable-line",
+    }
 }
 
 impl Mistake {
@@ -37,21 +34,22 @@ impl Mistake {
     }
 
     /// `stray` is a last guess that fell outside the range, and so got no turn.
-    pub(crate) fn in_guesses(round: &Seeking, stray: Option<i64>) -> Self {
-        let turns = round.turns();
+    pub(crate) fn in_guesses(round: &Record, stray: Option<i64>) -> Self {
+        let turns = &round.turns;
+        let open = spans_left(round.range, 0, turns).pop().flatten().unwrap_or(round.range);
         let next_guesses = turns.iter().skip(1).map(|turn| turn.guess).chain(stray);
         // For each move, the answer that it obeys; `Correct` where the guess stayed put.
         let moves: Vec<_> = (turns.iter().zip(next_guesses))
             .map(|(turn, next)| (turn.answer, Answer::truthful(turn.guess, next)))
             .filter(|&(_, obeyed)| obeyed != Answer::Correct)
             .collect();
-        if stray.is_some_and(|guess| is_wrapped_midpoint(round.open(), guess)) {
+        if stray.is_some_and(|guess| is_wrapped_midpoint(open, guess)) {
             Self::Overflow
         } else if !moves.is_empty() && moves.iter().all(|(given, obeyed)| given != obeyed) {
             Self::Swapped
         } else if stray.is_some() {
             Self::OutOfRange
-        } else if repeats_at_once(turns) || nearly_halves(round.range(), turns) {
+        } else if repeats_at_once(turns) || nearly_halves(round.range, turns) {
             Self::BoundNotMoved
         } else {
             Self::NotHalving

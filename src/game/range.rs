@@ -1,14 +1,9 @@
 //! A set of consecutive numbers, with arithmetic that holds at both ends of `i64`.
 
-use serde::{Deserialize, Serialize};
-
 use super::Answer;
 
-const DEFAULT_MIN: i64 = 1;
-const DEFAULT_MAX: i64 = 100;
-
 /// The numbers from `min` to `max`, both included. It is never empty.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Range {
     min: i64,
     max: i64,
@@ -16,7 +11,7 @@ pub struct Range {
 
 impl Default for Range {
     fn default() -> Self {
-        Self::of(DEFAULT_MIN, DEFAULT_MAX)
+        Self::of(1, 100)
     }
 }
 

@@ -2,19 +2,20 @@
 
 use std::cmp::Ordering;
 
-use strum::{Display, EnumString, VariantNames};
+use super::{Answer, MAX_KEPT_TURNS, Range, Rng, Turn};
+use crate::named::named_enum;
 
-use super::{Answer, Dice, MAX_KEPT_TURNS, Range, Turn};
-
-/// Who holds the number in seek.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantNames)]
-#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
-pub enum Opponent {
-    /// Picks a number and keeps it.
-    #[default]
-    Fair,
-    /// Never lies, but keeps the larger half open for as long as it can.
-    Adaptive,
+named_enum! {
+    /// Who holds the number in seek.
+    #[derive(Default)]
+    #[non_exhaustive]
+    pub enum Opponent {
+        /// Picks a number and keeps it.
+        #[default]
+        Fair = "fair",
+        /// Never lies, but keeps the larger half open for as long as it can.
+        Adaptive = "adaptive",
+    }
 }
 
 /// The half that the adaptive opponent keeps when both are the same size.
@@ -26,7 +27,7 @@ pub(crate) enum Ties {
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Hider {
+enum Holder {
     Fair(i64),
     Adaptive(Ties),
 }
@@ -35,7 +36,7 @@ enum Hider {
 pub(crate) struct Seeking {
     range: Range,
     open: Range,
-    hider: Hider,
+    holder: Holder,
     /// The first turns only: a player may guess for ever.
     turns: Vec<Turn>,
     turn_count: u32,
@@ -43,17 +44,17 @@ pub(crate) struct Seeking {
 }
 
 impl Seeking {
-    pub(crate) fn new(range: Range, opponent: Opponent, dice: &mut Dice) -> Self {
+    pub(crate) fn new(range: Range, opponent: Opponent, rng: &mut Rng) -> Self {
         let adaptive = Self::adaptive(range, Ties::Random);
         match opponent {
-            Opponent::Fair => Self { hider: Hider::Fair(dice.pick(range)), ..adaptive },
+            Opponent::Fair => Self { holder: Holder::Fair(rng.pick(range)), ..adaptive },
             Opponent::Adaptive => adaptive,
         }
     }
 
     pub(super) fn adaptive(range: Range, ties: Ties) -> Self {
-        let hider = Hider::Adaptive(ties);
-        Self { range, open: range, hider, turns: Vec::new(), turn_count: 0, found: false }
+        let holder = Holder::Adaptive(ties);
+        Self { range, open: range, holder, turns: Vec::new(), turn_count: 0, found: false }
     }
 
     pub(crate) fn range(&self) -> Range {
@@ -77,10 +78,10 @@ impl Seeking {
         self.found
     }
 
-    pub(crate) fn guess(&mut self, guess: i64, dice: &mut Dice) -> Turn {
-        let answer = match self.hider {
-            Hider::Fair(secret) => Answer::truthful(guess, secret),
-            Hider::Adaptive(ties) => self.least_helpful(guess, ties, dice),
+    pub(crate) fn guess(&mut self, guess: i64, rng: &mut Rng) -> Turn {
+        let answer = match self.holder {
+            Holder::Fair(secret) => Answer::truthful(guess, secret),
+            Holder::Adaptive(ties) => self.least_helpful(guess, ties, rng),
         };
         self.open = self.open.narrowed(guess, answer).expect("the opponent never lies");
         self.found = answer == Answer::Correct;
@@ -92,12 +93,12 @@ impl Seeking {
         turn
     }
 
-    fn least_helpful(&self, guess: i64, ties: Ties, dice: &mut Dice) -> Answer {
+    fn least_helpful(&self, guess: i64, ties: Ties, rng: &mut Rng) -> Answer {
         let left_by = |answer| self.open.narrowed(guess, answer).map_or(0, Range::size);
         let (below, above) = (left_by(Answer::TooHigh), left_by(Answer::TooLow));
         match (below.cmp(&above), ties) {
             (Ordering::Equal, _) if below == 0 => Answer::Correct,
-            (Ordering::Equal, Ties::Random) if dice.flip() => Answer::TooHigh,
+            (Ordering::Equal, Ties::Random) if rng.flip() => Answer::TooHigh,
             (Ordering::Greater, _) | (Ordering::Equal, Ties::Bottom) => Answer::TooHigh,
             (Ordering::Less | Ordering::Equal, _) => Answer::TooLow,
         }

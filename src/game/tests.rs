@@ -2,8 +2,8 @@ use proptest::prelude::*;
 use proptest::strategy::Strategy as _;
 use proptest::test_runner::RngSeed;
 
-use super::casino::{Draw, Purse, Shortfall};
-use super::{Strategy, *};
+use super::casino::{Balances, Draw, Shortfall};
+use super::{Rng, Strategy, *};
 
 const WHOLE: Range = Range::of(i64::MIN, i64::MAX);
 const STRATEGIES: [Strategy; 3] = [Strategy::Random, Strategy::Bisect, Strategy::SafeRandom];
@@ -19,20 +19,20 @@ fn any_range() -> impl proptest::strategy::Strategy<Value = Range> {
 }
 
 /// Plays honestly, checks that each guess fits all earlier answers, and returns the turn count.
-fn find(range: Range, strategy: Strategy, secret: i64, dice: &mut Dice) -> u32 {
-    let mut round = Answering::new(range, strategy, 0, dice);
+fn find(range: Range, strategy: Strategy, secret: i64, rng: &mut Rng) -> u32 {
+    let mut round = Answering::new(range, strategy, 0, rng);
     while round.verdict() == Verdict::Open {
         let guess = round.guess();
         assert!(range.contains(guess) && round.turns().iter().all(|turn| turn.is_true_of(guess)));
-        round.answer(Answer::truthful(guess, secret), dice);
+        round.answer(Answer::truthful(guess, secret), rng);
     }
     assert_eq!(round.verdict(), Verdict::Found(secret));
     round.turns().len() as u32
 }
 
-fn seek(mut round: Seeking, mut choose: impl FnMut(Range) -> i64, dice: &mut Dice) -> u32 {
+fn seek(mut round: Seeking, mut choose: impl FnMut(Range) -> i64, rng: &mut Rng) -> u32 {
     while !round.is_found() {
-        round.guess(choose(round.open()), dice);
+        round.guess(choose(round.open()), rng);
     }
     assert!(round.turns().iter().all(|turn| turn.is_true_of(round.open().min())));
     round.turn_count()
@@ -40,33 +40,31 @@ fn seek(mut round: Seeking, mut choose: impl FnMut(Range) -> i64, dice: &mut Dic
 
 #[test]
 fn the_generator_is_pinned() {
-    let mut dice = Dice::new(Some(1));
-    assert_eq!([(); 6].map(|()| dice.pick(Range::default())), [4, 41, 69, 81, 44, 22]);
-    assert_eq!([(); 2].map(|()| dice.pick(WHOLE)), [-7881391247811944465, -7596890268910504717]);
+    let mut rng = Rng::new(Some(1));
+    assert_eq!([(); 6].map(|()| rng.pick(Range::default())), [4, 41, 69, 81, 44, 22]);
+    assert_eq!([(); 2].map(|()| rng.pick(WHOLE)), [-7881391247811944465, -7596890268910504717]);
     let mut letters = *b"abcdef";
-    dice.shuffle(&mut letters);
+    rng.shuffle(&mut letters);
     assert_eq!(
-        (str::from_utf8(&letters), [(); 4].map(|()| dice.flip())),
+        (str::from_utf8(&letters), [(); 4].map(|()| rng.flip())),
         (Ok("bdefac"), [false, false, true, true])
     );
 }
 
 #[test]
 fn every_secret_to_100_is_found_by_every_strategy() {
-    let mut dice = Dice::new(Some(1));
+    let mut rng = Rng::new(Some(1));
     for (strategy, most) in STRATEGIES.into_iter().zip([100, 7, 7]) {
-        assert!(
-            (1..=100).all(|secret| find(Range::default(), strategy, secret, &mut dice) <= most)
-        );
+        assert!((1..=100).all(|secret| find(Range::default(), strategy, secret, &mut rng) <= most));
     }
 }
 
 #[test]
 fn bisect_takes_the_computed_number_of_turns() {
     for (size, total, worst) in [(10, 29, 4), (100, 580, 7), (1000, 8987, 10)] {
-        let (range, dice) = (Range::of(1, size), &mut Dice::new(Some(1)));
+        let (range, rng) = (Range::of(1, size), &mut Rng::new(Some(1)));
         let turns: Vec<_> =
-            (1..=size).map(|secret| find(range, Strategy::Bisect, secret, dice)).collect();
+            (1..=size).map(|secret| find(range, Strategy::Bisect, secret, rng)).collect();
         assert_eq!((turns.iter().sum::<u32>(), turns.iter().max()), (total, Some(&worst)));
         assert_eq!(range.ideal_turns(), worst);
     }
@@ -75,23 +73,23 @@ fn bisect_takes_the_computed_number_of_turns() {
 
 #[test]
 fn safe_random_opens_with_every_safe_guess_and_no_other() {
-    let mut dice = Dice::new(Some(1));
-    let first = |_| Answering::new(Range::default(), Strategy::SafeRandom, 0, &mut dice).guess();
+    let mut rng = Rng::new(Some(1));
+    let first = |_| Answering::new(Range::default(), Strategy::SafeRandom, 0, &mut rng).guess();
     let guesses: std::collections::BTreeSet<_> = (0..1000).map(first).collect();
     assert_eq!(guesses, (37..=64).collect());
 }
 
 #[test]
 fn fishing_for_bad_guesses_cannot_grow_a_round_without_end() {
-    let dice = &mut Dice::new(Some(1));
-    let mut round = Answering::new(WHOLE, Strategy::Random, 0, dice);
+    let rng = &mut Rng::new(Some(1));
+    let mut round = Answering::new(WHOLE, Strategy::Random, 0, rng);
     while round.verdict() == Verdict::Open {
         let before = round.guess();
-        round.answer(Answer::TooLow, dice);
+        round.answer(Answer::TooLow, rng);
         for _ in 0..100 {
             if round.guess().abs_diff(before) > i64::MAX.abs_diff(before) / 20 {
                 round.undo();
-                round.answer(Answer::TooLow, dice);
+                round.answer(Answer::TooLow, rng);
             }
         }
     }
@@ -111,11 +109,11 @@ fn the_liars_game_matches_its_vectors() {
         "50l 70h 58h 47h 29h 17l 24h 19h 13l 18c",
     ];
     for (lies, vector) in (1..).zip(vectors) {
-        let dice = &mut Dice::new(Some(1));
-        let mut round = Answering::new(Range::default(), Strategy::Random, lies, dice);
-        round.answer(Answer::TooLow, dice);
+        let rng = &mut Rng::new(Some(1));
+        let mut round = Answering::new(Range::default(), Strategy::Random, lies, rng);
+        round.answer(Answer::TooLow, rng);
         while round.verdict() == Verdict::Open {
-            round.answer(Answer::truthful(round.guess(), 18), dice);
+            round.answer(Answer::truthful(round.guess(), 18), rng);
         }
         let short = |turn: &Turn| format!("{}{:.1}", turn.guess, turn.answer);
         assert_eq!(round.turns().iter().map(short).collect::<Vec<_>>().join(" "), vector);
@@ -123,7 +121,7 @@ fn the_liars_game_matches_its_vectors() {
 }
 
 /// Tries every way to go on with `lies_left`, and returns the longest round.
-fn worst_case(round: &mut Answering, secret: i64, told: &mut Vec<Turn>, dice: &mut Dice) -> usize {
+fn worst_case(round: &mut Answering, secret: i64, told: &mut Vec<Turn>, rng: &mut Rng) -> usize {
     if round.verdict() != Verdict::Open {
         assert_eq!(round.verdict(), Verdict::Found(secret));
         assert_eq!(round.lies_about(secret).collect::<Vec<_>>(), *told);
@@ -134,9 +132,9 @@ fn worst_case(round: &mut Answering, secret: i64, told: &mut Vec<Turn>, dice: &m
     for answer in [Answer::TooHigh, Answer::TooLow, Answer::Correct] {
         let may_lie = answer != Answer::Correct && told.len() < round.lies_allowed().into();
         if answer == truth || may_lie {
-            let (turn, told_before) = (round.answer(answer, dice), told.len());
+            let (turn, told_before) = (round.answer(answer, rng), told.len());
             told.extend((answer != truth).then_some(turn));
-            worst = worst.max(worst_case(round, secret, told, dice));
+            worst = worst.max(worst_case(round, secret, told, rng));
             told.truncate(told_before);
             round.undo();
         }
@@ -147,10 +145,10 @@ fn worst_case(round: &mut Answering, secret: i64, told: &mut Vec<Turn>, dice: &m
 #[test]
 fn every_pattern_of_lies_is_found_out_in_time() {
     for (lies, bound) in [(1, 11), (2, 14), (3, 17)] {
-        let dice = &mut Dice::new(Some(1));
-        let mut round = Answering::new(Range::default(), Strategy::Random, lies, dice);
+        let rng = &mut Rng::new(Some(1));
+        let mut round = Answering::new(Range::default(), Strategy::Random, lies, rng);
         let worst =
-            (1..=100).map(|secret| worst_case(&mut round, secret, &mut Vec::new(), dice)).max();
+            (1..=100).map(|secret| worst_case(&mut round, secret, &mut Vec::new(), rng)).max();
         assert_eq!((worst, turns_needed(Range::default(), lies)), (Some(bound), bound as u32));
     }
     assert_eq!([1, 2, 3].map(|lies| turns_needed(WHOLE, lies)), [71, 76, 81]);
@@ -169,9 +167,9 @@ fn the_casino_is_won_within_ten() {
 fn a_bet_moves_chips_between_player_and_pool() {
     let (win, loss) = (Draw { guess: 50, number: 60 }, Draw { guess: 50, number: 61 });
     let settle = |chips, pool, stake, draw| {
-        Purse { chips, pool }
-            .settle(stake, draw)
-            .map(|end| (end.purse.chips, end.purse.pool, end.granted))
+        Balances { chips, pool }
+            .settle(stake, Draw::player_wins(draw))
+            .map(|end| (end.balances.chips, end.balances.pool, end.granted))
     };
     assert_eq!(settle(100, 30, 10, win), Ok((130, 0, 0)));
     assert_eq!(settle(100, 29, 10, win), Err(Shortfall::Pool));
@@ -182,9 +180,9 @@ fn a_bet_moves_chips_between_player_and_pool() {
 
 #[test]
 fn the_adaptive_opponent_holds_off_a_guesser_that_does_not_halve() {
-    let dice = &mut Dice::new(Some(1));
+    let rng = &mut Rng::new(Some(1));
     let mut turns = |max, choose: fn(Range) -> i64| {
-        seek(Seeking::new(Range::of(1, max), Opponent::Adaptive, dice), choose, dice)
+        seek(Seeking::new(Range::of(1, max), Opponent::Adaptive, rng), choose, rng)
     };
     assert_eq!(turns(100, Range::min), 100);
     assert_eq!(turns(100, |open| open.nth(open.size() / 3)), 10);
@@ -193,10 +191,10 @@ fn the_adaptive_opponent_holds_off_a_guesser_that_does_not_halve() {
 
 #[test]
 fn ties_fall_where_they_are_told_to() {
-    let dice = &mut Dice::new(Some(1));
+    let rng = &mut Rng::new(Some(1));
     let mut highs = |ties| {
         let answer = |_: &_| {
-            Seeking::adaptive(Range::of(1, 3), ties).guess(2, dice).answer == Answer::TooHigh
+            Seeking::adaptive(Range::of(1, 3), ties).guess(2, rng).answer == Answer::TooHigh
         };
         (0..100).filter(answer).count()
     };
@@ -206,24 +204,24 @@ fn ties_fall_where_they_are_told_to() {
 
 #[test]
 fn seek_counts_every_turn_but_keeps_only_the_first() {
-    let dice = &mut Dice::new(Some(1));
-    let mut round = Seeking::new(Range::default(), Opponent::Adaptive, dice);
-    let last = (0..1000).map(|_| round.guess(1, dice)).reduce(|_, turn| turn);
+    let rng = &mut Rng::new(Some(1));
+    let mut round = Seeking::new(Range::default(), Opponent::Adaptive, rng);
+    let last = (0..1000).map(|_| round.guess(1, rng)).reduce(|_, turn| turn);
     assert_eq!((last.map(|turn| turn.number), round.turns().len()), (Some(1000), MAX_KEPT_TURNS));
 }
 
 #[test]
 fn an_exam_has_its_ten_rounds_and_never_opens_with_the_number() {
-    let dice = &mut Dice::new(Some(1));
+    let rng = &mut Rng::new(Some(1));
     for _ in 0..10_000 {
         let (mut answering, mut sizes, mut negative) = (Vec::new(), Vec::new(), 0);
-        for task in exam::paper(dice) {
-            match task {
-                exam::Task::Answer(round) => {
+        for round in exam::rounds(rng) {
+            match round {
+                exam::ExamRound::Answer(round) => {
                     assert!(round.secret().is_some_and(|secret| secret != round.guess()));
                     answering.push((round.range().min(), round.range().max()));
                 }
-                exam::Task::Seek(round) => {
+                exam::ExamRound::Seek(round) => {
                     assert!(round.range().min().abs() <= 1_000_000_000);
                     negative += usize::from(round.range().max() < 0);
                     sizes.push(round.range().size());
@@ -243,21 +241,21 @@ proptest! {
 
     #[test]
     fn an_honest_player_is_found_and_never_accused(range in any_range(), seed: u64) {
-        let dice = &mut Dice::new(Some(seed));
-        for secret in [range.min(), range.max(), dice.pick(range)] {
-            let [_, bisect, safe] = STRATEGIES.map(|strategy| find(range, strategy, secret, dice));
+        let rng = &mut Rng::new(Some(seed));
+        for secret in [range.min(), range.max(), rng.pick(range)] {
+            let [_, bisect, safe] = STRATEGIES.map(|strategy| find(range, strategy, secret, rng));
             prop_assert!(bisect.max(safe) <= range.ideal_turns());
         }
     }
 
     #[test]
     fn a_cheat_is_reported_exactly_when_no_number_is_left(range in any_range(), seed: u64) {
-        let dice = &mut Dice::new(Some(seed));
-        let mut round = Answering::new(range, Strategy::Random, 0, dice);
+        let rng = &mut Rng::new(Some(seed));
+        let mut round = Answering::new(range, Strategy::Random, 0, rng);
         let (mut low, mut high) = (i128::from(range.min()), i128::from(range.max()));
         while low <= high {
             prop_assert_eq!(round.verdict(), Verdict::Open);
-            let turn = round.answer(if dice.flip() { Answer::TooHigh } else { Answer::TooLow }, dice);
+            let turn = round.answer(if rng.flip() { Answer::TooHigh } else { Answer::TooLow }, rng);
             match turn.answer {
                 Answer::TooHigh => high = i128::from(turn.guess) - 1,
                 _ => low = i128::from(turn.guess) + 1,
@@ -270,23 +268,23 @@ proptest! {
 
     #[test]
     fn a_liar_is_caught_exactly_when_no_number_fits(max in 1..40_i64, lies in 1..=MAX_LIES, seed: u64) {
-        let dice = &mut Dice::new(Some(seed));
-        let mut round = Answering::new(Range::of(1, max), Strategy::Random, lies, dice);
+        let rng = &mut Rng::new(Some(seed));
+        let mut round = Answering::new(Range::of(1, max), Strategy::Random, lies, rng);
         while (1..=max).any(|number| round.allows(number)) {
             prop_assert_eq!(round.verdict(), Verdict::Open);
-            prop_assert!(round.allows(round.guess()) && round.allows(round.plausible_secret(dice)));
-            round.answer(if dice.flip() { Answer::TooHigh } else { Answer::TooLow }, dice);
+            prop_assert!(round.allows(round.guess()) && round.allows(round.plausible_secret(rng)));
+            round.answer(if rng.flip() { Answer::TooHigh } else { Answer::TooLow }, rng);
         }
         prop_assert_eq!(round.verdict(), Verdict::Caught(Cheat { turns: round.turns().to_vec(), secret: None }));
     }
 
     #[test]
     fn a_liar_on_any_range_is_found_within_the_bound(range in any_range(), lies in 1..=MAX_LIES, seed: u64) {
-        let dice = &mut Dice::new(Some(seed));
-        let (secret, mut round) = (dice.pick(range), Answering::new(range, Strategy::Random, lies, dice));
+        let rng = &mut Rng::new(Some(seed));
+        let (secret, mut round) = (rng.pick(range), Answering::new(range, Strategy::Random, lies, rng));
         while round.verdict() == Verdict::Open {
-            let may_lie = round.lies_about(secret).count() < lies.into() && dice.pick(Range::of(1, 8)) == 1;
-            round.answer(if may_lie { Answer::TooLow } else { Answer::truthful(round.guess(), secret) }, dice);
+            let may_lie = round.lies_about(secret).count() < lies.into() && rng.pick(Range::of(1, 8)) == 1;
+            round.answer(if may_lie { Answer::TooLow } else { Answer::truthful(round.guess(), secret) }, rng);
         }
         prop_assert_eq!(round.verdict(), Verdict::Found(secret));
         prop_assert!(round.turns().len() as u32 <= turns_needed(range, lies));
@@ -294,9 +292,9 @@ proptest! {
 
     #[test]
     fn the_adaptive_opponent_never_lies_and_bisection_beats_it(range in any_range(), seed: u64) {
-        let (dice, mut guesser) = (&mut Dice::new(Some(seed)), Dice::new(Some(!seed)));
-        let bisecting = seek(Seeking::new(range, Opponent::Adaptive, dice), Range::midpoint, dice);
-        let at_random = seek(Seeking::new(range, Opponent::Adaptive, dice), |open| guesser.pick(open), dice);
+        let (rng, mut guesser) = (&mut Rng::new(Some(seed)), Rng::new(Some(!seed)));
+        let bisecting = seek(Seeking::new(range, Opponent::Adaptive, rng), Range::midpoint, rng);
+        let at_random = seek(Seeking::new(range, Opponent::Adaptive, rng), |open| guesser.pick(open), rng);
         prop_assert_eq!(bisecting, range.ideal_turns());
         prop_assert!(at_random >= bisecting);
     }
@@ -320,8 +318,9 @@ fn a_lost_search_is_read_for_its_mistake() {
     ] {
         let mut round = Seeking::adaptive(Range::of(1, max), seeking::Ties::Top);
         for &guess in guesses {
-            round.guess(guess, &mut Dice::new(Some(1)));
+            round.guess(guess, &mut Rng::new(Some(1)));
         }
+        let round = Record::new(Game::Seek, round.range(), round.turns());
         assert_eq!(Mistake::in_guesses(&round, stray), mistake, "{guesses:?} {stray:?}");
     }
 }
@@ -337,11 +336,11 @@ fn false_answers_are_read_for_their_mistake() {
         (None, &[TooHigh, TooHigh], Mistake::Swapped),
         (None, &[TooLow, TooHigh], Mistake::WrongAnswer),
     ] {
-        let dice = &mut Dice::new(Some(1));
-        let mut round = Answering::new(Range::of(1, 4), Strategy::Bisect, 0, dice);
+        let rng = &mut Rng::new(Some(1));
+        let mut round = Answering::new(Range::of(1, 4), Strategy::Bisect, 0, rng);
         secret.into_iter().for_each(|secret| round.declare(secret));
         for &answer in answers {
-            round.answer(answer, dice);
+            round.answer(answer, rng);
         }
         let Verdict::Caught(cheat) = round.verdict() else { panic!("not caught") };
         assert_eq!(Mistake::in_answers(&round, &cheat), mistake, "{secret:?} {answers:?}");

@@ -2,26 +2,18 @@
 
 use std::cmp::Ordering;
 
-use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, IntoStaticStr};
+use crate::named::named_enum;
 
-/// How a guess compares with the number. It displays as the classic game's word.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, IntoStaticStr,
-)]
-pub enum Answer {
-    /// The guess is above the number.
-    #[strum(to_string = "high")]
-    #[serde(rename = "high")]
-    TooHigh,
-    /// The guess is below the number.
-    #[strum(to_string = "low")]
-    #[serde(rename = "low")]
-    TooLow,
-    /// The guess is the number.
-    #[strum(to_string = "correct")]
-    #[serde(rename = "correct")]
-    Correct,
+named_enum! {
+    /// How a guess compares with the number. It displays as the classic game's word.
+    pub enum Answer {
+        /// The guess is above the number.
+        TooHigh = "high",
+        /// The guess is below the number.
+        TooLow = "low",
+        /// The guess is the number.
+        Correct = "correct",
+    }
 }
 
 impl Answer {
@@ -36,7 +28,7 @@ impl Answer {
 }
 
 /// One guess with its answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Turn {
     /// The turn's place in its round, from 1.
     pub number: u32,

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::roster::{Entry, Student};
+use super::roster::RosterRow;
+use crate::store::Name;
+use crate::store::lab::{Standing, Student};
 
 #[derive(Debug, Default)]
 pub(super) struct Plan {
@@ -32,7 +34,7 @@ fn unpadded(id: &str) -> &str {
 }
 
 impl Student {
-    pub(super) fn shown_id(&self) -> &str {
+    pub(crate) fn shown_id(&self) -> &str {
         self.numbers().next().or(self.login_id.as_deref()).unwrap_or_default()
     }
 
@@ -83,7 +85,7 @@ impl Student {
     }
 }
 
-pub(super) fn plan(enrolled: &[Student], roster: &[Entry]) -> Result<Plan> {
+pub(super) fn plan(enrolled: &[Student], roster: &[RosterRow]) -> Result<Plan> {
     let mut index: HashMap<Key<'_>, Vec<usize>> = HashMap::new();
     for (place, student) in enrolled.iter().enumerate() {
         let name = student.name.key();
@@ -147,8 +149,8 @@ fn recognise(
 }
 
 /// Drops a student's second row, such as one for a second section.
-fn distinct(roster: &[Entry]) -> Result<Vec<&Entry>> {
-    let mut seen: HashMap<Key<'_>, &Entry> = HashMap::new();
+fn distinct(roster: &[RosterRow]) -> Result<Vec<&RosterRow>> {
+    let mut seen: HashMap<Key<'_>, &RosterRow> = HashMap::new();
     let mut rows = Vec::new();
     'rows: for entry @ (line, row) in roster {
         let name = row.name.key();
@@ -179,4 +181,24 @@ fn distinct(roster: &[Entry]) -> Result<Vec<&Entry>> {
         rows.push(entry);
     }
     Ok(rows)
+}
+
+/// Finds the one player whom `who`, a name or a roster ID, stands for.
+pub(super) fn find(players: Vec<Standing>, who: &str) -> Result<Standing> {
+    let (id, key) = (Some(who.trim().to_owned()), Name::new(who).map(|name| name.key()));
+    // A student comes before a player who merely chose the same name.
+    let rank = |Standing { student, enrolled, .. }: &Standing| {
+        let login = student.login_id.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(who.trim()));
+        let name = Some(student.name.key()) == key;
+        let fits =
+            [student.canvas_id == id, student.school_id == id, login, name && *enrolled, name];
+        fits.iter().position(|&fits| fits)
+    };
+    let best = players.iter().filter_map(rank).min();
+    ensure!(best.is_some(), "no player has that name or ID; `guessd gradebook` lists them all");
+    let mut found: Vec<_> = players.into_iter().filter(|player| rank(player) == best).collect();
+    let ids: Vec<_> = found.iter().map(|player| player.student.shown_id()).collect();
+    let (count, ids) = (ids.len(), ids.join(", "));
+    ensure!(count == 1, "{who:?} fits {count} students; give one of their IDs: {ids}");
+    Ok(found.remove(0))
 }

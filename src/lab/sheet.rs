@@ -14,9 +14,9 @@ impl<W: Write> Sheet<W> {
 
     pub(super) fn row(&mut self, cells: &[&str]) -> io::Result<()> {
         for cell in cells {
-            self.0.write_field(&*defuse(cell))?;
+            self.0.write_field(&*defuse(cell)).map_err(io_error)?;
         }
-        Ok(self.0.write_record(None::<&[u8]>)?)
+        self.0.write_record(None::<&[u8]>).map_err(io_error)
     }
 
     pub(super) fn finish(mut self) -> io::Result<()> {
@@ -34,4 +34,12 @@ fn defuse(cell: &str) -> Cow<'_, str> {
         format!("{}{part}", if is_formula { "'" } else { "" })
     };
     cell.split_inclusive(';').map(defuse_part).collect()
+}
+
+/// The crate's own conversion hides the kind, by which a closed pipe is known.
+fn io_error(error: csv::Error) -> io::Error {
+    match error.kind() {
+        csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
+        _ => error.into(),
+    }
 }

@@ -4,19 +4,21 @@ use std::fmt::Debug;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde::Serialize;
-use strum::{Display, EnumString, VariantNames};
 use tracing::Event;
 use tracing::field::{Field, Visit};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantNames)]
-#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
-pub(crate) enum Format {
-    #[default]
-    Text,
-    Json,
+use crate::named::named_enum;
+
+named_enum! {
+    #[derive(Default)]
+    pub(crate) enum LogFormat {
+        #[default]
+        Text = "text",
+        Json = "json",
+    }
 }
 
-impl Format {
+impl LogFormat {
     pub(super) fn write(self, event: &Event<'_>, timestamp: &str, line: &mut Vec<u8>) {
         let level = event.metadata().level().as_str();
         let mut fields = Fields { format: self, line };
@@ -32,7 +34,7 @@ impl Format {
 }
 
 struct Fields<'a> {
-    format: Format,
+    format: LogFormat,
     line: &'a mut Vec<u8>,
 }
 
@@ -46,8 +48,8 @@ impl Fields<'_> {
 
     fn key(&mut self, field: &Field) {
         match self.format {
-            Format::Text => self.push([" ", field.name(), "="]),
-            Format::Json => self.push([",\"", field.name(), "\":"]),
+            LogFormat::Text => self.push([" ", field.name(), "="]),
+            LogFormat::Json => self.push([",\"", field.name(), "\":"]),
         }
     }
 
@@ -73,7 +75,7 @@ impl Visit for Fields<'_> {
     fn record_str(&mut self, field: &Field, value: &str) {
         let is_plain =
             |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b':');
-        if self.format == Format::Text && value.bytes().all(is_plain) {
+        if self.format == LogFormat::Text && value.bytes().all(is_plain) {
             self.key(field);
             self.push([value]);
         } else {

@@ -10,11 +10,11 @@ use tracing_subscriber::filter::{ParseError, Targets};
 use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 use tracing_subscriber::util::SubscriberInitExt;
 
-pub(crate) use line::Format;
+pub(crate) use line::LogFormat;
 pub(crate) use sink::Sink;
 
 struct Lines {
-    format: Format,
+    format: LogFormat,
     sink: Arc<Sink>,
 }
 
@@ -25,7 +25,7 @@ impl<S: Subscriber> Layer<S> for Lines {
 }
 
 /// Sends this process's events and panics to the returned sink. `filter` is as in `RUST_LOG`.
-pub(crate) fn install(format: Format, filter: &str) -> Result<Arc<Sink>, ParseError> {
+pub(crate) fn install(format: LogFormat, filter: &str) -> Result<Arc<Sink>, ParseError> {
     let filter: Targets = if filter.is_empty() { "info" } else { filter }.parse()?;
     let sink = Sink::to_stderr();
     tracing_subscriber::registry().with(filter).with(Lines { format, sink: sink.clone() }).init();

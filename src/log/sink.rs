@@ -12,10 +12,10 @@ const MAX_BUFFER_BYTES: usize = 8 << 20;
 /// Lines gather for this long, so that one write and one wake-up serve them all.
 const GATHER: Duration = Duration::from_millis(5);
 /// A disk that pauses for less than this is only slow, and is waited for so that nothing is lost.
-const FILE_PATIENCE: Duration = Duration::from_secs(1);
+const FILE_TIMEOUT: Duration = Duration::from_secs(1);
 
 #[derive(Debug, Default)]
-struct State {
+struct Queue {
     buffer: Vec<u8>,
     clock: Clock,
     /// The writer holds lines that it has not finished writing.
@@ -27,7 +27,7 @@ struct State {
 
 #[derive(Debug, Default)]
 pub(crate) struct Sink {
-    state: Mutex<State>,
+    state: Mutex<Queue>,
     filled: Condvar,
     drained: Condvar,
     is_file: bool,
@@ -43,11 +43,11 @@ impl Sink {
     }
 
     pub(super) fn append(&self, write_line: impl FnOnce(&mut Vec<u8>, &mut Clock)) {
-        let is_full = |state: &mut State| state.buffer.len() >= MAX_BUFFER_BYTES;
+        let is_full = |state: &mut Queue| state.buffer.len() >= MAX_BUFFER_BYTES;
         let mut state = self.state.lock();
         if is_full(&mut state) && self.is_file && !state.blocked {
             state.blocked =
-                self.drained.wait_while_for(&mut state, is_full, FILE_PATIENCE).timed_out();
+                self.drained.wait_while_for(&mut state, is_full, FILE_TIMEOUT).timed_out();
         }
         if is_full(&mut state) {
             state.dropped += 1;
@@ -56,7 +56,7 @@ impl Sink {
         if state.buffer.is_empty() {
             self.filled.notify_one();
         }
-        let State { buffer, clock, .. } = &mut *state;
+        let Queue { buffer, clock, .. } = &mut *state;
         write_line(buffer, clock);
     }
 
@@ -65,10 +65,10 @@ impl Sink {
         self.state.lock().dropped
     }
 
-    /// Waits until every line so far is written, or `patience` runs out.
-    pub(crate) fn flush(&self, patience: Duration) {
-        let is_busy = |state: &mut State| state.writing || !state.buffer.is_empty();
-        self.drained.wait_while_for(&mut self.state.lock(), is_busy, patience);
+    /// Waits until every line so far is written, or `timeout` runs out.
+    pub(crate) fn flush(&self, timeout: Duration) {
+        let is_busy = |state: &mut Queue| state.writing || !state.buffer.is_empty();
+        self.drained.wait_while_for(&mut self.state.lock(), is_busy, timeout);
     }
 
     fn write_for_ever(&self, mut output: impl Write) {
@@ -96,7 +96,7 @@ impl Sink {
         }
     }
 
-    fn update<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+    fn update<T>(&self, change: impl FnOnce(&mut Queue) -> T) -> T {
         let result = change(&mut self.state.lock());
         self.drained.notify_all();
         result

@@ -2,25 +2,30 @@
 
 use std::str::FromStr;
 
-use super::{Code, Error, Name, Prompts, input};
+use super::{Error, Prompts, input};
 use crate::game::{Game, MAX_LIES, Opponent, Range, Strategy};
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Command {
     Help,
-    Quit,
+    Stats,
+    Who,
+    Scores,
+    Round(RoundCommand),
     Set(Setting),
     Prompts(Prompts),
+    Name(String),
+    Login(String),
+    Exam,
+    Quit,
+}
+
+/// A command to the round in progress.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum RoundCommand {
     Undo,
     Secret(i64),
     Auto(Option<i64>),
-    Stats,
-    Name(Name),
-    /// `None` for text that cannot be anyone's code.
-    Login(Option<Code>),
-    Who,
-    Scores,
-    Exam,
 }
 
 /// A change that starts a new round.
@@ -35,7 +40,7 @@ pub(crate) enum Setting {
 }
 
 #[derive(Debug)]
-pub(crate) struct Entry {
+pub(crate) struct CommandSpec {
     /// The name, then its arguments.
     pub(crate) usage: &'static str,
     pub(crate) purpose: &'static str,
@@ -43,13 +48,13 @@ pub(crate) struct Entry {
     parse: fn(&str) -> Option<Result<Command, Error>>,
 }
 
-pub(crate) const COMMANDS: [Entry; 18] = [
-    Entry {
+pub(crate) const COMMANDS: [CommandSpec; 18] = [
+    CommandSpec {
         usage: "/play classic|numeric|casino|seek",
         purpose: "Switch games; see /lies for one more.",
         parse: |text| setting(text, Setting::Game),
     },
-    Entry {
+    CommandSpec {
         usage: "/range MIN MAX",
         purpose: "Play with other numbers.",
         parse: |text| {
@@ -57,12 +62,12 @@ pub(crate) const COMMANDS: [Entry; 18] = [
             Some(range(min, max.trim_start()).map(|range| Command::Set(Setting::Range(range))))
         },
     },
-    Entry {
+    CommandSpec {
         usage: "/strategy random|bisect|safe-random",
         purpose: "Choose how the computer guesses.",
         parse: |text| setting(text, Setting::Strategy),
     },
-    Entry {
+    CommandSpec {
         usage: "/lies 0|1|2|3",
         purpose: "Lie that often, and still be found out.",
         parse: |text| {
@@ -70,89 +75,84 @@ pub(crate) const COMMANDS: [Entry; 18] = [
             Some(Ok(Command::Set(Setting::Lies(lies))))
         },
     },
-    Entry {
+    CommandSpec {
         usage: "/opponent fair|adaptive",
         purpose: "Choose who hides the number in seek.",
         parse: |text| setting(text, Setting::Opponent),
     },
-    Entry {
+    CommandSpec {
         usage: "/seed N",
         purpose: "Make play repeatable; N is 0 to 2^64-1.",
         parse: |text| setting(text, Setting::Seed),
     },
-    Entry {
+    CommandSpec {
         usage: "/prompts line|inline",
         purpose: "Answer below the prompt, or beside it.",
         parse: |text| Some(Ok(Command::Prompts(text.parse().ok()?))),
     },
-    Entry {
+    CommandSpec {
         usage: "/undo",
         purpose: "Take back your last answer.",
-        parse: |text| bare(text, Command::Undo),
+        parse: |text| bare(text, Command::Round(RoundCommand::Undo)),
     },
-    Entry {
+    CommandSpec {
         usage: "/secret N",
         purpose: "Have your answers checked against N.",
-        parse: |text| Some(any_number(given(text)?).map(Command::Secret)),
+        parse: |text| Some(any_number(given(text)?).map(RoundCommand::Secret).map(Command::Round)),
     },
-    Entry {
+    CommandSpec {
         usage: "/auto [N]",
         purpose: "Let the computer answer for you.",
-        parse: |text| Some(given(text).map(any_number).transpose().map(Command::Auto)),
+        parse: |text| {
+            let about = given(text).map(any_number).transpose();
+            Some(about.map(RoundCommand::Auto).map(Command::Round))
+        },
     },
-    Entry {
+    CommandSpec {
         usage: "/stats",
         purpose: "Count your turns.",
         parse: |text| bare(text, Command::Stats),
     },
-    Entry {
+    CommandSpec {
         usage: "/name NAME",
         purpose: "Become a new player, with chips to bet.",
-        parse: |text| Some(Name::chosen(given(text)?).map(Command::Name)),
+        parse: |text| Some(Ok(Command::Name(given(text)?.into()))),
     },
-    Entry {
+    CommandSpec {
         usage: "/login CODE",
         purpose: "Play as the player with that code.",
-        parse: |text| Some(Ok(Command::Login(Code::parse(given(text)?)))),
+        parse: |text| Some(Ok(Command::Login(given(text)?.into()))),
     },
-    Entry { usage: "/who", purpose: "See who is here.", parse: |text| bare(text, Command::Who) },
-    Entry {
+    CommandSpec {
+        usage: "/who",
+        purpose: "See who is here.",
+        parse: |text| bare(text, Command::Who),
+    },
+    CommandSpec {
         usage: "/scores",
         purpose: "See who has won the most chips.",
         parse: |text| bare(text, Command::Scores),
     },
-    Entry {
+    CommandSpec {
         usage: "/exam",
         purpose: "Have your program graded.",
         parse: |text| bare(text, Command::Exam),
     },
-    Entry { usage: "/help", purpose: "Show this list.", parse: |_| Some(Ok(Command::Help)) },
-    Entry { usage: "/quit", purpose: "Leave.", parse: |text| bare(text, Command::Quit) },
+    CommandSpec { usage: "/help", purpose: "Show this list.", parse: |_| Some(Ok(Command::Help)) },
+    CommandSpec { usage: "/quit", purpose: "Leave.", parse: |text| bare(text, Command::Quit) },
 ];
 
 impl Command {
-    /// `None` if the trimmed `line` is not meant as a command.
-    pub(crate) fn parse(line: &str) -> Option<Result<Self, Error>> {
-        let unslashed = line.strip_prefix('/');
-        let is = |word: &str| unslashed.unwrap_or(line).eq_ignore_ascii_case(word);
-        if is("help") {
-            return Some(Ok(Self::Help));
-        }
-        if is("quit") || is("exit") {
-            return Some(Ok(Self::Quit));
-        }
-        unslashed?;
+    /// `line` is trimmed, and starts with a slash.
+    pub(super) fn parse(line: &str) -> Result<Self, Error> {
         let (name, arguments) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-        let Some(entry) = COMMANDS.iter().find(|entry| entry.name().eq_ignore_ascii_case(name))
-        else {
-            return Some(Err(Error::UnknownCommand));
-        };
-        let misused = Error::Usage { usage: entry.usage, purpose: entry.purpose };
-        Some((entry.parse)(arguments.trim_start()).unwrap_or(Err(misused)))
+        let spec = COMMANDS.iter().find(|spec| spec.name().eq_ignore_ascii_case(name));
+        let &CommandSpec { usage, purpose, parse } = spec.ok_or(Error::UnknownCommand)?;
+        parse(arguments.trim_start()).unwrap_or(Err(Error::Usage { usage, purpose }))
     }
 }
 
-impl Entry {
+impl CommandSpec {
     fn name(&self) -> &'static str {
         self.usage.split_once(' ').map_or(self.usage, |(name, _)| name)
     }

@@ -1,6 +1,5 @@
 //! Why a line could not be used: a stable code, and a sentence that says what would work.
 
-use super::name::MAX_CHOSEN_CHARS;
 use super::{Dialect, MAX_LINE_BYTES};
 use crate::game::Range;
 use crate::game::casino::Shortfall;
@@ -37,35 +36,30 @@ pub(crate) enum Error {
     DoesNotFit,
     #[error("Only /help, /stats and /quit work during the exam.")]
     InExam,
-    #[error("A name starts with a letter and has at most {MAX_CHOSEN_CHARS} printable characters.")]
-    BadName,
-    #[error("That looks like a code and not a name; log in with /login CODE instead.")]
-    NameIsCode,
-    #[error("That name is taken; choose another, or use /login CODE if it is yours.")]
-    NameTaken,
-    #[error("This server has a class list; use /login CODE with the code from your teacher.")]
-    ClassClosed,
-    #[error("This server has no room for more names; you can still play as a guest.")]
-    TooManyPlayers,
+    /// From the database, or for want of one.
+    #[error("{sentence}")]
+    Refused { code: &'static str, sentence: &'static str },
     #[error("No player has that code; check it and try again.")]
     WrongCode,
-    #[error("Only the class may see that; use /login CODE first.")]
-    LoginRequired,
-    #[error(
-        "Your code was replaced, so that did not count and you are now a guest; /login with the new code."
-    )]
-    LoggedOut,
     #[error("You do not have that many chips; stake fewer.")]
     TooFewChips,
     #[error("The pool could not pay a win on that stake; stake fewer.")]
     PoolTooSmall,
-    #[error("The server could not use its records, so that did not count; try again later.")]
-    Storage,
     #[error("The server could not use its records, so the round that you left did not count.")]
     LeftRoundNotStored,
 }
 
 impl Error {
+    pub(crate) const NO_STORE: Self = Self::Refused {
+        code: "no-store",
+        sentence: "This server keeps no players; play on as a guest.",
+    };
+
+    pub(crate) const LOGGED_OUT: Self = Self::Refused {
+        code: "logged-out",
+        sentence: "Your code was replaced, so that did not count and you are now a guest; /login with the new code.",
+    };
+
     pub(crate) fn code(self) -> &'static str {
         match self {
             Self::TooLong => "too-long",
@@ -77,14 +71,10 @@ impl Error {
             Self::UnknownCommand => "unknown-command",
             Self::Usage { .. } | Self::MinAboveMax { .. } => "usage",
             Self::NotAnswering | Self::NothingToUndo | Self::InExam => "not-now",
-            Self::BadName | Self::NameIsCode => "bad-name",
-            Self::NameTaken => "name-taken",
-            Self::ClassClosed | Self::TooManyPlayers => "closed",
+            Self::Refused { code, .. } => code,
             Self::WrongCode => "wrong-code",
-            Self::LoginRequired => "login-required",
-            Self::LoggedOut => "logged-out",
             Self::TooFewChips | Self::PoolTooSmall => "stake",
-            Self::Storage | Self::LeftRoundNotStored => "storage",
+            Self::LeftRoundNotStored => "storage",
         }
     }
 }

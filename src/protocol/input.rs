@@ -2,7 +2,7 @@
 
 use std::num::IntErrorKind;
 
-use super::{Dialect, Error};
+use super::{Command, Dialect, Error};
 use crate::game::Answer::{self, Correct, TooHigh, TooLow};
 use crate::game::Range;
 
@@ -21,9 +21,33 @@ const WORDS: [(&str, Option<Answer>, Option<Answer>); 10] = [
     ("lower", None, Some(TooHigh)),
 ];
 
-/// Drops white space and byte-order marks from both ends.
-pub(crate) fn trim(line: &str) -> &str {
-    line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
+/// A line, or the reason why it is not text.
+pub(crate) type Received = Result<String, Error>;
+
+/// What kind of line the player sent.
+#[derive(Debug)]
+pub(crate) enum Input<'a> {
+    Blank,
+    Command(Result<Command, Error>),
+    /// Meant for the prompt. A line that could not be read comes as its error.
+    Text(Result<&'a str, Error>),
+}
+
+impl<'a> Input<'a> {
+    pub(crate) fn new(line: &'a Received) -> Self {
+        let line = match line {
+            Ok(line) => line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}'),
+            Err(error) => return Self::Text(Err(*error)),
+        };
+        let is = |word: &str| line.strip_prefix('/').unwrap_or(line).eq_ignore_ascii_case(word);
+        match line {
+            "" => Self::Blank,
+            _ if is("help") => Self::Command(Ok(Command::Help)),
+            _ if is("quit") || is("exit") => Self::Command(Ok(Command::Quit)),
+            _ if line.starts_with('/') => Self::Command(Command::parse(line)),
+            _ => Self::Text(Ok(line)),
+        }
+    }
 }
 
 pub(crate) fn answer(line: &str, dialect: Dialect) -> Result<Answer, Error> {

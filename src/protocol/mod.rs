@@ -2,24 +2,23 @@
 //!
 //! No reply repeats what the player typed, so a code typed at the wrong prompt goes nowhere.
 
-mod code;
 mod command;
 mod error;
 mod goodbye;
 pub(crate) mod input;
-mod name;
-mod phrase;
+pub(crate) mod line;
+pub(crate) mod phrase;
 mod prompt;
-mod reply;
+#[cfg(feature = "store")]
+pub(crate) mod refusals;
 
-pub(crate) use code::Code;
-pub(crate) use command::{COMMANDS, Command, Setting};
+pub(crate) use command::{COMMANDS, Command, RoundCommand, Setting};
 pub(crate) use error::Error;
 pub(crate) use goodbye::Goodbye;
-pub(crate) use name::Name;
-pub(crate) use phrase::{Count, Dialect};
+pub(crate) use input::{Input, Received};
+pub(crate) use line::Line;
+pub(crate) use phrase::Dialect;
 pub use prompt::{Prompt, Prompts};
-pub(crate) use reply::Reply;
 
 /// The longest line that is read, in bytes, without its ending.
 pub(crate) const MAX_LINE_BYTES: usize = 1024;

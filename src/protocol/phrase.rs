@@ -1,6 +1,7 @@
 //! The pieces that replies are made of: counts, ranges, quoted answers, accusations and hints.
 
 use std::fmt::{self, Display, Formatter};
+use std::io;
 
 use super::Prompt;
 use crate::game::{Answer, Answering, Cheat, Mistake, Range, Turn};
@@ -76,12 +77,12 @@ impl Display for Quote {
 
 /// The answers that cannot all stand, and why not.
 pub(super) fn accuse(
-    f: &mut impl fmt::Write,
+    f: &mut impl io::Write,
     dialect: Dialect,
     round: &Answering,
     cheat: &Cheat,
-) -> fmt::Result {
-    f.write_str("You said ")?;
+) -> io::Result<()> {
+    write!(f, "You said ")?;
     for (index, &turn) in cheat.turns.iter().enumerate() {
         let joint = match index {
             0 => "",
@@ -101,7 +102,7 @@ pub(super) fn accuse(
             write!(f, ", but the range starts at {}.", round.range().min())
         }
         (None, 0, [_]) => write!(f, ", but the range ends at {}.", round.range().max()),
-        (None, 0, _) => f.write_str(", and no number lies between them."),
+        (None, 0, _) => write!(f, ", and no number lies between them."),
         (None, lies, _) => write!(f, ", and no number fits that with only {}.", Count(lies, "lie")),
     }
 }

@@ -2,15 +2,15 @@
 
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
-use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::observers::Observers;
 use super::{Limits, Server};
 use crate::game::{Game, MAX_LIES, Opponent, Range, Strategy};
-use crate::house::{Store, StoreError};
 use crate::protocol::Prompts;
-use crate::session::{Event, Settings};
+use crate::session::{Event, Settings, online::Online};
+use crate::store::{DataDir, StoreError};
 
 /// Why a server did not start. Each message names the cause and the cure.
 #[derive(Debug, thiserror::Error)]
@@ -28,19 +28,20 @@ pub enum StartError {
     #[error("{0} lies are too many; allow 0 to {MAX_LIES}")]
     TooManyLies(u8),
     /// An address could not be listened on.
-    #[error("cannot listen on {address}: {cause}; {}", cure(cause))]
+    #[error("cannot listen on {address}; {}", cure(cause))]
     Listen {
         /// The address.
         address: SocketAddr,
         /// What the operating system said.
+        #[source]
         cause: io::Error,
     },
     /// The data folder cannot be used.
     #[error(transparent)]
     Store(#[from] StoreError),
     /// The operating system gave no thread or descriptor.
-    #[error("cannot start the server's threads: {0}; raise the limits on open files and processes")]
-    Resources(io::Error),
+    #[error("cannot start the server's threads; raise the limits on open files and processes")]
+    Resources(#[source] io::Error),
 }
 
 fn cure(cause: &io::Error) -> &'static str {
@@ -62,10 +63,12 @@ fn cure(cause: &io::Error) -> &'static str {
 #[derive(Debug)]
 #[must_use]
 pub struct Builder {
-    pub(super) settings: Settings,
+    pub(crate) settings: Settings,
+    pub(crate) seed: Option<u64>,
+    pub(crate) online: Arc<Online>,
     pub(super) limits: Limits,
     pub(super) addresses: Vec<SocketAddr>,
-    pub(super) store: Store,
+    pub(crate) data_dir: DataDir,
     pub(super) observers: Observers,
     pub(super) threads: usize,
     bounds: (i64, i64),
@@ -73,15 +76,17 @@ pub struct Builder {
 
 impl Builder {
     pub(super) fn new() -> Self {
-        let settings = Settings::default();
+        let range = Range::default();
         Self {
-            settings,
+            settings: Settings::default(),
+            seed: None,
+            online: Arc::default(),
             limits: Limits::default(),
             addresses: Vec::new(),
-            store: Store::in_memory(),
+            data_dir: DataDir::in_memory(),
             observers: Observers::default(),
             threads: 1,
-            bounds: (settings.range.min(), settings.range.max()),
+            bounds: (range.min(), range.max()),
         }
     }
 
@@ -117,7 +122,7 @@ impl Builder {
 
     /// Makes the same input give the same output, on every connection.
     pub fn seed(mut self, seed: u64) -> Self {
-        self.settings.seed = Some(seed);
+        self.seed = Some(seed);
         self
     }
 
@@ -130,12 +135,6 @@ impl Builder {
     /// Adds an address to listen on. Without one, the server takes a free port on 127.0.0.1.
     pub fn listen(mut self, address: SocketAddr) -> Self {
         self.addresses.push(address);
-        self
-    }
-
-    /// Keeps players and results in this folder. Without one, nothing touches the disk.
-    pub fn data_dir(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.store = Store::Folder(folder.into());
         self
     }
 
@@ -173,24 +172,25 @@ impl Builder {
     ///
     /// It runs on the server's thread, so it should be quick. If it panics, that session ends.
     pub fn on_event(mut self, observer: impl Fn(&Event) + Send + Sync + 'static) -> Self {
-        self.observers.0.push(Box::new(observer));
+        self.observers.callbacks.push(Box::new(observer));
         self
     }
 
     /// Starts the server, which accepts connections by the time that this returns.
     pub fn start(mut self) -> Result<Server, StartError> {
-        self.settings = self.checked_settings()?;
+        self.check()?;
         if self.addresses.is_empty() {
             self.addresses.push((Ipv4Addr::LOCALHOST, 0).into());
         }
         Server::launch(self)
     }
 
-    pub(crate) fn checked_settings(&self) -> Result<Settings, StartError> {
-        let (min, max) = self.bounds;
-        let range = Range::new(min, max).ok_or(StartError::MinAboveMax { min, max })?;
-        match self.settings.lies {
-            0..=MAX_LIES => Ok(Settings { range, ..self.settings }),
+    /// Refuses settings that cannot work.
+    pub(crate) fn check(&mut self) -> Result<(), StartError> {
+        let ((min, max), settings) = (self.bounds, &mut self.settings);
+        settings.range = Range::new(min, max).ok_or(StartError::MinAboveMax { min, max })?;
+        match settings.lies {
+            0..=MAX_LIES => Ok(()),
             lies => Err(StartError::TooManyLies(lies)),
         }
     }

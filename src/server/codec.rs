@@ -1,14 +1,9 @@
 //! Bytes to lines, for whatever a real terminal or program sends.
 //!
-//! A bad line is an item and not an error, because `Framed` ends the stream at its first error.
-
-use std::io;
-
-use bytes::{Buf, BytesMut};
-use tokio_util::codec::Decoder;
+//! A bad line is a frame like any other, so that the lines after it still work.
 
 use super::telnet::{Signal, Telnet};
-use crate::protocol::{Error, MAX_LINE_BYTES};
+use crate::protocol::{Error, MAX_LINE_BYTES, Received};
 
 const CTRL_C: u8 = 0x03;
 const CTRL_D: u8 = 0x04;
@@ -17,13 +12,9 @@ const CTRL_U: u8 = 0x15;
 const ESCAPE: u8 = 0x1b;
 const DELETE: u8 = 0x7f;
 
-/// Reads start this small, since most connections are idle, and grow for a client that pipelines.
-pub(super) const FIRST_READ_BYTES: usize = 24;
-const MAX_READ_BYTES: usize = 4096;
-
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Frame {
-    Line(Result<String, Error>),
+    Line(Received),
     /// A telnet option was asked for or offered, and these bytes turn it down.
     Refuse([u8; 3]),
     /// Telnet's Ctrl-C, which a request for a timing mark usually follows.
@@ -49,10 +40,34 @@ pub(crate) struct LineCodec {
     after: After,
     line: Vec<u8>,
     too_long: bool,
-    read_bytes: u16,
+    /// Received bytes, of which the first `decoded` are done with.
+    received: Vec<u8>,
+    decoded: usize,
 }
 
 impl LineCodec {
+    pub(crate) fn feed(&mut self, bytes: &[u8]) {
+        self.received.extend_from_slice(bytes);
+    }
+
+    /// `None` once all that was fed is used up.
+    pub(crate) fn decode(&mut self) -> Option<Frame> {
+        while let Some(&byte) = self.received.get(self.decoded) {
+            self.decoded += 1;
+            if let Some(frame) = self.take(byte) {
+                return Some(frame);
+            }
+        }
+        // An idle connection holds no buffer.
+        (self.received, self.decoded) = (Vec::new(), 0);
+        None
+    }
+
+    /// The end of the input ends a line too.
+    pub(crate) fn finish(&mut self) -> Option<Frame> {
+        self.is_mid_line().then(|| self.end_line())
+    }
+
     pub(super) fn is_mid_line(&self) -> bool {
         !self.line.is_empty()
     }
@@ -102,27 +117,6 @@ impl LineCodec {
     fn end_line(&mut self) -> Frame {
         let line = String::from_utf8(std::mem::take(&mut self.line)).map_err(|_| Error::NotText);
         Frame::Line(if std::mem::take(&mut self.too_long) { Err(Error::TooLong) } else { line })
-    }
-}
-
-impl Decoder for LineCodec {
-    type Item = Frame;
-    type Error = io::Error;
-
-    fn decode(&mut self, unread: &mut BytesMut) -> io::Result<Option<Frame>> {
-        self.read_bytes = self.read_bytes.max((unread.len() * 2).min(MAX_READ_BYTES) as u16);
-        let mut bytes = unread.iter();
-        let frame = bytes.find_map(|&byte| self.take(byte));
-        unread.advance(unread.len() - bytes.len());
-        if frame.is_none() {
-            // Left alone, `Framed` would read into whatever sliver of the buffer remains.
-            unread.reserve(self.read_bytes.into());
-        }
-        Ok(frame)
-    }
-
-    fn decode_eof(&mut self, unread: &mut BytesMut) -> io::Result<Option<Frame>> {
-        Ok(self.decode(unread)?.or_else(|| self.is_mid_line().then(|| self.end_line())))
     }
 }
 

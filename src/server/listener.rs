@@ -2,7 +2,6 @@
 
 use std::io;
 use std::net::SocketAddr;
-use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -10,12 +9,10 @@ use std::time::Duration;
 use socket2::{Domain, Socket, Type};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
-use tokio_util::task::TaskTracker;
 
-use super::connection::Connection;
-use super::wire::Wire;
-use super::{Limits, Shared, StartError};
-use crate::protocol::{Goodbye, Reply};
+use super::transport::Transport;
+use super::{Shared, Shutdown, StartError, connection};
+use crate::protocol::{Goodbye, Line};
 use crate::session::{EventKind, Refusal};
 
 /// A whole class connects in the same second. The kernel may cap this.
@@ -24,7 +21,7 @@ const BACKLOG: i32 = 4096;
 const ACCEPT_RETRY: Duration = Duration::from_millis(100);
 /// How many refused clients may hold a descriptor while they read why.
 const MAX_LINGERING_REFUSALS: usize = 16;
-const REFUSAL_PATIENCE: Duration = Duration::from_millis(50);
+const REFUSAL_TIMEOUT: Duration = Duration::from_millis(50);
 
 type Bound = (std::net::TcpListener, SocketAddr);
 
@@ -57,13 +54,12 @@ fn bind(address: SocketAddr, dual_stack: bool) -> io::Result<Bound> {
     listener.local_addr().map(|address| (listener, address))
 }
 
-pub(super) async fn accept(listener: TcpListener, shared: Arc<Shared>, tasks: TaskTracker) {
+pub(super) async fn accept(listener: TcpListener, shared: Arc<Shared>, mut shutdown: Shutdown) {
     let lingering = Arc::new(Semaphore::new(MAX_LINGERING_REFUSALS));
-    let mut stop = pin!(shared.stop.raised());
     loop {
         let accepted = tokio::select! {
             biased;
-            () = &mut stop => return,
+            () = shutdown.requested() => return,
             accepted = listener.accept() => accepted,
         };
         let (stream, mut peer) = match accepted {
@@ -78,15 +74,12 @@ pub(super) async fn accept(listener: TcpListener, shared: Arc<Shared>, tasks: Ta
         peer.set_ip(peer.ip().to_canonical());
         let id = shared.sessions.fetch_add(1, Ordering::Relaxed) + 1;
         match shared.admission.enter(peer.ip(), &shared.limits) {
-            Ok(()) => {
-                let mut connection = Connection::new(id, stream, peer, shared.clone());
-                tasks.spawn(async move { connection.run().await });
-            }
+            Ok(()) => connection::spawn(id, stream, peer, shared.clone(), shutdown.clone()),
             Err(reason) => {
                 let (shared, place) = (shared.clone(), lingering.clone().acquire_owned().await);
-                tasks.spawn(async move {
-                    shared.observers.tell(id, None, EventKind::Refused { peer, reason });
-                    refuse(stream, reason, &shared.limits).await;
+                tokio::spawn(async move {
+                    shared.observers.emit(id, None, EventKind::Refused { peer, reason });
+                    refuse(stream, reason).await;
                     drop(place);
                 });
             }
@@ -94,11 +87,13 @@ pub(super) async fn accept(listener: TcpListener, shared: Arc<Shared>, tasks: Ta
     }
 }
 
-async fn refuse(stream: TcpStream, reason: Refusal, limits: &Limits) {
-    let mut wire = Wire::new(stream);
-    wire.say(Reply::Goodbye(match reason {
+async fn refuse(stream: TcpStream, reason: Refusal) {
+    let mut transport = Transport::new(stream);
+    transport.say(Line::Goodbye(match reason {
         Refusal::MaxConnections => Goodbye::Full,
         Refusal::MaxPerAddress => Goodbye::AddressFull,
     }));
-    wire.close(limits, REFUSAL_PATIENCE).await;
+    if transport.flush(REFUSAL_TIMEOUT).await.is_ok() {
+        transport.close(REFUSAL_TIMEOUT).await;
+    }
 }

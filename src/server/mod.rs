@@ -4,13 +4,10 @@ mod admission;
 mod builder;
 pub(crate) mod codec;
 mod connection;
-mod desk;
-mod idle;
 pub(crate) mod listener;
 mod observers;
-mod stop;
 mod telnet;
-mod wire;
+mod transport;
 
 use std::io;
 use std::net::SocketAddr;
@@ -20,16 +17,14 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use tokio::runtime;
-use tokio_util::task::TaskTracker;
+use tokio::sync::watch;
 
 pub use builder::{Builder, StartError};
 
-use crate::house::{House, Room, Store};
-use crate::session::Settings;
+use crate::session::Lobby;
+use crate::store::StoreHandle;
 use admission::Admission;
-use desk::Desk;
 use observers::Observers;
-use stop::Stop;
 
 /// How long a stopping server waits for its goodbyes to be written.
 const STOP_TIMEOUT: Duration = Duration::from_secs(1);
@@ -57,14 +52,22 @@ impl Default for Limits {
 /// What the listeners and connections of one server have in common.
 #[derive(Debug)]
 struct Shared {
-    settings: Settings,
+    lobby: Arc<Lobby>,
     limits: Limits,
     observers: Observers,
     admission: Admission,
-    room: Arc<Room>,
-    desk: Desk,
+    store: StoreHandle,
     sessions: AtomicU64,
-    stop: Arc<Stop>,
+}
+
+/// Every task holds one of these. It tells the task to stop, and the server that the task is left.
+#[derive(Clone, Debug)]
+struct Shutdown(watch::Receiver<()>);
+
+impl Shutdown {
+    async fn requested(&mut self) {
+        let _ = self.0.changed().await;
+    }
 }
 
 /// A running server. Dropping it stops it.
@@ -84,10 +87,8 @@ struct Shared {
 #[must_use = "the server stops when it is dropped"]
 pub struct Server {
     addresses: Vec<SocketAddr>,
-    stop: Arc<Stop>,
+    shutdown: watch::Sender<()>,
     threads: Vec<JoinHandle<()>>,
-    pub(crate) room: Arc<Room>,
-    pub(crate) store: Store,
 }
 
 impl Server {
@@ -115,31 +116,24 @@ impl Server {
     pub fn stop(self) {}
 
     fn launch(builder: Builder) -> Result<Self, StartError> {
-        let Builder { settings, limits, addresses, store, observers, threads, .. } = builder;
+        let Builder {
+            settings, seed, online, limits, addresses, data_dir, observers, threads, ..
+        } = builder;
+        let lobby = Arc::new(Lobby { settings, seed, online });
         let (listeners, addresses) = listener::bind_all(&addresses)?.into_iter().unzip();
-        let claim = store.claim()?;
-        let room = Arc::new(Room::default());
-        let house = House::new(store.open_or_create()?, room.clone());
-        let (desk, house_thread) = Desk::open(house, claim).map_err(StartError::Resources)?;
-        let stop = Arc::new(Stop::default());
-        let shared = Shared {
-            settings,
-            limits,
-            observers,
-            admission: Admission::default(),
-            room: room.clone(),
-            desk,
-            sessions: AtomicU64::new(0),
-            stop: stop.clone(),
-        };
-        let server_thread = spawn(listeners, shared, threads).map_err(StartError::Resources)?;
-        Ok(Self { addresses, stop, threads: vec![server_thread, house_thread], room, store })
+        let (store, store_thread) = data_dir.serve()?;
+        let (admission, sessions) = Default::default();
+        let shared = Shared { lobby, limits, observers, admission, store, sessions };
+        let shutdown = watch::Sender::new(());
+        let thread = spawn(listeners, shared, shutdown.clone(), threads);
+        let threads = [thread.map_err(StartError::Resources)?].into_iter().chain(store_thread);
+        Ok(Self { addresses, shutdown, threads: threads.collect() })
     }
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
-        self.stop.raise();
+        self.shutdown.send_replace(());
         for thread in self.threads.drain(..) {
             // A panic there has already been reported, and a second one here could abort.
             let _ = thread.join();
@@ -152,28 +146,27 @@ impl Drop for Server {
 fn spawn(
     listeners: Vec<std::net::TcpListener>,
     shared: Shared,
+    sender: watch::Sender<()>,
     threads: usize,
 ) -> io::Result<JoinHandle<()>> {
     let (report, started) = std::sync::mpsc::channel();
     let thread = std::thread::Builder::new().name("guessd".into()).spawn(move || {
-        let served = runtime(threads).and_then(|runtime| {
-            runtime.block_on(async {
-                let (shared, tasks) = (Arc::new(shared), TaskTracker::new());
-                for listener in listeners {
-                    tasks.spawn(listener::accept(
-                        listener.try_into()?,
-                        shared.clone(),
-                        tasks.clone(),
-                    ));
-                }
-                let _ = report.send(Ok(()));
-                shared.stop.raised().await;
-                tasks.close();
-                let _ = tokio::time::timeout(STOP_TIMEOUT, tasks.wait()).await;
-                Ok(())
-            })
-        });
-        let _ = report.send(served);
+        let serve = async {
+            let (shared, mut shutdown) = (Arc::new(shared), Shutdown(sender.subscribe()));
+            for listener in listeners {
+                tokio::spawn(listener::accept(
+                    listener.try_into()?,
+                    shared.clone(),
+                    shutdown.clone(),
+                ));
+            }
+            let _ = report.send(Ok(()));
+            shutdown.requested().await;
+            drop(shutdown);
+            let _ = tokio::time::timeout(STOP_TIMEOUT, sender.closed()).await;
+            Ok(())
+        };
+        let _ = report.send(runtime(threads).and_then(|runtime| runtime.block_on(serve)));
     })?;
     started.recv().map_err(io::Error::other)?.map(|()| thread)
 }

@@ -10,21 +10,23 @@ use crate::session::{Event, EventKind, Player};
 type Observer = Box<dyn Fn(&Event) + Send + Sync>;
 
 #[derive(Default)]
-pub(super) struct Observers(pub(super) Vec<Observer>);
+pub(super) struct Observers {
+    pub(super) callbacks: Vec<Observer>,
+}
 
 impl Observers {
-    pub(super) fn tell(&self, session: u64, player: Option<&Player>, kind: EventKind) {
+    pub(super) fn emit(&self, session: u64, player: Option<&Player>, kind: EventKind) {
         trace(session, player.map(|player| &*player.name), &kind);
-        if !self.0.is_empty() {
+        if !self.callbacks.is_empty() {
             let event = Event { session, player: player.map(|player| player.name.clone()), kind };
-            self.0.iter().for_each(|observer| observer(&event));
+            self.callbacks.iter().for_each(|observer| observer(&event));
         }
     }
 }
 
 impl fmt::Debug for Observers {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Observers({})", self.0.len())
+        write!(f, "Observers({})", self.callbacks.len())
     }
 }
 
@@ -34,12 +36,10 @@ fn trace(session: u64, player: Option<&str>, kind: &EventKind) {
             info!(target: "guessd", event = "connect", session, peer = peer.to_string());
         }
         EventKind::Refused { peer, reason } => {
-            let reason: &str = reason.into();
-            warn!(target: "guessd", event = "refused", session, peer = peer.to_string(), reason);
+            warn!(target: "guessd", event = "refused", session, %peer, reason = reason.as_str());
         }
         EventKind::Turn(Turn { number: turn, guess, answer }) => {
-            let answer: &str = answer.into();
-            info!(target: "guessd", event = "turn", session, player, turn, guess, answer);
+            info!(target: "guessd", event = "turn", session, player, turn, guess, answer = answer.as_str());
         }
         EventKind::Cheat { kind, ref turns } => {
             let clash = |turn: &Turn| format!("{}:{}:{}", turn.number, turn.guess, turn.answer);
@@ -47,13 +47,12 @@ fn trace(session: u64, player: Option<&str>, kind: &EventKind) {
             warn!(target: "guessd", event = "cheat", session, player, kind, clashing = clashing.join(" "));
         }
         EventKind::Round { game, outcome, turns, resumed, .. } => {
-            let (game, outcome): (&str, &str) = (game.into(), outcome.into());
-            let resumed = resumed.then_some(true);
+            let (game, outcome, resumed) =
+                (game.as_str(), outcome.as_str(), resumed.then_some(true));
             info!(target: "guessd", event = "round", session, player, game, outcome, turns, resumed);
         }
         EventKind::Disconnect { reason } => {
-            let reason: &str = reason.into();
-            info!(target: "guessd", event = "disconnect", session, player, reason);
+            info!(target: "guessd", event = "disconnect", session, player, reason = reason.as_str());
         }
     }
 }

@@ -1,71 +1,74 @@
-//! The dialogue of the casino. A guest's number is drawn here; a bet's is drawn by the house.
+//! A round in the casino: a stake, if the player has chips, and then one guess.
 
-use super::{Errand, Next, Output, Request, Session, Stage};
-use crate::game::casino::{Draw, NUMBERS, Purse, STAKES, Settlement};
-use crate::protocol::{Error, Reply, input};
+use super::EventKind;
+use super::round::{Output, Round, Step};
+use crate::game::casino::{Balances, Draw, NUMBERS, STAKES};
+use crate::game::{Game, Outcome, Record, Rng};
+use crate::protocol::{Error, Line, Prompt, input};
 
-impl Session {
-    pub(super) fn open_casino(&mut self, out: &mut impl Output) -> Next {
-        match self.login() {
-            Some(login) => self.send(Errand::Casino, Request::Purse(login)),
-            None => self.await_guess(None, out),
+#[derive(Clone, Copy)]
+pub(super) enum CasinoRound {
+    Staking(Balances),
+    Guessing { stake: Option<i64> },
+    Drawn { stake: Option<i64>, draw: Draw },
+}
+
+impl CasinoRound {
+    pub(super) fn open(balances: Option<Balances>, out: &mut dyn Output) -> Box<Self> {
+        out.say(balances.map_or(Line::GuessBetween(NUMBERS), Line::Balances));
+        Box::new(balances.map_or(Self::Guessing { stake: None }, Self::Staking))
+    }
+}
+
+impl Round for CasinoRound {
+    fn game(&self) -> Game {
+        Game::Casino
+    }
+
+    fn step(&mut self, _: &mut dyn Output) -> Step {
+        match self {
+            Self::Staking(_) => Step::Prompt(Prompt::Stake),
+            Self::Guessing { .. } => Step::Prompt(Prompt::Guess),
+            Self::Drawn { .. } => Step::End,
         }
     }
 
-    pub(super) fn offer_stake(&mut self, purse: Purse, out: &mut impl Output) -> Next {
-        out.say(Reply::Purse(purse));
-        self.begin(Stage::Staking(purse));
-        self.ask(out)
-    }
-
-    pub(super) fn stake(
-        &mut self,
-        line: &str,
-        purse: Purse,
-        out: &mut impl Output,
-    ) -> Result<Next, Error> {
-        let stake = input::number(line, STAKES)?;
-        Ok(match purse.check(stake) {
-            Ok(()) => self.await_guess(Some(stake), out),
-            Err(shortfall) => self.refuse_stake(shortfall.into(), out),
-        })
-    }
-
-    /// Asks again with fresh figures, since other bets may have changed those that were shown.
-    pub(super) fn refuse_stake(&mut self, error: Error, out: &mut impl Output) -> Next {
-        out.say(Reply::Error(error));
-        self.open_casino(out)
-    }
-
-    pub(super) fn draw(&mut self, guess: i64, stake: Option<i64>, out: &mut impl Output) -> Next {
-        if let Some((login, stake)) = self.login().zip(stake) {
-            return self.send(Errand::Casino, Request::Bet { login, stake, guess });
+    fn handle_line(&mut self, line: &str, out: &mut dyn Output) -> Result<(), Error> {
+        match *self {
+            Self::Staking(balances) => {
+                let stake = input::number(line, STAKES)?;
+                balances.check(stake)?;
+                out.say(Line::GuessBetween(NUMBERS));
+                *self = Self::Guessing { stake: Some(stake) };
+            }
+            Self::Guessing { stake } => {
+                let guess = input::number(line, NUMBERS)?;
+                // No seed may reach a number that chips depend on.
+                let draw = match stake {
+                    Some(_) => Draw::new(guess, &mut Rng::unpredictable()),
+                    None => Draw::new(guess, out.rng()),
+                };
+                *self = Self::Drawn { stake, draw };
+            }
+            Self::Drawn { .. } => {}
         }
-        let draw = Draw::new(guess, &mut self.dice);
-        self.reveal(draw, out);
-        self.ask(out)
+        Ok(())
     }
 
-    pub(super) fn settle(&mut self, settlement: Settlement, out: &mut impl Output) -> Next {
-        self.reveal(settlement.draw, out);
-        if settlement.granted > 0 {
-            out.say(Reply::Granted(settlement.granted));
+    fn record(&self) -> Record {
+        let Self::Drawn { stake, draw } = *self else {
+            return Record::new(Game::Casino, NUMBERS, &[]);
+        };
+        let outcome = if draw.player_wins() { Outcome::Won } else { Outcome::Lost };
+        let record = Record::new(Game::Casino, NUMBERS, &[draw.turn()]);
+        Record { outcome, secret: Some(draw.number), stake, ..record }
+    }
+
+    fn announce(&mut self, out: &mut dyn Output) {
+        if let Self::Drawn { draw, .. } = *self {
+            out.emit(EventKind::Turn(draw.turn()));
+            out.say(Line::ComputersNumber(draw.number));
+            out.say(Line::Winner { player: draw.player_wins() });
         }
-        out.say(Reply::Purse(settlement.purse));
-        self.ask(out)
-    }
-
-    fn await_guess(&mut self, stake: Option<i64>, out: &mut impl Output) -> Next {
-        out.say(Reply::GuessBetween(NUMBERS));
-        self.begin(Stage::Drawing(stake));
-        self.ask(out)
-    }
-
-    fn reveal(&mut self, draw: Draw, out: &mut impl Output) {
-        self.count_turn(draw.turn(), out);
-        self.count_round(NUMBERS, draw.into(), 1, out);
-        out.say(Reply::ComputersNumber(draw.number));
-        out.say(Reply::Winner { player: draw.player_wins() });
-        self.stage = Stage::Over;
     }
 }

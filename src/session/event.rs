@@ -3,10 +3,8 @@
 use std::net::SocketAddr;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-use strum::{IntoStaticStr, VariantNames};
-
-use crate::game::{Game, Range, Turn};
+use crate::game::{Game, Outcome, Range, Turn};
+use crate::named::named_enum;
 
 /// Something that happened on a server.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,65 +63,47 @@ pub enum EventKind {
     },
 }
 
-/// Why a client was turned away.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantNames)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Refusal {
-    /// The server has its most connections.
-    MaxConnections,
-    /// The client's address has its most connections.
-    MaxPerAddress,
+named_enum! {
+    /// Why a client was turned away.
+    #[non_exhaustive]
+    pub enum Refusal {
+        /// The server has its most connections.
+        MaxConnections = "max-connections",
+        /// The client's address has its most connections.
+        MaxPerAddress = "max-per-address",
+    }
 }
 
-/// How a cheat was caught.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
-#[strum(serialize_all = "kebab-case")]
-pub enum CheatKind {
-    /// The answers leave no number.
-    Contradiction,
-    /// The answers are false of a number that is known, from `/secret` or in an exam.
-    FalseAnswer,
+named_enum! {
+    /// How a cheat was caught.
+    #[non_exhaustive]
+    pub enum CheatKind {
+        /// The answers leave no number.
+        Contradiction = "contradiction",
+        /// The answers are false of a number that is known, from `/secret` or in an exam.
+        FalseAnswer = "false-answer",
+    }
 }
 
-/// How a round ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, Serialize, Deserialize)]
-#[strum(serialize_all = "kebab-case")]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Outcome {
-    /// The number was found, in classic, numeric or seek.
-    Found,
-    /// The number was found after `/auto` took over.
-    Auto,
-    /// The player's answers could not all stand.
-    Contradiction,
-    /// The player won in the casino, or won an exam's point.
-    Won,
-    /// The player lost in the casino, or lost an exam's point.
-    Lost,
-    /// The player left it unfinished.
-    Abandoned,
-}
-
-/// Why a connection ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
-#[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Departure {
-    /// The player said no, quit, or pressed Ctrl-C or Ctrl-D.
-    Quit,
-    /// The client's input ended.
-    Eof,
-    /// The connection broke.
-    Lost,
-    /// No whole line came within the idle timeout.
-    Idle,
-    /// The client took no output within the write timeout.
-    Stalled,
-    /// The player gave too many wrong codes.
-    WrongCodes,
-    /// The server stopped.
-    Shutdown,
-    /// The session panicked.
-    Fault,
+named_enum! {
+    /// Why a connection ended.
+    #[non_exhaustive]
+    pub enum Departure {
+        /// The player said no, quit, or pressed Ctrl-C or Ctrl-D.
+        Quit = "quit",
+        /// The client's input ended.
+        Eof = "eof",
+        /// The connection broke.
+        Lost = "lost",
+        /// No whole line came within the idle timeout.
+        Idle = "idle",
+        /// The client took no output within the write timeout.
+        Stalled = "stalled",
+        /// The player gave too many wrong codes.
+        WrongCodes = "wrong-codes",
+        /// The server stopped.
+        Shutdown = "shutdown",
+        /// The session panicked.
+        Fault = "fault",
+    }
 }

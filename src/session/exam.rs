@@ -1,118 +1,101 @@
-//! The dialogue of the exam: ordinary rounds, one after another, each marked as it ends.
+//! An attempt at the exam. It deals ordinary rounds, and marks their records.
 
-use super::{Errand, Next, Outcome, Output, Request, RoundRecord, Session, Stage};
-use crate::game::exam::{self, Task};
-use crate::game::{Dice, Mistake};
-use crate::protocol::{Error, Reply};
+use super::classic::ClassicRound;
+use super::round::{Output, Round};
+use super::seek::SeekRound;
+use crate::game::exam::{self, ExamRound};
+use crate::game::{Game, Mistake, Outcome, Record, Rng};
+use crate::protocol::{Dialect, Error, Line};
 
-/// One attempt at the exam.
-#[derive(Debug)]
-pub(super) struct Sitting {
+pub(super) struct ExamAttempt {
     /// `None` for a guest's practice.
-    attempt: Option<u32>,
-    tasks_left: Vec<Task>,
-    marked: Vec<RoundRecord>,
-    /// The session's own dice, set aside so that no seed reaches a recorded exam.
-    own_dice: Option<Dice>,
+    pub(super) number: Option<u32>,
+    pub(super) marked: Vec<Record>,
+    undealt: Vec<ExamRound>,
+    /// A line that could not be used, and so lost the present round.
+    unusable: Option<String>,
+    /// The session's own generator, set aside so that no seed reaches a recorded attempt.
+    seeded: Option<Rng>,
 }
 
-impl Sitting {
-    pub(super) fn round_number(&self) -> usize {
-        exam::ROUNDS - self.tasks_left.len()
-    }
-}
-
-impl Session {
-    pub(super) fn start_exam(&mut self, attempt: Option<u32>, out: &mut impl Output) -> Next {
-        let own_dice = attempt.map(|_| std::mem::replace(&mut self.dice, Dice::unpredictable()));
-        let tasks_left = exam::paper(&mut self.dice);
-        self.exam = Some(Box::new(Sitting { attempt, tasks_left, marked: Vec::new(), own_dice }));
-        if attempt.is_none() {
-            out.say(Reply::ExamNotRecorded);
+impl ExamAttempt {
+    pub(super) fn open(number: Option<u32>, out: &mut dyn Output) -> Box<Self> {
+        let seeded = number.map(|_| std::mem::replace(out.rng(), Rng::unpredictable()));
+        if number.is_none() {
+            out.say(Line::ExamNotRecorded);
         }
-        self.next_task(out)
+        let undealt = exam::rounds(out.rng());
+        Box::new(Self { number, marked: Vec::new(), undealt, unusable: None, seeded })
     }
 
-    /// A line that cannot be used is only refused, except in an exam, where it loses the round.
-    pub(super) fn unusable(
-        &mut self,
-        error: Error,
-        line: &str,
-        out: &mut impl Output,
-    ) -> Result<Next, Error> {
-        let mistake = match (&self.exam, &self.stage, line.parse()) {
-            (None, ..) => return Err(error),
-            (_, Stage::Seeking(round), Ok(stray)) => Mistake::in_guesses(round, Some(stray)),
-            _ => Mistake::UnusableLine,
+    /// Opens the next round, or else says the score.
+    pub(super) fn deal(&mut self, out: &mut dyn Output) -> Option<Box<dyn Round>> {
+        let Some(round) = self.undealt.pop() else {
+            if self.number.is_none() {
+                out.say(Line::ExamNotRecorded);
+            }
+            out.say(Line::ExamScore(exam::score(&self.marked)));
+            self.close(out);
+            return None;
         };
-        out.say(Reply::Error(error));
-        Ok(self.finish_exam_round(Some(mistake), out))
-    }
-
-    pub(super) fn finish_exam_round(
-        &mut self,
-        mistake: Option<Mistake>,
-        out: &mut impl Output,
-    ) -> Next {
-        match self.conclude(mistake.map_or(Outcome::Won, |_| Outcome::Lost), mistake, out) {
-            Some(request) => self.send(Errand::ExamRound(mistake), request),
-            None => self.announce_point(mistake, out),
-        }
-    }
-
-    pub(super) fn mark_exam(&mut self, round: RoundRecord) -> Option<Request> {
-        let login = self.login();
-        let exam = self.exam.as_mut()?;
-        exam.marked.push(round);
-        Some(Request::SaveExam {
-            login: login?,
-            attempt: exam.attempt?,
-            rounds: exam.marked.clone(),
+        out.say(Line::ExamRound(self.marked.len() + 1));
+        Some(match round {
+            ExamRound::Answer(rules) => {
+                rules.secret().into_iter().for_each(|secret| out.say(Line::YourNumber(secret)));
+                ClassicRound::open(rules, Dialect::Classic, false, out)
+            }
+            ExamRound::Seek(rules) => {
+                let ideal = rules.range().ideal_turns();
+                SeekRound::open(rules, Some(ideal), out)
+            }
         })
     }
 
-    pub(super) fn announce_point(
+    pub(super) fn stop(&mut self, error: Error, out: &mut dyn Output) {
+        out.say(Line::Error(error));
+        out.say(Line::ExamStopped);
+        self.close(out);
+    }
+
+    fn close(&mut self, out: &mut dyn Output) {
+        if let Some(rng) = self.seeded.take() {
+            *out.rng() = rng;
+        }
+    }
+
+    /// A line that would otherwise only be an error loses the round.
+    pub(super) fn handle_line(
         &mut self,
-        mistake: Option<Mistake>,
-        out: &mut impl Output,
-    ) -> Next {
-        self.tell_result(out);
-        out.say(mistake.map_or(Reply::PointWon, Reply::PointLost));
-        self.next_task(out)
+        round: &mut dyn Round,
+        line: Result<&str, Error>,
+        out: &mut dyn Output,
+    ) -> Result<(), Error> {
+        let handled = line.and_then(|line| round.handle_line(line, out));
+        self.unusable = handled.err().map(|_| line.unwrap_or_default().into());
+        handled
     }
 
-    pub(super) fn stop_exam(&mut self, error: Error, out: &mut impl Output) -> Next {
-        self.clear_table();
-        out.say(Reply::Error(error));
-        out.say(Reply::ExamStopped);
-        self.ask(out)
+    pub(super) fn has_lost_round(&self) -> bool {
+        self.unusable.is_some()
     }
 
-    /// Puts away the round and any exam, which leaves the ordinary game between rounds.
-    pub(super) fn clear_table(&mut self) {
-        if let Some(dice) = self.exam.take().and_then(|exam| exam.own_dice) {
-            self.dice = dice;
-        }
-        self.stage = Stage::Over;
-    }
-
-    fn next_task(&mut self, out: &mut impl Output) -> Next {
-        let exam = self.exam.as_mut().expect("only an exam has tasks");
-        let Some(task) = exam.tasks_left.pop() else {
-            if exam.attempt.is_none() {
-                out.say(Reply::ExamNotRecorded);
-            }
-            out.say(Reply::ExamScore(RoundRecord::score(&exam.marked)));
-            self.clear_table();
-            return self.ask(out);
+    pub(super) fn mark(&mut self, round: &mut Record) {
+        round.mistake = match (self.unusable.take().map(|line| line.parse()), round.game) {
+            (Some(Ok(stray)), Game::Seek) => Some(Mistake::in_guesses(round, Some(stray))),
+            (Some(_), _) => Some(Mistake::UnusableLine),
+            (None, _) if round.outcome == Outcome::Lost => Some(Mistake::in_guesses(round, None)),
+            (None, _) => round.mistake,
         };
-        out.say(Reply::ExamRound(exam.round_number()));
-        match task {
-            Task::Seek(round) => self.open_seeking(round, out),
-            Task::Answer(round) => {
-                out.say(Reply::YourNumber(round.secret().expect("the exam deals a number")));
-                self.open_answering(round, out)
-            }
-        }
+        round.outcome = match (round.mistake, round.outcome) {
+            (Some(_), _) => Outcome::Lost,
+            (None, Outcome::Found) => Outcome::Won,
+            (None, outcome) => outcome,
+        };
+        self.marked.push(round.clone());
+    }
+
+    pub(super) fn announce(&self, out: &mut dyn Output) {
+        let mistake = self.marked.last().and_then(|round| round.mistake);
+        out.say(mistake.map_or(Line::PointWon, Line::PointLost));
     }
 }

@@ -1,201 +1,356 @@
-//! One player's dialogue, without I/O: lines in; replies, events and a [`Next`] step out.
+//! One player's dialogue, as a state machine. A [`Host`] supplies its lines, time and database.
 //!
-//! Every step ends in exactly one of three ways: a prompt and [`Next::Read`], a farewell and
-//! [`Next::Close`], or [`Next::Ask`], whose response goes to [`Session::resume`] before any other
-//! line is read. A result that the house must store is announced only after that response.
+//! Every change of [`State`] is in this file, and keeps three rules:
+//! - A reply ends in exactly one prompt, or in a close.
+//! - A line that cannot be used gets an error, and the same question again.
+//! - Every round ends in `end_round`, which announces nothing before it is saved.
 
-mod answering;
+mod account;
 mod casino;
-mod commands;
-mod errand;
+mod classic;
 mod event;
 mod exam;
-mod request;
+mod host;
+pub(crate) mod online;
+mod queries;
 mod round;
-mod seeking;
+mod seek;
 mod settings;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;
 
-pub use event::{CheatKind, Departure, Event, EventKind, Outcome, Refusal};
-pub(crate) use request::{Attendance, Login, Player, Request, Response, RoundRecord};
+use std::mem::take;
+use std::sync::Arc;
+
+pub use event::{CheatKind, Departure, Event, EventKind, Refusal};
+pub(crate) use host::*;
 pub(crate) use settings::Settings;
 
-use crate::game::casino::{NUMBERS, Purse};
-use crate::game::{Answering, Dice, Game, Seeking};
-use crate::protocol::{Command, Dialect, Error, Prompt, Reply, input};
-use errand::{Errand, Move};
-use exam::Sitting;
-use round::Tally;
+use crate::game::{Game, Outcome, Rng};
+use crate::protocol::{Command, Dialect, Error, Goodbye, Input, Line, Prompt, RoundCommand, input};
+use casino::CasinoRound;
+use exam::ExamAttempt;
+use online::{Activity, Listing, Online};
+use queries::Stats;
+use round::{Output, Round, Step};
 
-/// What a player without a name is called.
-const GUEST_NAME: &str = "Dave";
+const MAX_WRONG_CODES: u8 = 5;
 
-/// Where a session's replies and events go.
-pub(crate) trait Output {
-    fn say(&mut self, reply: Reply<'_>);
-    fn report(&mut self, player: Option<&Player>, event: EventKind);
-}
-
-/// What a session needs before it can go on.
-#[derive(Debug)]
-#[must_use]
-pub(crate) enum Next {
-    Read,
-    Ask(Box<Request>),
-    Close(Departure),
-}
-
-/// Where the dialogue stands, which decides the prompt.
-#[derive(Debug)]
-enum Stage {
-    Answering(Answering),
-    /// Over, but `/undo` can reopen it.
-    Caught(Answering),
-    Seeking(Seeking),
+#[derive(Default)]
+enum State {
+    /// The casino has asked whether to play.
     Invited,
-    Staking(Purse),
-    /// Waiting for the casino guess. A guest has no stake.
-    Drawing(Option<i64>),
+    Playing(Box<dyn Round>),
+    Exam(Box<dyn Round>, Box<ExamAttempt>),
+    /// Over, but `/undo` can reopen it.
+    Caught(Box<dyn Round>),
+    #[default]
     Over,
 }
 
-/// What others may see of a session.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Activity {
-    pub(crate) game: Game,
-    pub(crate) exam_round: Option<u8>,
-    pub(crate) turns: u32,
-    pub(crate) errors_in_a_row: u8,
+/// What the sessions of one server have in common.
+#[derive(Debug, Default)]
+pub(crate) struct Lobby {
+    pub(crate) settings: Settings,
+    pub(crate) seed: Option<u64>,
+    pub(crate) online: Arc<Online>,
 }
 
-#[derive(Debug)]
-pub(crate) struct Session {
+pub(crate) struct Session<H> {
+    state: State,
     settings: Settings,
-    dice: Dice,
-    player: Option<Player>,
-    stage: Stage,
-    tally: Tally,
-    exam: Option<Box<Sitting>>,
-    errand: Option<Box<Errand>>,
+    cx: Context<H>,
+    id: u64,
+    listing: Listing,
+    /// Set by a line that ends the dialogue.
+    departure: Option<Departure>,
     wrong_codes: u8,
     errors_in_a_row: u8,
 }
 
-impl Session {
-    pub(crate) fn new(settings: Settings) -> Self {
+/// The part of a session that is lent to its round.
+struct Context<H> {
+    host: H,
+    lobby: Arc<Lobby>,
+    rng: Rng,
+    player: Option<Player>,
+    stats: Stats,
+    /// The database has counted the latest round, so a second ending is not counted again.
+    is_counted: bool,
+}
+
+impl<H: Host> Session<H> {
+    pub(crate) fn new(id: u64, lobby: Arc<Lobby>, host: H) -> Self {
+        let (settings, rng) = (lobby.settings.clone(), Rng::new(lobby.seed));
+        let (player, stats) = (None, Stats::default());
+        let cx = Context { host, lobby, rng, player, stats, is_counted: false };
+        let (state, listing) = (State::Over, Listing::None);
         Self {
+            state,
             settings,
-            dice: Dice::new(settings.seed),
-            player: None,
-            stage: Stage::Over,
-            tally: Tally::default(),
-            exam: None,
-            errand: None,
+            cx,
+            id,
+            listing,
+            departure: None,
             wrong_codes: 0,
             errors_in_a_row: 0,
         }
     }
 
-    /// Opens the chosen game from its first line.
-    pub(crate) fn greet(&mut self, out: &mut impl Output) -> Next {
-        if self.settings.game != Game::Casino {
-            return self.start_round(out);
-        }
-        self.stage = Stage::Invited;
-        self.ask(out)
-    }
-
-    /// Takes one line, or the reason why it could not be read.
-    pub(crate) fn hear(&mut self, line: Result<&str, Error>, out: &mut impl Output) -> Next {
-        let errors_before = std::mem::take(&mut self.errors_in_a_row);
-        let step = match line.map(input::trim) {
-            Ok("") => Ok(self.ask(out)),
-            Ok(line) => match Command::parse(line) {
-                Some(command) => self.obey(command, out),
-                None => self.play(line, out).or_else(|error| self.unusable(error, line, out)),
-            },
-            Err(error) => self.unusable(error, "", out),
-        };
-        step.unwrap_or_else(|error| {
-            self.errors_in_a_row = errors_before.saturating_add(1);
-            self.refuse(error, out)
-        })
-    }
-
-    /// Ends the session, whatever it was waiting for. The house should still get the request.
-    pub(crate) fn leave(&mut self, out: &mut impl Output) -> Option<Request> {
-        if self.errand.is_some() { None } else { self.abandon(out) }
-    }
-
-    pub(crate) fn player(&self) -> Option<&Player> {
-        self.player.as_ref()
-    }
-
-    pub(crate) fn activity(&self) -> Activity {
-        Activity {
-            game: self.game(),
-            exam_round: self.exam.as_ref().map(|exam| exam.round_number() as u8),
-            turns: self.turns_so_far(),
-            errors_in_a_row: self.errors_in_a_row,
+    /// Plays until the player or the host ends the dialogue. [`Self::leave`] comes next.
+    pub(crate) async fn run(&mut self) -> Departure {
+        let mut result = self.greet().await;
+        loop {
+            while let Err(error) = result {
+                result = Box::pin(self.refuse(error)).await;
+            }
+            let step = match &mut self.state {
+                State::Invited => Step::Prompt(Prompt::Invitation),
+                State::Exam(_, exam) if exam.has_lost_round() => Step::End,
+                State::Playing(round) | State::Exam(round, _) => round.step(&mut self.cx),
+                State::Caught(_) | State::Over => Step::Prompt(Prompt::PlayAgain),
+            };
+            let line = match step {
+                Step::End => {
+                    result = self.end_round().await;
+                    continue;
+                }
+                Step::Prompt(prompt) => {
+                    self.cx.say(Line::Prompt(prompt, self.settings.prompts));
+                    self.publish();
+                    self.cx.host.read().await
+                }
+            };
+            result = match line {
+                Ok(line) => self.handle_line(Input::new(&line)).await,
+                Err(reason) => return reason,
+            };
+            self.errors_in_a_row = result.map_or(self.errors_in_a_row.saturating_add(1), |()| 0);
+            if let Some(reason) = self.departure {
+                return reason;
+            }
         }
     }
 
-    fn play(&mut self, line: &str, out: &mut impl Output) -> Result<Next, Error> {
-        Ok(match &self.stage {
-            Stage::Answering(_) => self.answer(input::answer(line, self.dialect())?, out)?,
-            Stage::Seeking(round) => self.seek(input::number(line, round.range())?, out),
-            &Stage::Staking(purse) => self.stake(line, purse, out)?,
-            &Stage::Drawing(stake) => self.draw(input::number(line, NUMBERS)?, stake, out),
-            Stage::Invited | Stage::Caught(_) | Stage::Over => {
-                if input::is_yes(line)? {
-                    self.start_round(out)
-                } else {
-                    self.quit(out)
+    async fn handle_line(&mut self, input: Input<'_>) -> Result<(), Error> {
+        match (&mut self.state, input) {
+            (_, Input::Blank) => {}
+            // Boxed, as all rare steps are: an idle connection pays for this future's largest state.
+            (_, Input::Command(command)) => Box::pin(self.run_command(command)).await?,
+            (State::Playing(round), Input::Text(text)) => round.handle_line(text?, &mut self.cx)?,
+            (State::Exam(round, exam), Input::Text(text)) => {
+                exam.handle_line(&mut **round, text, &mut self.cx)?;
+            }
+            (_, Input::Text(text)) if input::is_yes(text?)? => self.start_round().await?,
+            (_, Input::Text(_)) => self.departure = Some(Departure::Quit),
+        }
+        Ok(())
+    }
+
+    async fn run_command(&mut self, command: Result<Command, Error>) -> Result<(), Error> {
+        let cx = &mut self.cx;
+        let works_in_exam = matches!(command, Ok(Command::Help | Command::Stats | Command::Quit));
+        if matches!(self.state, State::Exam(..)) && !works_in_exam {
+            return Err(Error::InExam);
+        }
+        match (&mut self.state, command?) {
+            (state, Command::Help) => {
+                cx.help(state.round().map_or(self.settings.game, Round::game))
+            }
+            (state, Command::Stats) => cx.stats(state.round(), &self.settings),
+            (_, Command::Who) => cx.who().await?,
+            (_, Command::Scores) => cx.scores().await?,
+            (_, Command::Prompts(prompts)) => self.settings.prompts = prompts,
+            (State::Playing(round), Command::Round(command)) => round.run_command(command, cx)?,
+            (State::Caught(_), Command::Round(command @ RoundCommand::Undo)) => {
+                if let State::Caught(mut round) = take(&mut self.state) {
+                    round.run_command(command, cx)?;
+                    self.state = State::Playing(round);
                 }
             }
-        })
-    }
-
-    /// Puts the question of the present stage.
-    fn ask(&self, out: &mut impl Output) -> Next {
-        let prompt = match &self.stage {
-            Stage::Answering(round) => {
-                out.say(Reply::ComputerGuesses(round.guess()));
-                self.dialect().prompt()
+            (_, Command::Round(_)) => return Err(Error::NotAnswering),
+            (_, Command::Set(setting)) => {
+                self.end_round().await?;
+                self.settings.apply(setting, &mut self.cx);
+                self.greet().await?;
             }
-            Stage::Seeking(_) | Stage::Drawing(_) => Prompt::Guess,
-            Stage::Invited => Prompt::Invitation,
-            Stage::Staking(_) => Prompt::Stake,
-            Stage::Caught(_) | Stage::Over => Prompt::PlayAgain,
-        };
-        out.say(Reply::Ask(prompt, self.settings.prompts));
-        Next::Read
+            (_, Command::Name(name)) => {
+                let player = cx.register(name).await?;
+                self.play_as(player).await?;
+            }
+            (_, Command::Login(code)) => {
+                let player = cx.log_in(code).await?;
+                self.wrong_codes += u8::from(player.is_none());
+                if self.wrong_codes == MAX_WRONG_CODES {
+                    self.departure = Some(Departure::WrongCodes);
+                }
+                self.play_as(player.ok_or(Error::WrongCode)?).await?;
+            }
+            (_, Command::Exam) => {
+                let number = cx.open_exam().await?;
+                self.end_round().await?;
+                let exam = ExamAttempt::open(number, &mut self.cx);
+                self.deal(exam);
+            }
+            (_, Command::Quit) => self.departure = Some(Departure::Quit),
+        }
+        Ok(())
     }
 
-    fn refuse(&self, error: Error, out: &mut impl Output) -> Next {
-        out.say(Reply::Error(error));
-        self.ask(out)
-    }
-
-    /// The game on the screen, which in an exam is not the chosen one.
-    fn game(&self) -> Game {
-        match (&self.exam, &self.stage) {
-            (None, _) => self.settings.game,
-            (Some(_), Stage::Seeking(_)) => Game::Seek,
-            (Some(_), _) => Game::Classic,
+    /// Says an error. Most leave the state as it is.
+    async fn refuse(&mut self, error: Error) -> Result<(), Error> {
+        self.cx.say(Line::Error(error));
+        match error {
+            Error::LOGGED_OUT => {
+                self.cx.player = None;
+                self.end_round().await
+            }
+            // Other bets may have changed the figures that were shown.
+            Error::TooFewChips | Error::PoolTooSmall => self.start_round().await,
+            _ => Ok(()),
         }
     }
 
-    fn dialect(&self) -> Dialect {
-        if self.game() == Game::Numeric { Dialect::Numeric } else { Dialect::Classic }
+    /// Opens the chosen game from its first line.
+    async fn greet(&mut self) -> Result<(), Error> {
+        self.state = State::Invited;
+        if self.settings.game == Game::Casino { Ok(()) } else { self.start_round().await }
     }
 
-    fn name(&self) -> &str {
-        self.player.as_ref().map_or(GUEST_NAME, |player| &player.name)
+    async fn start_round(&mut self) -> Result<(), Error> {
+        let Self { settings, cx, state, .. } = self;
+        *state = State::Over;
+        *state = State::Playing(match settings.game {
+            Game::Classic => settings.classic_round(Dialect::Classic, cx),
+            Game::Numeric => settings.classic_round(Dialect::Numeric, cx),
+            Game::Seek => settings.seek_round(cx),
+            Game::Casino => CasinoRound::open(Box::pin(cx.balances()).await?, cx),
+        });
+        Ok(())
     }
 
-    fn login(&self) -> Option<Login> {
-        self.player.as_ref().map(|player| player.login)
+    fn deal(&mut self, mut exam: Box<ExamAttempt>) {
+        self.state = exam.deal(&mut self.cx).map_or(State::Over, |round| State::Exam(round, exam));
+    }
+
+    async fn play_as(&mut self, player: Player) -> Result<(), Error> {
+        let invited = matches!(self.state, State::Invited);
+        // This fails only if the login that is being replaced has lapsed.
+        let _ = self.end_round().await;
+        self.cx.player = Some(player);
+        if invited { self.greet().await } else { self.start_round().await }
+    }
+
+    /// Ends the round, finished or not: record, save, announce, next.
+    async fn end_round(&mut self) -> Result<(), Error> {
+        let (mut round, mut exam) = match take(&mut self.state) {
+            State::Playing(round) => (round, None),
+            State::Exam(round, exam) => (round, Some(exam)),
+            _ => return Ok(()),
+        };
+        let cx = &mut self.cx;
+        let mut record = Box::new(round.record());
+        if let Some(exam) = &mut exam {
+            exam.mark(&mut record);
+        }
+        let was_left = record.outcome == Outcome::Abandoned;
+        if was_left && record.turn_count == 0 {
+            return Ok(());
+        }
+        let saved = match (&cx.player, &exam) {
+            (None, _) => Ok(None),
+            (_, None) => Box::pin(cx.save_round(&record)).await,
+            (_, Some(exam)) => Box::pin(cx.save_exam(exam)).await.map(|()| None),
+        };
+        match saved {
+            // A bet that was not saved never happened.
+            Err(error) if record.stake.is_some() => return Err(error),
+            Err(Error::LOGGED_OUT) => {}
+            Err(_) if exam.is_some() => {}
+            _ => round.announce(cx),
+        }
+        cx.count_round(&record);
+        match (saved, exam) {
+            (Err(Error::LOGGED_OUT), _) => return Err(Error::LOGGED_OUT),
+            (Err(_), _) if was_left => cx.say(Line::Error(Error::LeftRoundNotStored)),
+            (Ok(_), _) if was_left => {}
+            (Ok(_), Some(exam)) => {
+                exam.announce(cx);
+                self.deal(exam);
+            }
+            (Err(error), Some(mut exam)) => exam.stop(error, cx),
+            (saved, None) => {
+                if record.outcome == Outcome::Contradiction {
+                    self.state = State::Caught(round);
+                }
+                saved?.into_iter().for_each(|bet| cx.announce_bet(bet));
+            }
+        }
+        Ok(())
+    }
+
+    /// Ends whatever round is left, once [`Self::run`] has returned or been dropped.
+    pub(crate) async fn leave(&mut self, reason: Departure) {
+        let _ = self.end_round().await;
+        match reason {
+            Departure::Quit => self.cx.say(Line::Thanks),
+            Departure::WrongCodes => self.cx.say(Line::Goodbye(Goodbye::WrongCodes)),
+            _ => {}
+        }
+    }
+
+    /// Lets `/who` and the board see what this session is doing.
+    fn publish(&mut self) {
+        let (online, round) = (&self.cx.lobby.online, self.state.round());
+        let game = round.map_or(self.settings.game, Round::game);
+        let Some(Player { login, name }) = self.cx.player.clone() else {
+            return online.list_guest(&mut self.listing, game);
+        };
+        let exam_round = match &self.state {
+            State::Exam(_, exam) => Some(exam.marked.len() + 1),
+            _ => None,
+        };
+        let (round, errors_in_a_row) = (round.map(Round::record), self.errors_in_a_row);
+        let at = self.cx.host.now();
+        let activity = Activity { login, name, game, round, exam_round, errors_in_a_row, at };
+        online.list_player(&mut self.listing, self.id, activity);
+    }
+
+    pub(crate) fn host(&mut self) -> &mut H {
+        &mut self.cx.host
+    }
+
+    /// Takes the session off the list of who is online, and returns its player.
+    pub(crate) fn unlist(&mut self) -> Option<Player> {
+        self.cx.lobby.online.unlist(&mut self.listing);
+        self.cx.player.take()
+    }
+}
+
+impl State {
+    fn round(&self) -> Option<&dyn Round> {
+        match self {
+            Self::Playing(round) | Self::Exam(round, _) => Some(&**round),
+            _ => None,
+        }
+    }
+}
+
+impl<H: Host> Output for Context<H> {
+    fn say(&mut self, line: Line<'_>) {
+        self.host.say(line);
+    }
+
+    fn emit(&mut self, event: EventKind) {
+        self.stats.count(&event);
+        self.host.emit(self.player.as_ref(), event);
+    }
+
+    fn rng(&mut self) -> &mut Rng {
+        &mut self.rng
+    }
+
+    fn name(&self) -> Option<Arc<str>> {
+        self.player.as_ref().map(|player| player.name.clone())
     }
 }

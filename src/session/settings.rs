@@ -1,15 +1,52 @@
 //! What a connection starts with, and what its commands change.
 
-use crate::game::{Game, Opponent, Range, Strategy};
-use crate::protocol::Prompts;
+use super::classic::ClassicRound;
+use super::round::{Output, Round};
+use super::seek::SeekRound;
+use crate::game::{Answering, Game, Opponent, Range, Rng, Seeking, Strategy};
+use crate::protocol::{Dialect, Line, Prompts, Setting};
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Settings {
     pub(crate) game: Game,
     pub(crate) range: Range,
     pub(crate) strategy: Strategy,
     pub(crate) lies: u8,
     pub(crate) opponent: Opponent,
-    pub(crate) seed: Option<u64>,
     pub(crate) prompts: Prompts,
+}
+
+impl Settings {
+    pub(super) fn apply(&mut self, setting: Setting, out: &mut dyn Output) {
+        match setting {
+            Setting::Game(game) => self.game = game,
+            Setting::Range(range) => self.range = range,
+            Setting::Strategy(strategy) => self.strategy = strategy,
+            Setting::Lies(lies) => self.lies = lies,
+            Setting::Opponent(opponent) => self.opponent = opponent,
+            Setting::Seed(seed) => *out.rng() = Rng::new(Some(seed)),
+        }
+        let (games, names): (&[Game], _) = match setting {
+            Setting::Range(_) => {
+                (&[Game::Classic, Game::Numeric, Game::Seek], "classic, numeric and seek")
+            }
+            Setting::Strategy(_) | Setting::Lies(_) => {
+                (&[Game::Classic, Game::Numeric], "classic and numeric")
+            }
+            Setting::Opponent(_) => (&[Game::Seek], "seek"),
+            _ => return,
+        };
+        if !games.contains(&self.game) {
+            out.say(Line::SettingIsFor(names));
+        }
+    }
+
+    pub(super) fn classic_round(&self, dialect: Dialect, out: &mut dyn Output) -> Box<dyn Round> {
+        let rules = Answering::new(self.range, self.strategy, self.lies, out.rng());
+        ClassicRound::open(rules, dialect, true, out)
+    }
+
+    pub(super) fn seek_round(&self, out: &mut dyn Output) -> Box<dyn Round> {
+        SeekRound::open(Seeking::new(self.range, self.opponent, out.rng()), None, out)
+    }
 }

@@ -50,7 +50,7 @@ async fn twenty_kills_lose_no_announced_bet_and_no_chip() {
     let roster: String = (0..PLAYERS).map(|number| format!("Player {number}\n")).collect();
     let codes = folder.import(roster).unwrap();
     let told = vec![RefCell::new(Told::default()); PLAYERS];
-    let mut dice = rand_pcg::Pcg64Mcg::seed_from_u64(1);
+    let mut rng = rand_pcg::Pcg64Mcg::seed_from_u64(1);
     let mut server = folder.serve(&["--game", "casino"]);
     for _ in 0..20 {
         let (settled, addr) = (Semaphore::new(0), server.addr);
@@ -58,8 +58,10 @@ async fn twenty_kills_lose_no_announced_bet_and_no_chip() {
         let bets =
             join_all(seats.map(|seat| bet(addr, &codes[seat]["code"], &told[seat], &settled)));
         tokio::join!(bets, async {
-            drop(settled.acquire_many(1 + dice.next_u32() % 600).await);
+            let enough = settled.acquire_many(1 + rng.next_u32() % 600);
+            let enough = tokio::time::timeout(TIMEOUT, enough).await;
             server.stop(Signal::SIGKILL);
+            drop(enough.expect("too few bets were settled"));
         });
         server = folder.serve(&["--game", "casino"]);
 
@@ -96,7 +98,9 @@ async fn going_broke_brings_a_grant_that_is_not_counted_as_winnings() {
     let mut client = server.connect().await;
     register(&mut client, "Ada").await;
     let mut result = send(&mut client, "y|10|1").await;
+    let mut bets = 0..10_000;
     while result.after("That was your last chip").is_none() {
+        bets.next().expect("no grant came");
         result = send(&mut client, "y|10|1").await;
     }
     assert_eq!(result.lines.last().unwrap(), "You have 100 chips. The pool holds 10100.");

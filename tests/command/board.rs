@@ -30,7 +30,7 @@ impl Web {
     fn request(&self, path: &str, cookie: &str) -> Response<ureq::Body> {
         let request = ureq::get(format!("{}{path}", self.origin)).header("Cookie", cookie).config();
         let request = request.proxy(None).max_redirects(0).http_status_as_error(false);
-        request.timeout_global(Some(PATIENCE)).build().call().unwrap()
+        request.timeout_global(Some(TIMEOUT)).build().call().unwrap()
     }
 
     fn text(&self, path: &str, cookie: &str) -> String {

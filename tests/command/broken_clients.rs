@@ -17,7 +17,7 @@ fn with_departures(builder: Builder) -> (Server, impl Fn() -> Departure) {
             let _ = sender.send(reason);
         }
     });
-    (builder.start().unwrap(), move || departures.recv_timeout(PATIENCE).unwrap())
+    (builder.start().unwrap(), move || departures.recv_timeout(TIMEOUT).unwrap())
 }
 
 #[cfg(target_os = "linux")]
@@ -155,6 +155,16 @@ async fn a_panic_ends_only_its_own_session() {
     assert_eq!(send(&mut victim, "correct").await.goodbye(), Some("fault"));
     answer_round(&mut bystander, greeting, 7).await;
     assert_eq!(send(&mut bystander, "/who").await.lines[0], "Here now: 0 players and 1 guest.");
+}
+
+#[test]
+fn a_panic_at_the_farewell_does_not_leave_the_player_online() {
+    let builder = Server::builder().on_event(|event| {
+        assert!(!matches!(event.kind, EventKind::Round { .. }), "a planted fault");
+    });
+    let server = builder.seed(1).start().unwrap();
+    exchange_text(server.addr(), "/name Ada\nlow\n/quit\n");
+    assert!(exchange_text(server.addr(), "/who\n").contains("0 players and 1 guest."));
 }
 
 /// Connects until the server is full, and returns those who got in.

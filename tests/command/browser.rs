@@ -40,7 +40,7 @@ async fn open_browser(folder: &Folder) -> (Process, Browser) {
 }
 
 async fn see(browser: &Browser, xpath: &str) -> Element {
-    browser.wait().at_most(PATIENCE).for_element(Locator::XPath(xpath)).await.expect(xpath)
+    browser.wait().at_most(TIMEOUT).for_element(Locator::XPath(xpath)).await.expect(xpath)
 }
 
 async fn watch_a_lab(browser: &Browser, mut server: Guessd, web: Web) {

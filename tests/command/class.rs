@@ -40,8 +40,8 @@ async fn a_class_of_thirty_goes_from_canvas_export_to_canvas_upload() {
         let mut client = server.connect().await;
         send(&mut client, &format!("/login {}", row["code"].to_lowercase().replace('0', "o")))
             .await;
-        let sitting = program.sit(&mut client).await;
-        assert_eq!((sitting.score, &*sitting.hints()), (score, hints), "{program:?}");
+        let attempt = program.sit(&mut client).await;
+        assert_eq!((attempt.score, &*attempt.hints()), (score, hints), "{program:?}");
     };
     futures::future::join_all(codes.iter().enumerate().map(sit)).await;
     assert_eq!(server.folder.import(&export).unwrap().len(), 0);

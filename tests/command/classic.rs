@@ -20,9 +20,23 @@ pub(crate) const SAMPLE_OUTPUT: &str = "\
 #[test]
 fn the_sample_dialogue_is_the_same_however_its_input_is_cut() {
     let server = Guessd::serve(&["--seed", SAMPLE_SEED]);
-    let cuts = (0..SAMPLE_INPUT.len()).map(|cut| vec![&SAMPLE_INPUT[..cut], &SAMPLE_INPUT[cut..]]);
-    for pieces in cuts.chain([SAMPLE_INPUT.chunks(1).collect(), vec![&b"h\nh\r\0l\rc\nn"[..]]]) {
-        assert_eq!(String::from_utf8(exchange(server.addr, pieces)).unwrap(), SAMPLE_OUTPUT);
+    // The server answers an option only once it has read what came before, so no cut can heal.
+    let (option, refusal) = (b"\xff\xfd\x01", b"\xff\xfc\x01");
+    let body = &SAMPLE_INPUT[..SAMPLE_INPUT.len() - 2];
+    let cuts = (0..body.len()).map(|cut| vec![&body[..cut], &body[cut..]]);
+    for pieces in cuts.chain([body.chunks(1).collect(), vec![&b"h\nh\r\0l\rc\nn"[..]]]) {
+        let (mut stream, mut heard) = (socket(server.addr), Vec::new());
+        for piece in pieces {
+            stream.write_all(&[piece, option].concat()).unwrap();
+            while !heard.ends_with(refusal) {
+                heard.push(0);
+                stream.read_exact(heard.last_chunk_mut::<1>().unwrap()).unwrap();
+            }
+            heard.truncate(heard.len() - refusal.len());
+        }
+        stream.write_all(b"\r\n").unwrap();
+        stream.read_to_end(&mut heard).unwrap();
+        assert_eq!(String::from_utf8(heard).unwrap(), SAMPLE_OUTPUT);
     }
 }
 

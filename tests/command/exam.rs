@@ -16,8 +16,8 @@ async fn a_right_program_scores_ten_every_time() {
     let (_server, mut client) = guest().await;
     register(&mut client, "Ada").await;
     for _ in 0..200 {
-        let sitting = Program::Right.sit(&mut client).await;
-        assert_eq!((sitting.score, sitting.rounds.len()), (10, 10));
+        let attempt = Program::Right.sit(&mut client).await;
+        assert_eq!((attempt.score, attempt.rounds.len()), (10, 10));
     }
 }
 
@@ -25,8 +25,8 @@ async fn a_right_program_scores_ten_every_time() {
 async fn luck_and_trying_the_ends_never_win_a_large_round() {
     let (_server, mut client) = guest().await;
     for program in (0..40).flat_map(|seed| [Program::Random(seed), Program::EndsFirst]) {
-        let sitting = program.sit(&mut client).await;
-        let large = sitting.rounds.iter().filter(|(range, _)| range.ideal_turns() >= 20);
+        let attempt = program.sit(&mut client).await;
+        let large = attempt.rounds.iter().filter(|(range, _)| range.ideal_turns() >= 20);
         // Of the six, one is an answering round, which these programs get right.
         let hints: Vec<_> = large.filter_map(|(_, hint)| hint.as_deref()).collect();
         assert_eq!(hints, ["not halving"; 5]);
@@ -53,9 +53,9 @@ async fn each_bug_gets_its_hint() {
 async fn a_guest_is_told_twice_that_nothing_is_recorded_and_then_plays_on() {
     let (_server, mut client) = guest().await;
     send(&mut client, "/play numeric|/lies 2").await;
-    let sitting = Program::Right.sit(&mut client).await;
-    assert_eq!(sitting.lines.iter().filter(|line| line.contains("nothing is recorded")).count(), 2);
-    let titles = sitting.lines.iter().filter(|line| line.starts_with("Exam round"));
+    let attempt = Program::Right.sit(&mut client).await;
+    assert_eq!(attempt.lines.iter().filter(|line| line.contains("nothing is recorded")).count(), 2);
+    let titles = attempt.lines.iter().filter(|line| line.starts_with("Exam round"));
     assert!(titles.cloned().eq((1..=10).map(|round| format!("Exam round {round} of 10."))));
     assert_eq!(send(&mut client, "yes").await.prompt, Some(Prompt::Digit));
 }

@@ -73,9 +73,9 @@ async fn a_pipe_that_nobody_reads_stalls_no_game_and_the_loss_is_reported() {
     overfill(&server);
     assert_still_serves(server.addr).await;
     assert!(web.metric("guessd_log_dropped_lines_total") > 0);
-    let mut log =
-        BufReader::new(server.process.0.stderr.take().unwrap()).lines().map(Result::unwrap);
-    assert!(log.any(|line| line.contains(r#""event":"log-dropped","lines":"#)));
+    let log = BufReader::new(server.process.0.stderr.take().unwrap());
+    let is_report = |line: String| line.contains(r#""event":"log-dropped","lines":"#);
+    assert!(in_time(move || log.lines().map_while(Result::ok).any(is_report)));
 }
 
 #[tokio::test]

@@ -8,7 +8,7 @@ use crate::support::*;
 const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples");
 
 fn terminal(command: &str) -> PtySession {
-    rexpect::spawn(command, Some(PATIENCE.as_millis() as u64)).unwrap()
+    rexpect::spawn(command, Some(TIMEOUT.as_millis() as u64)).unwrap()
 }
 
 fn telnet(server: &Guessd) -> PtySession {

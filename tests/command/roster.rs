@@ -129,9 +129,11 @@ fn what_is_ambiguous_is_refused_with_its_row_and_changes_nothing() {
         ("Name,ID\n", "lists no students"),
     ] {
         let folder = Folder::new();
+        folder.import("Name,ID\nZed,77\n").unwrap();
+        let before = folder.gradebook();
         let error = folder.import(roster).unwrap_err();
         assert!(error.contains(message), "{roster:?}: {error}");
-        assert!(folder.run(&["gradebook"], "").map_or(true, |csv| rows(&csv).is_empty()));
+        assert_eq!(folder.gradebook(), before);
     }
 }
 
@@ -177,4 +179,15 @@ fn nobody_is_enrolled_unless_the_codes_were_written() {
         folder.program("sh", &["-c", "\"$0\" roster import - >/dev/full", GUESSD]);
     assert!(run(&mut to_full_disk, "Ada\n").unwrap_err().contains("could not be written out"));
     assert!(folder.gradebook().is_empty());
+}
+
+#[test]
+fn a_reader_may_leave_before_the_end_of_the_gradebook() {
+    let folder = Folder::new();
+    folder
+        .import((0..5000).map(|number| format!("Player {number}\n")).collect::<String>())
+        .unwrap();
+    let script = "set -o pipefail; \"$0\" gradebook | head -1";
+    let (succeeded, _, errors) = outputs(&mut folder.program("bash", &["-c", script, GUESSD]), "");
+    assert_eq!((succeeded, &*errors), (true, ""));
 }

@@ -19,7 +19,7 @@ pub(crate) enum Program {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Sitting {
+pub(crate) struct Attempt {
     pub(crate) score: u8,
     /// Each round's range, with the mistake that lost it.
     pub(crate) rounds: Vec<(Range, Option<String>)>,
@@ -27,19 +27,18 @@ pub(crate) struct Sitting {
 }
 
 impl Program {
-    pub(crate) async fn sit(self, client: &mut Client) -> Sitting {
-        let (mut sitting, mut reply) = (Sitting::default(), client.send("/exam").await.unwrap());
-        let mut dice =
-            Pcg64Mcg::seed_from_u64(if let Self::Random(seed) = self { seed } else { 0 });
+    pub(crate) async fn sit(self, client: &mut Client) -> Attempt {
+        let (mut attempt, mut reply) = (Attempt::default(), client.send("/exam").await.unwrap());
+        let mut rng = Pcg64Mcg::seed_from_u64(if let Self::Random(seed) = self { seed } else { 0 });
         let (mut secret, mut low, mut high, mut guess, mut turn) = (0, 0, 0, 0, 0);
         loop {
-            sitting.lines.extend_from_slice(&reply.lines);
+            attempt.lines.extend_from_slice(&reply.lines);
             if let Some(hint) = reply.after("Point lost. Likely mistake: ") {
-                sitting.rounds.last_mut().unwrap().1 = hint.split('.').next().map(Into::into);
+                attempt.rounds.last_mut().unwrap().1 = hint.split('.').next().map(Into::into);
             }
             if let Some(score) = reply.after("Exam score: ") {
-                sitting.score = score.strip_suffix(" of 10.").unwrap().parse().unwrap();
-                return sitting;
+                attempt.score = score.strip_suffix(" of 10.").unwrap().parse().unwrap();
+                return attempt;
             }
             let step = i64::from(self != Self::KeepsBound);
             match reply.answer().map(|answer| self.understand(answer)) {
@@ -48,7 +47,7 @@ impl Program {
                 _ => {}
             }
             if let Some(range) = reply.range() {
-                sitting.rounds.push((range, None));
+                attempt.rounds.push((range, None));
                 let range =
                     if self == Self::AssumesOneToHundred { Range::default() } else { range };
                 (low, high, turn) = (range.min(), range.max(), 0);
@@ -61,7 +60,7 @@ impl Program {
                 Self::Scans => low,
                 Self::EndsFirst if turn <= 2 => [low, high][turn - 1],
                 Self::Overflows => ((low as i32).wrapping_add(high as i32) / 2).into(),
-                Self::Random(_) => low + (dice.next_u64() % (high - low + 1) as u64) as i64,
+                Self::Random(_) => low + (rng.next_u64() % (high - low + 1) as u64) as i64,
                 _ => (low + high).div_euclid(2),
             };
             let line = match (self, reply.prompt.unwrap(), reply.guess()) {
@@ -87,7 +86,7 @@ impl Program {
     }
 }
 
-impl Sitting {
+impl Attempt {
     /// The different mistakes that were named, in alphabetical order.
     pub(crate) fn hints(&self) -> Vec<&str> {
         let hints = self.rounds.iter().filter_map(|(_, hint)| hint.as_deref());

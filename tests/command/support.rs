@@ -1,9 +1,9 @@
 //! Runs the command, and plays against it.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Read, Write, read_to_string};
 use std::net::{Shutdown, SocketAddr, TcpStream};
 use std::path::PathBuf;
-use std::process::{Child, ChildStdout, Command, ExitStatus, Output, Stdio};
+use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -17,7 +17,7 @@ pub(crate) const GUESSD: &str = env!("CARGO_BIN_EXE_guessd");
 /// The seed whose first round guesses 60, 25, 10 and 18.
 pub(crate) const SAMPLE_SEED: &str = "238488";
 /// Only a test that has already failed waits this long.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(60);
+pub(crate) const TIMEOUT: Duration = Duration::from_secs(60);
 
 /// A scratch folder in which commands run, so that they share its `guessd-data`.
 #[derive(Clone)]
@@ -69,13 +69,28 @@ impl Folder {
 
 /// Standard output if the command succeeds, and standard error if it does not.
 pub(crate) fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Result<String, String> {
+    let (succeeded, stdout, stderr) = outputs(command, input);
+    if succeeded { Ok(stdout) } else { Err(stderr) }
+}
+
+/// Whether the command succeeded, its standard output and its standard error.
+pub(crate) fn outputs(command: &mut Command, input: impl AsRef<[u8]>) -> (bool, String, String) {
     let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = piped.spawn().unwrap();
-    let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
+    let mut process = Process(piped.spawn().unwrap());
+    let (mut stdin, input) = (process.0.stdin.take().unwrap(), input.as_ref().to_vec());
     std::thread::spawn(move || stdin.write_all(&input));
-    let Output { status, stdout, stderr } = child.wait_with_output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    if status.success() { Ok(text(stdout)) } else { Err(text(stderr)) }
+    let (stdout, stderr) = (process.0.stdout.take().unwrap(), process.0.stderr.take().unwrap());
+    let stderr = std::thread::spawn(|| read_to_string(stderr).unwrap());
+    let stdout = in_time(|| read_to_string(stdout).unwrap());
+    (process.wait().success(), stdout, stderr.join().unwrap())
+}
+
+/// Fails, and does not hang, if `work` never ends.
+#[track_caller]
+pub(crate) fn in_time<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    let (sender, result) = std::sync::mpsc::channel();
+    std::thread::spawn(move || sender.send(work()));
+    result.recv_timeout(TIMEOUT).expect("it did not finish")
 }
 
 pub(crate) type Row = std::collections::HashMap<String, String>;
@@ -86,6 +101,13 @@ pub(crate) fn rows(csv: &str) -> Vec<Row> {
 
 /// A child process that is killed when dropped.
 pub(crate) struct Process(pub(crate) Child);
+
+impl Process {
+    pub(crate) fn wait(&mut self) -> ExitStatus {
+        eventually(|| self.0.try_wait().unwrap().is_some());
+        self.0.wait().unwrap()
+    }
+}
 
 impl Drop for Process {
     fn drop(&mut self) {
@@ -124,7 +146,7 @@ impl Guessd {
 
     pub(crate) fn stop(&mut self, signal: Signal) -> ExitStatus {
         kill(Pid::from_raw(self.pid()), signal).unwrap();
-        self.process.0.wait().unwrap()
+        self.process.wait()
     }
 
     pub(crate) fn log(&self) -> String {
@@ -156,8 +178,8 @@ fn ready_line(stdout: &mut impl BufRead, prefix: &str) -> String {
 pub(crate) fn socket(addr: SocketAddr) -> TcpStream {
     let stream = TcpStream::connect(addr).unwrap();
     stream.set_nodelay(true).unwrap();
-    stream.set_read_timeout(Some(PATIENCE)).unwrap();
-    stream.set_write_timeout(Some(PATIENCE)).unwrap();
+    stream.set_read_timeout(Some(TIMEOUT)).unwrap();
+    stream.set_write_timeout(Some(TIMEOUT)).unwrap();
     stream
 }
 
@@ -216,9 +238,9 @@ pub(crate) async fn register(client: &mut Client, name: &str) -> String {
 /// Waits for a state that raises no event of its own, such as a line in a file.
 #[track_caller]
 pub(crate) fn eventually(mut holds: impl FnMut() -> bool) {
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + TIMEOUT;
     while !holds() {
         assert!(Instant::now() < deadline, "it never came true");
-        std::thread::park_timeout(Duration::from_millis(10));
+        std::thread::park_timeout(Duration::from_millis(2));
     }
 }

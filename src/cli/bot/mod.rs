@@ -51,7 +51,7 @@ struct Counts {
 
 /// What all the players add to as they go.
 #[derive(Debug)]
-struct Tally {
+struct Totals {
     counts: Mutex<Counts>,
     round_trips: Mutex<Histogram<u64>>,
     progress: ProgressBar,
@@ -91,23 +91,25 @@ impl Bot {
     }
 
     async fn play(&self) -> Result<Report> {
-        let tally = Arc::new(Tally {
+        let totals = Arc::new(Totals {
             counts: Mutex::default(),
             round_trips: Mutex::new(Histogram::new(3)?),
             progress: ProgressBar::new(u64::from(self.players) * u64::from(self.rounds)),
         });
         let start = Instant::now();
-        let play =
-            |number| player::play(self.address, self.rounds, number < self.cheaters, tally.clone());
+        let play = |number| {
+            player::play(self.address, self.rounds, number < self.cheaters, totals.clone())
+        };
         let endings = (0..self.players).map(play).collect::<JoinSet<_>>().join_all().await;
         let seconds = start.elapsed().as_secs_f64();
-        tally.progress.finish_and_clear();
+        totals.progress.finish_and_clear();
 
         let mut faults = BTreeMap::new();
         for fault in endings.into_iter().filter_map(Result::err) {
             *faults.entry(format!("{fault:#}")).or_default() += 1;
         }
-        let (counts, trips) = (std::mem::take(&mut *tally.counts.lock()), tally.round_trips.lock());
+        let (counts, trips) =
+            (std::mem::take(&mut *totals.counts.lock()), totals.round_trips.lock());
         let [p50, p90, p99, max] =
             [0.5, 0.9, 0.99, 1.0].map(|share| trips.value_at_quantile(share));
         Ok(Report {

@@ -7,27 +7,27 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::Tally;
+use super::Totals;
 use crate::client::{Client, Reply};
-use crate::game::{Answer, Dice};
-use crate::protocol::Prompt;
+use crate::game::{Answer, Rng};
+use crate::protocol::{Prompt, line};
 
-struct Player {
+struct BotPlayer {
     client: Client,
-    dice: Dice,
+    rng: Rng,
     cheats: bool,
-    tally: Arc<Tally>,
+    totals: Arc<Totals>,
 }
 
 pub(super) async fn play(
     address: SocketAddr,
     rounds: u32,
     cheats: bool,
-    tally: Arc<Tally>,
+    totals: Arc<Totals>,
 ) -> Result<()> {
     let (client, mut reply) =
         Client::connect(address).await.with_context(|| format!("no greeting from {address}"))?;
-    let mut player = Player { client, dice: Dice::unpredictable(), cheats, tally };
+    let mut player = BotPlayer { client, rng: Rng::unpredictable(), cheats, totals };
     still_open(&reply)?;
     // Anything but the range and a guess is another game, or the liar's.
     if reply.prompt != Some(Prompt::Answer) || reply.lines.len() != 2 {
@@ -40,14 +40,14 @@ pub(super) async fn play(
         player.round(opening).await?;
     }
     let farewell = player.client.send("no").await?;
-    ensure!(farewell.lines == ["Thanks for playing!"], "the server did not say thanks");
+    ensure!(farewell.lines == [line::THANKS], "the server did not say thanks");
     Ok(())
 }
 
-impl Player {
+impl BotPlayer {
     async fn round(&mut self, mut reply: Reply) -> Result<()> {
         let mut open = reply.range().context("a round began without its range")?;
-        let secret = self.dice.pick(open);
+        let secret = self.rng.pick(open);
         loop {
             let guess = reply.guess().context("the server ended a round that was still open")?;
             ensure!(open.contains(guess), "the server guessed a number that was ruled out");
@@ -57,7 +57,7 @@ impl Player {
                 truth => truth,
             };
             reply = self.send(answer).await?;
-            self.tally.counts.lock().turns += 1;
+            self.totals.counts.lock().turns += 1;
             match open.narrowed(guess, answer) {
                 Some(rest) if answer != Answer::Correct => open = rest,
                 left => return self.check_ending(&reply, left.is_none()),
@@ -67,11 +67,11 @@ impl Player {
 
     fn check_ending(&self, reply: &Reply, cheated: bool) -> Result<()> {
         let caught = reply.caught_cheating();
-        let mut counts = self.tally.counts.lock();
+        let mut counts = self.totals.counts.lock();
         counts.rounds += 1;
         counts.cheats_made += u64::from(cheated);
         counts.cheats_caught += u64::from(cheated && caught);
-        self.tally.progress.inc(1);
+        self.totals.progress.inc(1);
         ensure!(caught || !cheated, "the server missed a cheat");
         ensure!(cheated || !caught, "the server accused an honest player");
         ensure!(reply.prompt == Some(Prompt::PlayAgain), "the server did not end a finished round");
@@ -81,7 +81,7 @@ impl Player {
     async fn send(&mut self, line: impl Display) -> Result<Reply> {
         let sent = Instant::now();
         let reply = self.client.send(line).await?;
-        *self.tally.round_trips.lock() += sent.elapsed().as_micros() as u64;
+        *self.totals.round_trips.lock() += sent.elapsed().as_micros() as u64;
         still_open(&reply)?;
         Ok(reply)
     }

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use crate::protocol::Name;
+use crate::store::Name;
 
 const MAX_CHARS: usize = 200;
 

@@ -4,9 +4,9 @@ use anyhow::{Context, Result, ensure};
 use csv::StringRecord;
 
 use super::columns::simplify;
-use super::{Entry, Student, cells, rows};
+use super::{RosterRow, Student, cells, rows};
 
-pub(super) fn read(text: &str) -> Result<Vec<Entry>> {
+pub(super) fn read(text: &str) -> Result<Vec<RosterRow>> {
     let rows: Vec<_> = rows(text, b',').collect();
     if let [(line, first), (second, _), rest @ ..] = &rows[..] {
         let stands_apart =

@@ -10,26 +10,17 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use csv::{ReaderBuilder, StringRecord, Trim};
 use encoding_rs::Encoding;
 
-use crate::protocol::Name;
+use crate::store::lab::Student;
 use table::Header;
 
 pub(crate) const MAX_FILE_BYTES: u64 = 64 << 20;
 /// A few accents are too little to go on, so the detector is told to lean towards Western Europe.
 const LIKELY_REGION: &[u8] = b"uk";
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Student {
-    pub(super) name: Name,
-    pub(super) canvas_id: Option<String>,
-    pub(super) school_id: Option<String>,
-    pub(super) login_id: Option<String>,
-    pub(super) section: Option<String>,
-}
-
 /// A student with the line of the file that they are on.
-pub(super) type Entry = (usize, Student);
+pub(super) type RosterRow = (usize, Student);
 
-pub(crate) fn read(bytes: &[u8]) -> Result<Vec<Entry>> {
+pub(crate) fn read(bytes: &[u8]) -> Result<Vec<RosterRow>> {
     ensure!(
         !bytes.starts_with(b"PK\x03\x04") && !bytes.starts_with(b"\xd0\xcf\x11\xe0"),
         "this is a spreadsheet's own format; save it as CSV and import that"
@@ -68,7 +59,7 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = (usize, StringRecord)
 }
 
 /// A title, a sum or a footer must not become a student.
-fn refuse_notes(entries: &[Entry]) -> Result<()> {
+fn refuse_notes(entries: &[RosterRow]) -> Result<()> {
     let has_figures = |student: &Student| {
         student.name.as_str().contains(|c: char| c.is_numeric() || ":#".contains(c))
     };

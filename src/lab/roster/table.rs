@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use csv::StringRecord;
 
 use super::columns::{Columns, simplify};
-use super::{Entry, Student, cells, list, rows};
+use super::{RosterRow, Student, cells, list, rows};
 
 /// How far down a header is looked for, below titles and notes.
 const MAX_TITLE_ROWS: usize = 30;
@@ -49,7 +49,7 @@ impl Header {
         top.iter().enumerate().filter_map(candidate).collect()
     }
 
-    pub(super) fn read_table(&self, text: &str) -> Result<Vec<Entry>> {
+    pub(super) fn read_table(&self, text: &str) -> Result<Vec<RosterRow>> {
         if let Some(column) = self.columns.doubled {
             bail!(
                 "row {}: two columns are called {:?}; rename one",

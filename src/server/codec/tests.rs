@@ -3,13 +3,13 @@ use proptest::prelude::*;
 use super::*;
 
 fn decode<'a>(pieces: impl IntoIterator<Item = &'a [u8]>) -> Vec<Frame> {
-    let (mut codec, mut unread, mut frames) = (LineCodec::default(), BytesMut::new(), Vec::new());
+    let (mut codec, mut frames) = (LineCodec::default(), Vec::new());
     for piece in pieces {
-        unread.extend_from_slice(piece);
-        frames.extend(std::iter::from_fn(|| codec.decode(&mut unread).unwrap()));
-        assert!(unread.is_empty() && codec.line.len() <= MAX_LINE_BYTES);
+        codec.feed(piece);
+        frames.extend(std::iter::from_fn(|| codec.decode()));
+        assert!(codec.received.capacity() == 0 && codec.line.len() <= MAX_LINE_BYTES);
     }
-    frames.extend(std::iter::from_fn(|| codec.decode_eof(&mut unread).unwrap()));
+    frames.extend(codec.finish());
     frames
 }
 

@@ -4,7 +4,7 @@ use super::*;
 
 /// The reply to the last of `lines`, from a guesser that halves 1 to 100.
 fn reply_to(lines: &str) -> String {
-    Table::new(1).send(&format!("/strategy bisect|{lines}"))
+    Dialogue::new(1).send(&format!("/strategy bisect|{lines}"))
 }
 
 #[track_caller]
@@ -77,13 +77,13 @@ fn bad_input_gets_its_code_and_changes_nothing() {
         ("/name Straße", "/name STRASSE|/name  straße ", "name-taken"),
         ("high", "/login 0000-0000-0000-0000|/login Ada", "wrong-code"),
     ] {
-        let mut table = Table::new(1);
-        let (question, stats) = (table.send(&format!("{setup}|")), table.send("/stats"));
+        let mut dialogue = Dialogue::new(1);
+        let (question, stats) = (dialogue.send(&format!("{setup}|")), dialogue.send("/stats"));
         for line in lines.split('|') {
-            let reply = table.send(line);
+            let reply = dialogue.send(line);
             let (error, rest) = reply.split_once(".\n").unwrap();
             assert!(error.starts_with(&format!("Error [{code}]: ")), "{line:?} got {error:?}");
-            assert_eq!((rest, &table.send("/stats")), (&*question, &stats));
+            assert_eq!((rest, &dialogue.send("/stats")), (&*question, &stats));
         }
     }
 }
@@ -142,14 +142,16 @@ fn the_liars_game_keeps_the_player_told() {
 
 #[test]
 fn undo_reopens_a_round_that_still_counts_once() {
-    let mut table = Table::new(1);
-    let reply = table.send("/strategy bisect|/range 1 4|low|high|/undo");
+    let mut dialogue = Dialogue::new(1);
+    let reply = dialogue.send("/strategy bisect|/range 1 4|low|high|/undo");
     assert!(reply.starts_with("You take back that 3 was high (turn 2).\nComputer guesses: 3\n"));
-    assert!(table.send("c|/stats").contains("This connection: 1 round, 3 turns, 1 contradiction."));
-    table.send("y|c");
+    assert!(
+        dialogue.send("c|/stats").contains("This connection: 1 round, 3 turns, 1 contradiction.")
+    );
+    dialogue.send("y|c");
     let rounds =
         [(Outcome::Contradiction, 2, false), (Outcome::Found, 2, true), (Outcome::Found, 1, false)];
-    assert_eq!(table.rounds(), rounds);
+    assert_eq!(dialogue.rounds(), rounds);
     assert_replies(&[
         ("low|high|/secret 7|/undo", "so it is dropped"),
         ("low|high|/secret 7|/undo|high", "Computer guesses: 62"),
@@ -187,7 +189,7 @@ fn commands_do_what_help_says() {
         ("/name Why?|c", "Good game, Why?!"),
     ]);
     assert_eq!(
-        Table::new(1).send("high|/seed 238488").lines().nth(1),
+        Dialogue::new(1).send("high|/seed 238488").lines().nth(1),
         Some("Computer guesses: 60")
     );
     assert!(reply_to("/prompts inline").ends_with("correct): "));
@@ -195,7 +197,8 @@ fn commands_do_what_help_says() {
 
 #[test]
 fn only_a_round_with_a_typed_turn_is_abandoned() {
-    let mut table = Table::new(1);
-    table.send("/play seek|/opponent adaptive|1|2|/play classic|/play classic|high|/play casino");
-    assert_eq!(table.rounds(), [(Outcome::Abandoned, 2, false), (Outcome::Abandoned, 1, false)]);
+    let mut dialogue = Dialogue::new(1);
+    dialogue
+        .send("/play seek|/opponent adaptive|1|2|/play classic|/play classic|high|/play casino");
+    assert_eq!(dialogue.rounds(), [(Outcome::Abandoned, 2, false), (Outcome::Abandoned, 1, false)]);
 }

@@ -1,58 +1,97 @@
-//! The session, played in memory against a real house.
+//! The session, played in memory against a real database.
 
 mod dialogue;
 mod players;
 mod property;
 
+use std::future::poll_fn;
+use std::pin::Pin;
+use std::task::{Poll, Waker};
+use std::time::Instant;
+
+use parking_lot::Mutex;
+
 use super::*;
-use crate::house::{House, Store};
+use crate::protocol::{Received, refusals};
+use crate::store::{DataDir, Store};
 
-/// A session and a house, with no socket between them and the player.
-struct Table {
-    session: Session,
-    house: House,
-    /// Stands in for the house's response, to show what a session does when it fails.
-    failure: Option<Error>,
-    heard: Heard,
-    saved: Vec<RoundRecord>,
-}
-
-#[derive(Default)]
-struct Heard {
-    text: String,
+/// What a test shares with its session's host.
+struct Script {
+    line: Option<String>,
+    text: Vec<u8>,
     events: Vec<EventKind>,
+    /// Stands in for the database's response, to show what a session does when it fails.
+    failure: Option<Error>,
+    store: Store,
 }
 
-impl Output for Heard {
-    fn say(&mut self, reply: Reply<'_>) {
-        reply.write(&mut self.text, "\n").unwrap();
+struct TestHost(Arc<Mutex<Script>>);
+
+impl Host for TestHost {
+    fn say(&mut self, line: Line<'_>) {
+        line.write(&mut self.0.lock().text, "\n");
     }
 
-    fn report(&mut self, _: Option<&Player>, event: EventKind) {
-        self.events.push(event);
+    fn emit(&mut self, _: Option<&Player>, event: EventKind) {
+        self.0.lock().events.push(event);
+    }
+
+    fn now(&self) -> Instant {
+        Instant::now()
+    }
+
+    async fn read(&mut self) -> Result<Received, Departure> {
+        let next = || self.0.lock().line.take().map_or(Poll::Pending, Poll::Ready);
+        Ok(Ok(poll_fn(|_| next()).await))
+    }
+
+    async fn request<T: Send + 'static>(&mut self, request: Request<T>) -> Result<T, Error> {
+        let script = self.0.lock();
+        script.failure.map_or(Ok(()), Err)?;
+        let response = request(&script.store).map_err(|error| *error.downcast().unwrap());
+        script.store.commit().unwrap();
+        response
     }
 }
 
-impl Table {
+/// A session with no socket between it and the test.
+struct Dialogue {
+    /// `None` once it has ended.
+    session: Option<Pin<Box<dyn Future<Output = ()>>>>,
+    script: Arc<Mutex<Script>>,
+}
+
+impl Dialogue {
     fn new(seed: u64) -> Self {
-        let mut session = Session::new(Settings { seed: Some(seed), ..Settings::default() });
-        assert!(matches!(session.greet(&mut Heard::default()), Next::Read));
-        let house = House::new(Store::in_memory().open_or_create().unwrap(), Default::default());
-        Self { session, house, failure: None, heard: Heard::default(), saved: Vec::new() }
+        Self::in_lobby(1, Arc::new(Lobby { seed: Some(seed), ..Lobby::default() }))
+    }
+
+    fn in_lobby(id: u64, lobby: Arc<Lobby>) -> Self {
+        let store = DataDir::in_memory().open_or_create().unwrap();
+        let script = Script { line: None, text: vec![], events: vec![], failure: None, store };
+        let script = Arc::new(Mutex::new(script));
+        let mut session = Session::new(id, lobby, TestHost(script.clone()));
+        let session = Box::pin(async move {
+            let reason = session.run().await;
+            session.leave(reason).await;
+            session.unlist();
+        });
+        let mut dialogue = Self { session: Some(session), script };
+        dialogue.hear();
+        dialogue
+    }
+
+    /// Lets the session go as far as it can, and returns what it said.
+    fn hear(&mut self) -> String {
+        let context = &mut std::task::Context::from_waker(Waker::noop());
+        self.session.take_if(|session| session.as_mut().poll(context).is_ready());
+        String::from_utf8(take(&mut self.script.lock().text)).unwrap()
     }
 
     /// Returns the reply, and whether the session is still open.
     fn step(&mut self, line: &str) -> (String, bool) {
-        let mut next = self.session.hear(Ok(line), &mut self.heard);
-        while let Next::Ask(request) = next {
-            if let Request::SaveRound(_, round) = &*request {
-                self.saved.push(round.clone());
-            }
-            let response =
-                self.failure.map_or_else(|| self.house.serve(&[*request]).remove(0), Err);
-            next = self.session.resume(response, &mut self.heard);
-        }
-        (std::mem::take(&mut self.heard.text), matches!(next, Next::Read))
+        self.script.lock().line = Some(line.into());
+        (self.hear(), self.session.is_some())
     }
 
     /// Sends lines that are set apart by `|`, and returns the reply to the last.
@@ -60,11 +99,21 @@ impl Table {
         lines.split('|').map(|line| self.step(line).0).reduce(|_, reply| reply).unwrap()
     }
 
+    fn fail_with(&self, failure: Option<Error>) {
+        self.script.lock().failure = failure;
+    }
+
     fn rounds(&self) -> Vec<(Outcome, u32, bool)> {
         let round = |event: &EventKind| match *event {
             EventKind::Round { outcome, turns, resumed, .. } => Some((outcome, turns, resumed)),
             _ => None,
         };
-        self.heard.events.iter().filter_map(round).collect()
+        self.script.lock().events.iter().filter_map(round).collect()
+    }
+
+    /// The first player's stored rounds.
+    fn saved(&self) -> Vec<crate::game::Record> {
+        let history = self.script.lock().store.history(1).unwrap();
+        history.into_iter().flat_map(|entry| entry.rounds).collect()
     }
 }

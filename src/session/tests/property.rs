@@ -21,14 +21,14 @@ proptest! {
     fn every_reply_ends_in_one_prompt_or_a_close(
         seed: u64,
         steps in prop::collection::vec(
-            (any_line(), prop::option::weighted(0.1, prop::sample::select(&[Error::Storage, Error::LoggedOut][..]))),
+            (any_line(), prop::option::weighted(0.1, prop::sample::select(&[refusals::STORAGE, Error::LOGGED_OUT][..]))),
             1..120,
         ),
     ) {
-        let mut table = Table::new(seed);
+        let mut dialogue = Dialogue::new(seed);
         for (line, failure) in steps {
-            table.failure = failure;
-            let (reply, open) = table.step(&line);
+            dialogue.fail_with(failure);
+            let (reply, open) = dialogue.step(&line);
             let lines: Vec<_> = reply.lines().collect();
             let prompts = lines.iter().filter(|line| line.ends_with([':', '?'])).count();
             prop_assert_eq!(prompts, usize::from(open), "{}", reply);
@@ -37,6 +37,5 @@ proptest! {
                 break;
             }
         }
-        table.session.leave(&mut table.heard);
     }
 }

@@ -2,10 +2,12 @@
 
 use precis_profiles::Nickname;
 use precis_profiles::precis_core::profile::PrecisFastInvocation;
+use rusqlite::types::{FromSql, FromSqlResult, ValueRef};
 
-use super::{Code, Error};
+use super::LoginCode;
+use crate::protocol::{Error, refusals};
 
-pub(super) const MAX_CHOSEN_CHARS: usize = 40;
+const MAX_CHOSEN_CHARS: usize = 40;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Name(String);
@@ -18,18 +20,13 @@ impl Name {
 
     /// A name that a player picked, which is held to more than one from a roster.
     pub(super) fn chosen(text: &str) -> Result<Self, Error> {
-        if Code::is_resembled_by(text) {
-            return Err(Error::NameIsCode);
+        if LoginCode::is_resembled_by(text) {
+            return Err(refusals::NAME_IS_CODE);
         }
         Self::new(text)
             .filter(|Self(name)| name.starts_with(char::is_alphabetic))
             .filter(|Self(name)| name.chars().count() <= MAX_CHOSEN_CHARS)
-            .ok_or(Error::BadName)
-    }
-
-    /// A name that was checked before it was stored.
-    pub(crate) fn stored(name: String) -> Self {
-        Self(name)
+            .ok_or(refusals::BAD_NAME)
     }
 
     pub(crate) fn as_str(&self) -> &str {
@@ -44,5 +41,12 @@ impl Name {
         };
         // Upper case first, so that ß meets SS and both Greek sigmas meet.
         spoken.to_uppercase().to_lowercase().replace('’', "'")
+    }
+}
+
+/// A name was checked before it was stored.
+impl FromSql for Name {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        String::column_result(value).map(Self)
     }
 }

@@ -1,17 +1,28 @@
 //! Every line that the server sends. None but a prompt ends in `:` or `?`, and none starts or
 //! ends with a name, so no name can pass for the server's own words.
 
-use std::fmt::{self, Write};
+use std::io::{self, Write};
 
-use super::command::Entry;
+use super::command::CommandSpec;
 use super::phrase::{Count, Quote, accuse};
-use super::{Code, Dialect, Error, Goodbye, Prompt, Prompts};
-use crate::game::casino::Purse;
+use super::{Dialect, Error, Goodbye, Prompt, Prompts};
+use crate::game::casino::Balances;
 use crate::game::{Answer, Answering, Cheat, Game, Mistake, Range, Turn, exam};
 
+// The words that the client looks for.
+pub(crate) const GUESS: &str = "Computer guesses: ";
+pub(crate) const ANSWER: &str = "Computer responds, this is: ";
+pub(crate) const CAUGHT: &str = "Computer says: That cannot be right.";
+pub(crate) const BETWEEN: &str = " a number between ";
+pub(crate) const AND: &str = " and ";
+pub(crate) const ERROR: &str = "Error [";
+pub(crate) const GOODBYE: &str = "Goodbye [";
+pub(crate) const THANKS: &str = "Thanks for playing!";
+
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Reply<'a> {
-    Ask(Prompt, Prompts),
+#[rustfmt::skip]
+pub(crate) enum Line<'a> {
+    Prompt(Prompt, Prompts),
     Error(Error),
     Goodbye(Goodbye),
     Thanks,
@@ -20,14 +31,9 @@ pub(crate) enum Reply<'a> {
 
     PlayerThinks(Dialect, Range),
     ComputerGuesses(i64),
-    GoodGame(&'a str),
+    GoodGame(Option<&'a str>),
     Steps(u32),
-    Caught {
-        dialect: Dialect,
-        round: &'a Answering,
-        cheat: &'a Cheat,
-        can_undo: bool,
-    },
+    Caught { dialect: Dialect, round: &'a Answering, cheat: &'a Cheat, can_undo: bool },
     Meaning(Dialect),
     TakenBack(Dialect, Turn),
     SecretKept(i64),
@@ -35,35 +41,20 @@ pub(crate) enum Reply<'a> {
     AutoAbout(i64),
     AutoAnswer(Dialect, Answer),
 
-    LiesAllowed {
-        lies: u8,
-        turns: u32,
-    },
-    LiesProven {
-        proven: u8,
-        allowed: u8,
-    },
-    LiesTold {
-        told: u8,
-        secret: i64,
-    },
+    LiesAllowed { lies: u8, turns: u32 },
+    LiesProven { proven: u8, allowed: u8 },
+    LiesTold { told: u8, secret: i64 },
     Lie(Dialect, Turn),
 
     ComputerThinks(Range),
     ComputerResponds(Answer),
     Wasted(Range),
-    Sought {
-        name: &'a str,
-        turns: u32,
-        ideal: u32,
-    },
+    Sought { name: Option<&'a str>, turns: u32, ideal: u32 },
 
     GuessBetween(Range),
     ComputersNumber(i64),
-    Winner {
-        player: bool,
-    },
-    Purse(Purse),
+    Winner { player: bool },
+    Balances(Balances),
     Granted(i64),
 
     ExamRound(usize),
@@ -75,75 +66,56 @@ pub(crate) enum Reply<'a> {
     ExamStopped,
 
     HowToPlay(Game),
-    Help(&'a Entry),
+    Help(&'a CommandSpec),
     SettingIsFor(&'static str),
-    RoundStats {
-        this: u32,
-        last: Option<u32>,
-    },
-    IdealStats {
-        range: Range,
-        lies: u8,
-        turns: u32,
-    },
-    TotalStats {
-        rounds: u32,
-        turns: u64,
-        contradictions: u32,
-    },
+    RoundStats { this: u32, last: Option<u32> },
+    IdealStats { range: Range, lies: u8, turns: u32 },
+    TotalStats { rounds: u32, turns: u64, contradictions: u32 },
 
     Welcome(&'a str),
-    YourCode(Code),
+    YourCode(&'a str),
     KeepYourCode,
-    Headcount {
-        players: usize,
-        guests: usize,
-    },
-    Present {
-        name: &'a str,
-        game: Game,
-    },
+    Headcount { players: usize, guests: usize },
+    Present { name: &'a str, game: Game },
     MorePresent(usize),
     GuestsIn(Game, usize),
     NoScores,
     ScoresTitle,
-    Score {
-        rank: usize,
-        name: &'a str,
-        won: i64,
-    },
+    Score { rank: usize, name: &'a str, won: i64 },
 }
 
-impl Reply<'_> {
+impl Line<'_> {
     /// Writes the line and what follows it: `line_end`, or a space after an inline prompt.
-    pub(crate) fn write(&self, text: &mut impl Write, line_end: &str) -> fmt::Result {
-        self.words(text)?;
-        text.write_str(if matches!(self, Self::Ask(_, Prompts::Inline)) { " " } else { line_end })
+    pub(crate) fn write(&self, output: &mut Vec<u8>, line_end: &str) {
+        let end = if matches!(self, Self::Prompt(_, Prompts::Inline)) { " " } else { line_end };
+        self.words(output)
+            .and_then(|()| join(output, [end]))
+            .expect("writing to memory cannot fail");
     }
 
-    fn words(&self, f: &mut impl Write) -> fmt::Result {
+    fn words(&self, f: &mut Vec<u8>) -> io::Result<()> {
         match *self {
-            Self::Ask(prompt, _) => f.write_str(prompt.into()),
-            Self::Error(error) => write!(f, "Error [{}]: {error}", error.code()),
-            Self::Goodbye(goodbye) => write!(f, "Goodbye [{}]: {goodbye}", goodbye.code()),
-            Self::Thanks => f.write_str("Thanks for playing!"),
+            Self::Prompt(prompt, _) => join(f, [prompt.as_str()]),
+            Self::Error(error) => write!(f, "{ERROR}{}]: {error}", error.code()),
+            Self::Goodbye(goodbye) => write!(f, "{GOODBYE}{}]: {goodbye}", goodbye.code()),
+            Self::Thanks => join(f, [THANKS]),
             Self::Blank => Ok(()),
 
             Self::PlayerThinks(Dialect::Classic, range) => {
-                between(f, "Player is thinking of a number", range)
+                between(f, "Player is thinking of", range)
             }
-            Self::PlayerThinks(Dialect::Numeric, range) => between(f, "Choose a number", range),
-            Self::ComputerGuesses(guess) => {
-                join(f, ["Computer guesses: ", itoa::Buffer::new().format(guess)])
+            Self::PlayerThinks(Dialect::Numeric, range) => between(f, "Choose", range),
+            Self::ComputerGuesses(guess) => join(f, [GUESS, itoa::Buffer::new().format(guess)]),
+            Self::GoodGame(name) => {
+                join(f, ["Computer says: Good game, ", name.unwrap_or("Dave"), "!"])
             }
-            Self::GoodGame(name) => join(f, ["Computer says: Good game, ", name, "!"]),
             Self::Steps(steps) => {
                 write!(f, "It took {} to guess your number.", Count(steps, "step"))
             }
             Self::Caught { dialect, round, cheat, can_undo } => {
-                f.write_str("Computer says: That cannot be right. ")?;
+                join(f, [CAUGHT, " "])?;
                 accuse(f, dialect, round, cheat)?;
-                f.write_str(if can_undo { " If that was a slip, type /undo." } else { "" })
+                join(f, [if can_undo { " If that was a slip, type /undo." } else { "" }])
             }
             Self::Meaning(dialect) => {
                 write!(f, "In case they were swapped, {}.", dialect.meaning())
@@ -155,7 +127,7 @@ impl Reply<'_> {
                 write!(f, "Your answers are checked against {secret}. The guesser will not peek.")
             }
             Self::SecretDropped => {
-                f.write_str("Your declared number still does not fit, so it is dropped.")
+                write!(f, "Your declared number still does not fit, so it is dropped.")
             }
             Self::AutoAbout(secret) => write!(f, "Answering for you, about {secret}."),
             Self::AutoAnswer(dialect, answer) => {
@@ -167,18 +139,15 @@ impl Reply<'_> {
                 "Computer says: You may tell {}. I will still find it within {turns} turns.",
                 Count(lies, "lie")
             ),
-            Self::LiesProven { proven, allowed } if proven == allowed => f.write_str(
-                "Computer says: Aha! Your lies are used up. Only the truth from here on.",
-            ),
+            Self::LiesProven { proven, allowed } if proven == allowed => {
+                write!(f, "Computer says: Aha! Your lies are used up. Only the truth from here on.",)
+            }
             Self::LiesProven { proven, .. } => {
-                write!(
-                    f,
-                    "Computer says: Aha! That makes at least {} so far.",
-                    Count(proven, "lie")
-                )
+                let lies = Count(proven, "lie");
+                write!(f, "Computer says: Aha! That makes at least {lies} so far.")
             }
             Self::LiesTold { told: 0, .. } => {
-                f.write_str("Computer says: And you never lied once.")
+                write!(f, "Computer says: And you never lied once.")
             }
             Self::LiesTold { told, secret } => {
                 write!(f, "Computer says: So it was {secret}, and you told {}.", Count(told, "lie"))
@@ -187,8 +156,8 @@ impl Reply<'_> {
                 write!(f, "You lied when you said {}.", Quote(dialect, turn))
             }
 
-            Self::ComputerThinks(range) => between(f, "Computer is thinking of a number", range),
-            Self::ComputerResponds(answer) => write!(f, "Computer responds, this is: {answer}"),
+            Self::ComputerThinks(range) => between(f, "Computer is thinking of", range),
+            Self::ComputerResponds(answer) => join(f, [ANSWER, answer.as_str()]),
             Self::Wasted(open) if open.size() == 1 => {
                 write!(f, "That guess was wasted; earlier answers left only {}.", open.min())
             }
@@ -201,11 +170,11 @@ impl Reply<'_> {
                 write!(f, " That took {}; {ideal} {are} always enough.", Count(turns, "turn"))
             }
 
-            Self::GuessBetween(range) => between(f, "You guess a number", range),
+            Self::GuessBetween(range) => between(f, "You guess", range),
             Self::ComputersNumber(number) => write!(f, "Computer's number: {number}"),
-            Self::Winner { player: true } => f.write_str("Player WINS"),
-            Self::Winner { player: false } => f.write_str("Computer WINS"),
-            Self::Purse(Purse { chips, pool }) => {
+            Self::Winner { player: true } => write!(f, "Player WINS"),
+            Self::Winner { player: false } => write!(f, "Computer WINS"),
+            Self::Balances(Balances { chips, pool }) => {
                 write!(f, "You have {}. The pool holds {pool}.", Count(chips, "chip"))
             }
             Self::Granted(chips) => {
@@ -214,29 +183,33 @@ impl Reply<'_> {
 
             Self::ExamRound(number) => write!(f, "Exam round {number} of {}.", exam::ROUNDS),
             Self::YourNumber(secret) => write!(f, "Your number is {secret}."),
-            Self::PointWon => f.write_str("Point won."),
+            Self::PointWon => write!(f, "Point won."),
             Self::PointLost(mistake) => {
                 write!(f, "Point lost. Likely mistake: {}. {}", mistake.label(), mistake.advice())
             }
             Self::ExamScore(score) => write!(f, "Exam score: {score} of {}.", exam::ROUNDS),
-            Self::ExamNotRecorded => f.write_str(
+            Self::ExamNotRecorded => write!(
+                f,
                 "You are a guest, so nothing is recorded; /login CODE first to be graded.",
             ),
             Self::ExamStopped => {
-                f.write_str("The exam stops here. Points from its earlier rounds stand.")
+                write!(f, "The exam stops here. Points from its earlier rounds stand.")
             }
 
             Self::HowToPlay(game) => match game {
                 Game::Classic => write!(f, "Think of a number; {}.", Dialect::Classic.meaning()),
                 Game::Numeric => write!(f, "Think of a number; {}.", Dialect::Numeric.meaning()),
                 Game::Casino => {
-                    f.write_str("Guess within 10 of my number to win. Players with a name bet, and win 4 for 1.")
+                    write!(
+                        f,
+                        "Guess within 10 of my number to win. Players with a name bet, and win 4 for 1."
+                    )
                 }
                 Game::Seek => {
-                    f.write_str("Guess my number. High means that your guess is above it.")
+                    write!(f, "Guess my number. High means that your guess is above it.")
                 }
             },
-            Self::Help(entry) => write!(f, "  {:<37}{}", entry.usage, entry.purpose),
+            Self::Help(spec) => write!(f, "  {:<37}{}", spec.usage, spec.purpose),
             Self::SettingIsFor(games) => {
                 write!(f, "That is set, but matters only in {games}; see /play.")
             }
@@ -244,7 +217,7 @@ impl Reply<'_> {
                 write!(f, "This round: {}. ", Count(this, "turn"))?;
                 match last {
                     Some(last) => write!(f, "Last round: {}.", Count(last, "turn")),
-                    None => f.write_str("Last round: none."),
+                    None => write!(f, "Last round: none."),
                 }
             }
             Self::IdealStats { range, lies, turns } => {
@@ -254,17 +227,14 @@ impl Reply<'_> {
                 }
                 write!(f, ": at most {}.", Count(turns, "turn"))
             }
-            Self::TotalStats { rounds, turns, contradictions } => write!(
-                f,
-                "This connection: {}, {}, {}.",
-                Count(rounds, "round"),
-                Count(turns, "turn"),
-                Count(contradictions, "contradiction")
-            ),
+            Self::TotalStats { rounds, turns, contradictions: caught } => {
+                let (rounds, turns) = (Count(rounds, "round"), Count(turns, "turn"));
+                write!(f, "This connection: {rounds}, {turns}, {}.", Count(caught, "contradiction"))
+            }
 
             Self::Welcome(name) => write!(f, "Welcome, {name}!"),
             Self::YourCode(code) => write!(f, "Your code is {code}."),
-            Self::KeepYourCode => f.write_str("Keep it for /login; it cannot be shown again."),
+            Self::KeepYourCode => write!(f, "Keep it for /login; it cannot be shown again."),
             Self::Headcount { players, guests } => {
                 write!(f, "Here now: {} and {}.", Count(players, "player"), Count(guests, "guest"))
             }
@@ -272,21 +242,21 @@ impl Reply<'_> {
             Self::MorePresent(more) => write!(f, "- and {more} more"),
             Self::GuestsIn(game, guests) => write!(f, "- {} in {game}", Count(guests, "guest")),
             Self::NoScores => {
-                f.write_str("Nobody has bet yet. Players with a name bet in /play casino.")
+                write!(f, "Nobody has bet yet. Players with a name bet in /play casino.")
             }
-            Self::ScoresTitle => f.write_str("Most chips won, after grants."),
+            Self::ScoresTitle => write!(f, "Most chips won, after grants."),
             Self::Score { rank, name, won } => write!(f, "{rank:>2}. {name} ({won:+})"),
         }
     }
 }
 
-fn between(f: &mut impl Write, opening: &str, range: Range) -> fmt::Result {
+fn between(f: &mut Vec<u8>, opening: &str, range: Range) -> io::Result<()> {
     let (mut min, mut max) = (itoa::Buffer::new(), itoa::Buffer::new());
-    join(f, [opening, " between ", min.format(range.min()), " and ", max.format(range.max()), "."])
+    join(f, [opening, BETWEEN, min.format(range.min()), AND, max.format(range.max()), "."])
 }
 
 /// For the lines of every turn and round, where `write!` would be a fifth of the server's work.
 #[inline(always)]
-fn join<const N: usize>(f: &mut impl Write, pieces: [&str; N]) -> fmt::Result {
-    pieces.iter().try_for_each(|piece| f.write_str(piece))
+fn join<const N: usize>(f: &mut Vec<u8>, pieces: [&str; N]) -> io::Result<()> {
+    pieces.iter().try_for_each(|piece| f.write_all(piece.as_bytes()))
 }

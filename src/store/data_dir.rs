@@ -10,12 +10,11 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 use rusqlite_migration::{M, Migrations};
 
-use super::Sql;
+use super::{Sql, Store};
 
-const DATABASE_FILE: &str = "guessd.db";
+pub(super) const DATABASE_FILE: &str = "guessd.db";
 const LOCK_FILE: &str = "guessd.lock";
 const SETUP_LOCK_FILE: &str = "guessd.setup";
-const SECRET_FILE: &str = "guessd.pass";
 /// "gues" in the file's header, as the first migration writes it.
 const APPLICATION_ID: i64 = 1_735_746_931;
 const MIGRATIONS: &[M<'_>] = &[M::up(include_str!("schema-1.sql"))];
@@ -24,18 +23,17 @@ const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Why a data folder cannot be used.
 #[derive(Debug, thiserror::Error)]
-#[error("cannot use {}: {cause}", path.display())]
+#[error("cannot use {}", path.display())]
 pub struct StoreError {
     path: PathBuf,
+    #[source]
     cause: Cause,
 }
 
 #[derive(Debug, thiserror::Error)]
-enum Cause {
+pub(super) enum Cause {
     #[error("another guessd server is using it; stop that one, or choose another data folder")]
     InUse,
-    #[error("it holds no guessd data; name the data folder that the server uses")]
-    Missing,
     #[error(
         "its database is damaged, and was left as it is; restore a backup, or choose another data folder"
     )]
@@ -64,13 +62,13 @@ impl From<rusqlite::Error> for Cause {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Store {
+pub(crate) enum DataDir {
     Folder(PathBuf),
     /// Lasts while a connection to it is open. The number keeps one process's stores apart.
     Memory(u64),
 }
 
-impl Store {
+impl DataDir {
     pub(crate) fn in_memory() -> Self {
         static STORES: AtomicU64 = AtomicU64::new(0);
         Self::Memory(STORES.fetch_add(1, Ordering::Relaxed))
@@ -90,47 +88,19 @@ impl Store {
     }
 
     /// Opens the database after checking all of it, or makes it.
-    pub(crate) fn open_or_create(&self) -> Result<Connection, StoreError> {
+    pub(crate) fn open_or_create(&self) -> Result<Store, StoreError> {
         self.attempt(|| {
-            let Self::Folder(folder) = self else { return self.connect(Check::Nothing) };
+            let Self::Folder(folder) = self else { return self.connect(None) };
             // Or a server and an import that start together would both make the tables.
             let setting_up = private_file(folder, SETUP_LOCK_FILE)?;
             setting_up.lock()?;
             let existed = folder.join(DATABASE_FILE).try_exists()?;
             private_file(folder, DATABASE_FILE)?;
-            self.connect(if existed { Check::EveryPage } else { Check::Nothing })
+            self.connect(existed.then_some(true))
         })
     }
 
-    /// Opens a database that a server or a roster import has made.
-    pub(crate) fn open(&self) -> Result<Connection, StoreError> {
-        self.attempt(|| match self {
-            Self::Folder(folder) if !folder.join(DATABASE_FILE).try_exists()? => {
-                Err(Cause::Missing)
-            }
-            _ => self.connect(Check::Header),
-        })
-    }
-
-    /// A secret that outlasts a restart, but not `lifetime`. It is `fresh` if there was none.
-    pub(crate) fn keep_secret(
-        &self,
-        fresh: String,
-        lifetime: Duration,
-    ) -> Result<String, StoreError> {
-        let Self::Folder(folder) = self else { return Ok(fresh) };
-        self.attempt(|| {
-            let age = private_file(folder, SECRET_FILE)?.metadata()?.modified()?.elapsed();
-            let kept = fs::read_to_string(folder.join(SECRET_FILE)).unwrap_or_default();
-            if kept.len() == fresh.len() && age.is_ok_and(|age| age < lifetime) {
-                return Ok(kept);
-            }
-            fs::write(folder.join(SECRET_FILE), &fresh)?;
-            Ok(fresh)
-        })
-    }
-
-    fn connect(&self, check: Check) -> Result<Connection, Cause> {
+    pub(super) fn connect(&self, check_every_page: Option<bool>) -> Result<Store, Cause> {
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let mut db = match self {
             Self::Folder(folder) => {
@@ -142,17 +112,20 @@ impl Store {
         db.busy_timeout(BUSY_TIMEOUT)?;
         // Even closing writes to a database, unless told not to.
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
-        check.run(&db)?;
+        check_every_page.map_or(Ok(()), |every_page| check(&db, every_page))?;
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
         db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")?;
         // Or a statement is compiled afresh each time that its parameters change.
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
         db.set_prepared_statement_cache_capacity(64);
         Migrations::from_slice(MIGRATIONS).to_latest(&mut db)?;
-        Ok(db)
+        Ok(Store(db))
     }
 
-    fn attempt<T>(&self, work: impl FnOnce() -> Result<T, Cause>) -> Result<T, StoreError> {
+    pub(super) fn attempt<T>(
+        &self,
+        work: impl FnOnce() -> Result<T, Cause>,
+    ) -> Result<T, StoreError> {
         work().map_err(|cause| match self {
             Self::Folder(folder) => StoreError { path: folder.clone(), cause },
             Self::Memory(_) => StoreError { path: "memory".into(), cause },
@@ -160,37 +133,25 @@ impl Store {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Check {
-    /// For a database that is being made.
-    Nothing,
-    Header,
-    EveryPage,
-}
-
-impl Check {
-    fn run(self, db: &Connection) -> Result<(), Cause> {
-        let number = |sql| db.one(sql, []).map(|(number,): (i64,)| number);
-        let is_sound =
-            || db.one("PRAGMA quick_check(1)", []).map(|(found,): (String,)| found == "ok");
-        if self == Self::Nothing {
-            Ok(())
-        } else if number("SELECT count(*) FROM sqlite_schema")? == 0 {
-            Err(Cause::Damaged)
-        } else if number("PRAGMA application_id")? != APPLICATION_ID {
-            Err(Cause::Foreign)
-        } else if number("PRAGMA user_version")? > MIGRATIONS.len() as i64 {
-            Err(Cause::TooNew)
-        } else if self == Self::EveryPage && !is_sound()? {
-            Err(Cause::Damaged)
-        } else {
-            Ok(())
-        }
+/// Whether this is a sound database of guessd's, in a format that is known.
+fn check(db: &Connection, every_page: bool) -> Result<(), Cause> {
+    let number = |sql| db.one(sql, []).map(|(number,): (i64,)| number);
+    let is_sound = || db.one("PRAGMA quick_check(1)", []).map(|(found,): (String,)| found == "ok");
+    if number("SELECT count(*) FROM sqlite_schema")? == 0 {
+        Err(Cause::Damaged)
+    } else if number("PRAGMA application_id")? != APPLICATION_ID {
+        Err(Cause::Foreign)
+    } else if number("PRAGMA user_version")? > MIGRATIONS.len() as i64 {
+        Err(Cause::TooNew)
+    } else if every_page && !is_sound()? {
+        Err(Cause::Damaged)
+    } else {
+        Ok(())
     }
 }
 
 /// Opens or makes a file that only its owner can read. SQLite gives its side files the same mode.
-fn private_file(folder: &Path, name: &str) -> io::Result<File> {
+pub(super) fn private_file(folder: &Path, name: &str) -> io::Result<File> {
     fs::create_dir_all(folder)?;
     // A folder that holds other things, such as a home folder, is not ours to close.
     let ours = |entry: fs::DirEntry| entry.file_name().to_string_lossy().starts_with("guessd.");

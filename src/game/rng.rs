@@ -1,14 +1,14 @@
 //! Random numbers that a seed repeats on every platform and in every release.
 
 use rand_pcg::Pcg64Mcg;
-use rand_pcg::rand_core::{Rng, SeedableRng};
+use rand_pcg::rand_core::{Rng as _, SeedableRng};
 
 use super::Range;
 
 #[derive(Debug)]
-pub(crate) struct Dice(Pcg64Mcg);
+pub(crate) struct Rng(Pcg64Mcg);
 
-impl Dice {
+impl Rng {
     pub(crate) fn new(seed: Option<u64>) -> Self {
         seed.map_or_else(Self::unpredictable, |seed| Self(Pcg64Mcg::seed_from_u64(seed)))
     }

@@ -18,9 +18,9 @@ static CROCKFORD: LazyLock<Encoding> = LazyLock::new(|| {
 });
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Code([u8; BYTES]);
+pub(crate) struct LoginCode([u8; BYTES]);
 
-impl Code {
+impl LoginCode {
     pub(crate) fn random() -> Self {
         let mut bytes = [0; BYTES];
         getrandom::fill(&mut bytes).expect("the operating system gives random bytes");
@@ -62,7 +62,7 @@ fn symbols(text: &str) -> Vec<u8> {
     text.bytes().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_uppercase()).collect()
 }
 
-impl fmt::Display for Code {
+impl fmt::Display for LoginCode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = CROCKFORD.encode(&self.0);
         write!(f, "{}-{}-{}-{}", &text[..4], &text[4..8], &text[8..12], &text[12..])
@@ -70,8 +70,8 @@ impl fmt::Display for Code {
 }
 
 /// Hides the code, so that no debug output can leak it.
-impl fmt::Debug for Code {
+impl fmt::Debug for LoginCode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Code(..)")
+        f.write_str("LoginCode(..)")
     }
 }

@@ -7,16 +7,15 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use prometheus::core::Collector;
 use prometheus::{IntCounter, IntCounterVec, IntGauge, Opts, Registry, TextEncoder};
-use strum::VariantNames;
 
-use crate::game::{Game, Range, Turn, turns_needed};
-use crate::house;
-use crate::session::{Event, EventKind, Outcome, Refusal, Settings};
+use crate::game::{Game, Outcome, Range, Turn, turns_needed};
+use crate::session::{Event, EventKind, Refusal, Settings};
+use crate::store;
 
 const KEPT_CHEATS: usize = 8;
 
 #[derive(Clone, Debug)]
-pub(super) struct Cheat {
+pub(super) struct RecentCheat {
     pub(super) at: i64,
     pub(super) who: String,
     pub(super) turns: Vec<Turn>,
@@ -30,7 +29,7 @@ struct Rate {
 }
 
 #[derive(Debug)]
-pub(super) struct Pulse {
+pub(super) struct Metrics {
     registry: Registry,
     connections: IntGauge,
     turns: IntCounter,
@@ -39,7 +38,7 @@ pub(super) struct Pulse {
     refusals: IntCounterVec,
     dropped_lines: Mutex<IntCounter>,
     rate: Mutex<Rate>,
-    recent_cheats: Mutex<VecDeque<Cheat>>,
+    recent_cheats: Mutex<VecDeque<RecentCheat>>,
     /// Only rounds on the server's own range are measured, since others have another ideal.
     pub(super) range: Range,
     pub(super) ideal: u32,
@@ -47,14 +46,16 @@ pub(super) struct Pulse {
     lengths: Vec<AtomicU64>,
 }
 
-impl Pulse {
+impl Metrics {
     pub(super) fn new(settings: &Settings) -> prometheus::Result<Self> {
         let registry = Registry::new();
         let counter = |name, help| registered(&registry, IntCounter::new(name, help)?);
         let refusals =
             Opts::new("guessd_refusals_total", "Clients turned away, by the limit that they met.");
         let refusals = registered(&registry, IntCounterVec::new(refusals, &["reason"])?)?;
-        Refusal::VARIANTS.iter().for_each(|reason| refusals.with_label_values(&[reason]).reset());
+        Refusal::ALL
+            .iter()
+            .for_each(|reason| refusals.with_label_values(&[reason.as_str()]).reset());
         let ideal = turns_needed(settings.range, settings.lies);
         Ok(Self {
             connections: registered(
@@ -104,7 +105,7 @@ impl Pulse {
                     .map_or_else(|| format!("Guest {}", event.session), str::to_owned);
                 let mut recent = self.recent_cheats.lock();
                 recent.truncate(KEPT_CHEATS - 1);
-                recent.push_front(Cheat { at: house::now(), who, turns: turns.clone() });
+                recent.push_front(RecentCheat { at: store::now(), who, turns: turns.clone() });
             }
         }
     }
@@ -128,7 +129,7 @@ impl Pulse {
         self.lengths.iter().map(|count| count.load(Ordering::Relaxed)).collect()
     }
 
-    pub(super) fn recent_cheats(&self) -> Vec<Cheat> {
+    pub(super) fn recent_cheats(&self) -> Vec<RecentCheat> {
         self.recent_cheats.lock().iter().cloned().collect()
     }
 

@@ -1,0 +1,64 @@
+//! What is known of a round: all that the log, the exam, the database and the board need.
+
+use super::{Game, Mistake, Range, Turn};
+use crate::named::named_enum;
+
+named_enum! {
+    /// How a round ended.
+    #[non_exhaustive]
+    pub enum Outcome {
+        /// The number was found, in classic, numeric or seek.
+        Found = "found",
+        /// The number was found after `/auto` took over.
+        Auto = "auto",
+        /// The player's answers could not all stand.
+        Contradiction = "contradiction",
+        /// The player won in the casino, or won an exam's point.
+        Won = "won",
+        /// The player lost in the casino, or lost an exam's point.
+        Lost = "lost",
+        /// The player left it unfinished.
+        Abandoned = "abandoned",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Record {
+    pub(crate) game: Game,
+    pub(crate) range: Range,
+    /// `Abandoned` until the round has ended in another way.
+    pub(crate) outcome: Outcome,
+    pub(crate) turn_count: u32,
+    /// Fewer than `turn_count` if the round was very long.
+    pub(crate) turns: Vec<Turn>,
+    pub(crate) lies: u8,
+    /// The number, where it was declared, dealt or drawn.
+    pub(crate) secret: Option<i64>,
+    pub(crate) stake: Option<i64>,
+    /// The turns that cannot all stand.
+    pub(crate) clashing: Vec<Turn>,
+    pub(crate) mistake: Option<Mistake>,
+    /// The round had ended before, and `/undo` reopened it.
+    pub(crate) resumed: bool,
+    /// `/auto` gave every answer.
+    pub(crate) automatic: bool,
+}
+
+impl Record {
+    pub(crate) fn new(game: Game, range: Range, turns: &[Turn]) -> Self {
+        Self {
+            game,
+            range,
+            outcome: Outcome::Abandoned,
+            turn_count: turns.len() as u32,
+            turns: turns.to_vec(),
+            lies: 0,
+            secret: None,
+            stake: None,
+            clashing: Vec::new(),
+            mistake: None,
+            resumed: false,
+            automatic: false,
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! The errors that only a server with a database gives.
+
+use super::Error;
+
+const fn refusal(code: &'static str, sentence: &'static str) -> Error {
+    Error::Refused { code, sentence }
+}
+
+pub(crate) const BAD_NAME: Error =
+    refusal("bad-name", "A name starts with a letter and has at most 40 printable characters.");
+pub(crate) const NAME_IS_CODE: Error =
+    refusal("bad-name", "That looks like a code and not a name; log in with /login CODE instead.");
+pub(crate) const NAME_TAKEN: Error =
+    refusal("name-taken", "That name is taken; choose another, or use /login CODE if it is yours.");
+pub(crate) const CLASS_CLOSED: Error = refusal(
+    "closed",
+    "This server has a class list; use /login CODE with the code from your teacher.",
+);
+pub(crate) const TOO_MANY_PLAYERS: Error =
+    refusal("closed", "This server has no room for more names; you can still play as a guest.");
+pub(crate) const LOGIN_REQUIRED: Error =
+    refusal("login-required", "Only the class may see that; use /login CODE first.");
+pub(crate) const STORAGE: Error = refusal(
+    "storage",
+    "The server could not use its records, so that did not count; try again later.",
+);

@@ -1,0 +1,77 @@
+//! A session's requests about its own player: logging in, and saving results.
+
+use super::exam::ExamAttempt;
+use super::round::Output;
+use super::{Context, Database, Host, Login, Player, Response};
+use crate::game::casino::{Balances, Settlement};
+use crate::game::{Outcome, Record};
+use crate::protocol::{Error, Line};
+
+impl<H: Host> Context<H> {
+    pub(super) fn request<T: Send + 'static>(
+        &mut self,
+        request: impl FnOnce(&dyn Database) -> Response<T> + Send + 'static,
+    ) -> impl Future<Output = Result<T, Error>> {
+        self.host.request(Box::new(request))
+    }
+
+    pub(super) fn login(&self) -> Option<Login> {
+        self.player.as_ref().map(|player| player.login)
+    }
+
+    pub(super) async fn register(&mut self, name: String) -> Result<Player, Error> {
+        let (player, code) = self.request(move |db| db.register(&name)).await?;
+        self.say(Line::Welcome(&player.name));
+        self.say(Line::YourCode(&code));
+        self.say(Line::KeepYourCode);
+        Ok(player)
+    }
+
+    pub(super) async fn log_in(&mut self, code: String) -> Result<Option<Player>, Error> {
+        let player = self.request(move |db| db.log_in(&code)).await?;
+        Ok(player.inspect(|player| self.say(Line::Welcome(&player.name))))
+    }
+
+    /// `None` for a guest, here and below.
+    pub(super) async fn balances(&mut self) -> Result<Option<Balances>, Error> {
+        let Some(login) = self.login() else { return Ok(None) };
+        self.request(move |db| db.balances(login)).await.map(Some)
+    }
+
+    pub(super) async fn open_exam(&mut self) -> Result<Option<u32>, Error> {
+        let Some(login) = self.login() else { return Ok(None) };
+        self.request(move |db| db.open_exam(login)).await.map(Some)
+    }
+
+    pub(super) async fn save_exam(&mut self, exam: &ExamAttempt) -> Result<(), Error> {
+        let Some((login, number)) = self.login().zip(exam.number) else { return Ok(()) };
+        let rounds = exam.marked.clone();
+        self.request(move |db| db.save_exam(login, number, &rounds)).await
+    }
+
+    /// A round with a stake is settled in the same step.
+    pub(super) async fn save_round(&mut self, round: &Record) -> Result<Option<Settlement>, Error> {
+        let Some(login) = self.login().filter(|_| !round.automatic) else { return Ok(None) };
+        let was_counted = round.resumed && self.is_counted;
+        let round = Record { resumed: was_counted, ..round.clone() };
+        let saved = self.request(move |db| {
+            let mut bet = None;
+            if let Some(stake) = round.stake {
+                let won = round.outcome == Outcome::Won;
+                let settled = db.balances(login)?.settle(stake, won).map_err(Error::from)?;
+                db.set_balances(login, *bet.insert(settled))?;
+            }
+            db.save_round(login, &round).map(|()| bet)
+        });
+        let saved = saved.await;
+        self.is_counted = was_counted || saved.is_ok();
+        saved
+    }
+
+    pub(super) fn announce_bet(&mut self, bet: Settlement) {
+        if bet.granted > 0 {
+            self.say(Line::Granted(bet.granted));
+        }
+        self.say(Line::Balances(bet.balances));
+    }
+}

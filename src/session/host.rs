@@ -1,0 +1,69 @@
+//! All that a session needs from the outside: a socket, a terminal or a test supplies it.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::{Departure, EventKind};
+use crate::game::Record;
+use crate::game::casino::{Balances, Settlement};
+use crate::protocol::{Error, Line, Received};
+
+pub(crate) trait Host {
+    /// Adds a line to the reply.
+    fn say(&mut self, line: Line<'_>);
+
+    fn emit(&mut self, player: Option<&Player>, event: EventKind);
+
+    fn now(&self) -> Instant;
+
+    /// Ends the reply, and gets the player's next line.
+    fn read(&mut self) -> impl Future<Output = Result<Received, Departure>> + Send;
+
+    /// Runs `request` on the database, and responds once what it wrote is on disk.
+    fn request<T: Send + 'static>(
+        &mut self,
+        request: Request<T>,
+    ) -> impl Future<Output = Result<T, Error>> + Send;
+}
+
+/// Work for the database, whose response is a `T`.
+pub(crate) type Request<T> = Box<dyn FnOnce(&dyn Database) -> Response<T> + Send>;
+
+/// A protocol [`Error`] refuses one request, before it writes. Any other error is a failure.
+pub(crate) type Response<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+/// Whatever takes a [`Login`] is refused with [`Error::LOGGED_OUT`] if that has lapsed.
+pub(crate) trait Database: Accounts + Results {}
+
+pub(crate) trait Accounts {
+    /// Makes a player, who comes with a login code.
+    fn register(&self, name: &str) -> Response<(Player, String)>;
+    fn log_in(&self, code: &str) -> Response<Option<Player>>;
+    /// This and `scores` refuse a guest on a server that has a roster.
+    fn lapsed_among(&self, viewer: Option<Login>, logins: Vec<Login>) -> Response<Vec<Login>>;
+    /// Names with the chips that they have won, best first.
+    fn scores(&self, viewer: Option<Login>) -> Response<Vec<(String, i64)>>;
+    fn balances(&self, login: Login) -> Response<Balances>;
+    fn set_balances(&self, login: Login, bet: Settlement) -> Response<()>;
+}
+
+pub(crate) trait Results {
+    fn save_round(&self, login: Login, round: &Record) -> Response<()>;
+    /// Returns the attempt's number. It counts from here, before its first round is shown.
+    fn open_exam(&self, login: Login) -> Response<u32>;
+    /// `rounds` are all of the attempt so far.
+    fn save_exam(&self, login: Login, attempt: u32, rounds: &[Record]) -> Response<()>;
+}
+
+/// Proof of who is playing. It lapses when the player's code is replaced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Login {
+    pub(crate) player: i64,
+    pub(crate) code_number: i64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Player {
+    pub(crate) login: Login,
+    pub(crate) name: Arc<str>,
+}

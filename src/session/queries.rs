@@ -1,0 +1,90 @@
+//! The commands that only show something: `/help`, `/stats`, `/who` and `/scores`.
+
+use super::round::{Output, Round};
+use super::{Context, EventKind, Host, Settings};
+use crate::game::{Game, Record, casino, turns_needed};
+use crate::protocol::{COMMANDS, Error, Line};
+
+const MAX_LISTED: usize = 20;
+
+/// One connection's totals.
+#[derive(Debug, Default)]
+pub(super) struct Stats {
+    turns: u64,
+    rounds: u32,
+    contradictions: u32,
+    last_round: Option<u32>,
+}
+
+impl Stats {
+    pub(super) fn count(&mut self, event: &EventKind) {
+        match *event {
+            EventKind::Turn(_) => self.turns += 1,
+            EventKind::Cheat { .. } => self.contradictions = self.contradictions.saturating_add(1),
+            EventKind::Round { turns, resumed, .. } => {
+                self.rounds = self.rounds.saturating_add((!resumed).into());
+                self.last_round = Some(turns);
+            }
+            _ => {}
+        }
+    }
+}
+
+impl<H: Host> Context<H> {
+    pub(super) fn count_round(&mut self, round: &Record) {
+        let &Record { game, range, outcome, turn_count: turns, resumed, .. } = round;
+        self.emit(EventKind::Round { game, range, outcome, turns, resumed });
+    }
+
+    pub(super) fn help(&mut self, game: Game) {
+        self.say(Line::HowToPlay(game));
+        COMMANDS.iter().for_each(|spec| self.say(Line::Help(spec)));
+    }
+
+    pub(super) fn stats(&mut self, round: Option<&dyn Round>, settings: &Settings) {
+        let (this, range, lies) = match (round.map(Round::record), settings.game) {
+            (Some(round), _) => (round.turn_count, round.range, round.lies),
+            (None, Game::Classic | Game::Numeric) => (0, settings.range, settings.lies),
+            (None, Game::Casino) => (0, casino::NUMBERS, 0),
+            (None, _) => (0, settings.range, 0),
+        };
+        let Stats { turns, rounds, contradictions, last_round } = self.stats;
+        self.say(Line::RoundStats { this, last: last_round });
+        self.say(Line::IdealStats { range, lies, turns: turns_needed(range, lies) });
+        self.say(Line::TotalStats { rounds, turns, contradictions });
+    }
+
+    pub(super) async fn who(&mut self) -> Result<(), Error> {
+        let (guests, mut players, mut listed) = {
+            let connected = self.lobby.online.lock();
+            let latest = connected.players.values().filter_map(|all| all.values().next_back());
+            let listed = latest.take(MAX_LISTED).map(|it| (it.login, it.name.clone(), it.game));
+            (connected.guests, connected.players.len(), listed.collect::<Vec<_>>())
+        };
+        let (viewer, logins) = (self.login(), Vec::from_iter(listed.iter().map(|it| it.0)));
+        let lapsed = self.request(move |db| db.lapsed_among(viewer, logins)).await;
+        for login in if lapsed == Err(Error::NO_STORE) { Vec::new() } else { lapsed? } {
+            listed.retain(|it| it.0 != login);
+            players -= 1;
+        }
+        self.say(Line::Headcount { players, guests: guests.iter().sum() });
+        listed.iter().for_each(|&(_, ref name, game)| self.say(Line::Present { name, game }));
+        if players > listed.len() {
+            self.say(Line::MorePresent(players - listed.len()));
+        }
+        for (&game, count) in Game::ALL.iter().zip(guests).filter(|&(_, count)| count > 0) {
+            self.say(Line::GuestsIn(game, count));
+        }
+        Ok(())
+    }
+
+    pub(super) async fn scores(&mut self) -> Result<(), Error> {
+        let viewer = self.login();
+        let scores = self.request(move |db| db.scores(viewer)).await?;
+        self.say(if scores.is_empty() { Line::NoScores } else { Line::ScoresTitle });
+        for (rank, (name, won)) in (1..).zip(&scores) {
+            self.say(Line::Score { rank, name, won: *won });
+        }
+        Ok(())
+    }
+}

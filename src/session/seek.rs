@@ -1,0 +1,63 @@
+//! A round of seek.
+
+use super::EventKind;
+use super::round::{Output, Round, Step};
+use crate::game::{Game, Outcome, Record, Seeking};
+use crate::protocol::{Error, Line, Prompt, input};
+
+pub(super) struct SeekRound {
+    rules: Seeking,
+    max_turns: Option<u32>,
+}
+
+impl SeekRound {
+    pub(super) fn open(rules: Seeking, max_turns: Option<u32>, out: &mut dyn Output) -> Box<Self> {
+        out.say(Line::ComputerThinks(rules.range()));
+        Box::new(Self { rules, max_turns })
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        if self.rules.is_found() {
+            Some(Outcome::Found)
+        } else {
+            (Some(self.rules.turn_count()) == self.max_turns).then_some(Outcome::Lost)
+        }
+    }
+}
+
+impl Round for SeekRound {
+    fn game(&self) -> Game {
+        Game::Seek
+    }
+
+    fn step(&mut self, _: &mut dyn Output) -> Step {
+        self.outcome().map_or(Step::Prompt(Prompt::Guess), |_| Step::End)
+    }
+
+    fn handle_line(&mut self, line: &str, out: &mut dyn Output) -> Result<(), Error> {
+        let open = self.rules.open();
+        let turn = self.rules.guess(input::number(line, self.rules.range())?, out.rng());
+        out.emit(EventKind::Turn(turn));
+        out.say(Line::ComputerResponds(turn.answer));
+        if !open.contains(turn.guess) {
+            out.say(Line::Wasted(open));
+        }
+        Ok(())
+    }
+
+    fn record(&self) -> Record {
+        Record {
+            outcome: self.outcome().unwrap_or(Outcome::Abandoned),
+            turn_count: self.rules.turn_count(),
+            ..Record::new(Game::Seek, self.rules.range(), self.rules.turns())
+        }
+    }
+
+    fn announce(&mut self, out: &mut dyn Output) {
+        if self.rules.is_found() {
+            let (turns, ideal) = (self.rules.turn_count(), self.rules.range().ideal_turns());
+            let name = out.name();
+            out.say(Line::Sought { name: name.as_deref(), turns, ideal });
+        }
+    }
+}
