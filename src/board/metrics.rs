@@ -36,7 +36,8 @@ pub(super) struct Metrics {
     rounds: IntCounter,
     cheats: IntCounter,
     refusals: IntCounterVec,
-    dropped_lines: Mutex<IntCounter>,
+    /// Log lines dropped, and storage failures: both are counted elsewhere, and copied when read.
+    copied: Mutex<[IntCounter; 2]>,
     rate: Mutex<Rate>,
     recent_cheats: Mutex<VecDeque<RecentCheat>>,
     /// Only rounds on the server's own range are measured, since others have another ideal.
@@ -65,11 +66,16 @@ impl Metrics {
             turns: counter("guessd_turns_total", "Guesses answered.")?,
             rounds: counter("guessd_rounds_total", "Rounds ended.")?,
             cheats: counter("guessd_cheats_total", "Contradictions and false answers caught.")?,
-            dropped_lines: counter(
-                "guessd_log_dropped_lines_total",
-                "Log lines lost to a blocked or closed sink.",
-            )?
-            .into(),
+            copied: Mutex::new([
+                counter(
+                    "guessd_log_dropped_lines_total",
+                    "Log lines lost to a blocked or closed sink.",
+                )?,
+                counter(
+                    "guessd_storage_failures_total",
+                    "Times that results could not be stored.",
+                )?,
+            ]),
             refusals,
             registry,
             rate: Mutex::new(Rate { since: Instant::now(), turns_then: 0, per_second: 0 }),
@@ -133,9 +139,10 @@ impl Metrics {
         self.recent_cheats.lock().iter().cloned().collect()
     }
 
-    pub(super) fn metrics(&self, dropped_lines: u64) -> prometheus::Result<String> {
-        let counter = self.dropped_lines.lock();
-        counter.inc_by(dropped_lines.saturating_sub(counter.get()));
+    pub(super) fn metrics(&self, dropped_lines: u64, failures: u64) -> prometheus::Result<String> {
+        for (counter, total) in self.copied.lock().iter().zip([dropped_lines, failures]) {
+            counter.inc_by(total.saturating_sub(counter.get()));
+        }
         TextEncoder::new().encode_to_string(&self.registry.gather())
     }
 }

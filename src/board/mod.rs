@@ -16,7 +16,7 @@ use parking_lot::Mutex;
 use crate::log::Sink;
 use crate::server::{Builder, Server, listener};
 use crate::session::online::Online;
-use crate::store::Store;
+use crate::store::{DataDir, Store};
 use access::Access;
 use metrics::Metrics;
 
@@ -29,6 +29,7 @@ pub(crate) struct Board {
     online: Arc<Online>,
     /// The board's own connection, so that its reads never queue with the games' writes.
     db: Mutex<Store>,
+    data_dir: DataDir,
     log: Arc<Sink>,
     /// What students type to connect.
     command: String,
@@ -65,7 +66,8 @@ impl Board {
             access,
             metrics,
             online,
-            db: Mutex::new(data_dir.open()?),
+            db: Mutex::new(data_dir.read()?),
+            data_dir,
             log,
             only_local: advertised.is_none() && game.ip().is_loopback(),
             command: format!(

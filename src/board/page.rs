@@ -54,6 +54,7 @@ struct Top {
     turns_a_second: u64,
     rounds: u64,
     pool: i64,
+    problem: Option<String>,
 }
 
 #[derive(Template)]
@@ -73,6 +74,7 @@ impl Parts {
             turns_a_second: metrics.turns_a_second(),
             rounds: metrics.rounds(),
             pool: db.pool()?,
+            problem: board.data_dir.health.problem.lock().clone(),
         };
         let public = Self {
             top: top.render()?,
@@ -82,7 +84,8 @@ impl Parts {
         if view.projector {
             return Ok(public);
         }
-        let players = db.standings()?;
+        let mut players = db.standings()?;
+        players.retain(|player| !player.removed);
         let selected = players.iter().find(|player| Some(player.login.player) == view.player);
         let latest =
             selected.map(|player| history::latest_round(db, player.login.player)).transpose()?;

@@ -1,6 +1,7 @@
 //! The board's addresses.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use askama::Template;
@@ -16,7 +17,8 @@ use serde::Deserialize;
 
 use super::page::{Page, Parts, View};
 use super::{Board, access};
-use crate::lab::gradebook;
+use crate::lab::BYTE_ORDER_MARK;
+use crate::lab::gradebook::{Export, Layout};
 
 const UPDATE_EVERY: Duration = Duration::from_secs(1);
 const SAFETY_HEADERS: [(HeaderName, &str); 4] = [
@@ -66,7 +68,7 @@ pub(super) fn router(board: Arc<Board>) -> Router {
         )
         .route("/icon.svg", asset("image/svg+xml", include_str!("assets/icon.svg")))
         .route_layer(from_fn_with_state(board.clone(), access::guard))
-        .route("/healthz", get(async || "ok\n"))
+        .route("/healthz", get(health))
         .route("/metrics", get(metrics))
         .layer(map_response(async |response: Response| (SAFETY_HEADERS, response)))
         .with_state(board)
@@ -105,12 +107,10 @@ struct Download {
 
 async fn download(State(board): Shared, Query(wanted): Query<Download>) -> Result<Response, Fault> {
     let csv = board.read(move |_, db| {
-        let (standings, mut csv) = (db.standings()?, Vec::new());
-        match wanted.assignment {
-            Some(title) => gradebook::write_canvas(&standings, title.trim(), &mut csv)?,
-            None => gradebook::write_plain(&standings, &mut csv)?,
-        }
-        Ok(csv)
+        let layout = if wanted.assignment.is_some() { Layout::Canvas } else { Layout::Plain };
+        let csv =
+            Export { layout, assignment: wanted.assignment, ..Export::default() }.run(db)?.csv;
+        Ok([if layout == Layout::Plain { BYTE_ORDER_MARK } else { b"" }, &csv].concat())
     });
     let headers = [
         (header::CONTENT_TYPE, "text/csv; charset=utf-8"),
@@ -119,7 +119,18 @@ async fn download(State(board): Shared, Query(wanted): Query<Download>) -> Resul
     Ok((headers, csv.await?).into_response())
 }
 
+async fn health(State(board): Shared) -> (StatusCode, String) {
+    match &*board.data_dir.health.problem.lock() {
+        None => (StatusCode::OK, "ok\n".into()),
+        Some(problem) => {
+            (StatusCode::SERVICE_UNAVAILABLE, format!("results cannot be stored: {problem}\n"))
+        }
+    }
+}
+
 async fn metrics(State(board): Shared) -> Result<Response, Fault> {
-    let text = board.metrics.metrics(board.log.dropped())?;
+    let text = board
+        .metrics
+        .metrics(board.log.dropped(), board.data_dir.health.failures.load(Ordering::Relaxed))?;
     Ok(([(header::CONTENT_TYPE, prometheus::TEXT_FORMAT)], text).into_response())
 }

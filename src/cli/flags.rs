@@ -68,8 +68,8 @@ impl DataFlag {
         self.data_dir.clone().unwrap_or_else(|| DEFAULT_DATA_DIR.into())
     }
 
-    pub(super) fn store(&self) -> DataDir {
-        DataDir::Folder(self.folder())
+    pub(super) fn data_dir(&self) -> DataDir {
+        DataDir::new(self.folder())
     }
 }
 

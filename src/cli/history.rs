@@ -17,6 +17,7 @@ pub(super) struct History {
 
 impl History {
     pub(super) fn run(self) -> anyhow::Result<()> {
-        history::write(&self.data.store().open()?, &self.who, BufWriter::new(io::stdout()))
+        let (player, entries) = history::read(&self.data.data_dir().read()?, &self.who)?;
+        history::write(&player, &entries, BufWriter::new(io::stdout()))
     }
 }

@@ -1,12 +1,15 @@
 //! The command line: one file for each subcommand.
 
+mod backup;
 mod bot;
 mod flags;
 mod gradebook;
 mod history;
+mod output;
 mod play;
 mod roster;
 mod serve;
+mod signals;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -24,9 +27,10 @@ enum Subcommand {
     Play(play::Play),
     Bot(bot::Bot),
     #[command(subcommand)]
-    Roster(roster::Roster),
+    Roster(roster::RosterCommand),
     Gradebook(gradebook::Gradebook),
     History(history::History),
+    Backup(backup::Backup),
     /// Print a completion script for a shell.
     #[command(after_help = "Example:\n  source <(guessd completions bash)")]
     Completions {
@@ -37,6 +41,7 @@ enum Subcommand {
 
 /// Runs the command that this process was given.
 pub fn main() -> ExitCode {
+    signals::survive_file_size_limit();
     let matches = Subcommand::command().get_matches();
     let given = matches.subcommand().map_or(&matches, |(_, given)| given);
     let result = match Subcommand::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()) {
@@ -46,10 +51,11 @@ pub fn main() -> ExitCode {
         Subcommand::Roster(roster) => roster.run(),
         Subcommand::Gradebook(gradebook) => reader_may_leave(gradebook.run()),
         Subcommand::History(history) => reader_may_leave(history.run()),
+        Subcommand::Backup(backup) => backup.run(),
         Subcommand::Completions { shell } => reader_may_leave(completions(shell)),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
-    let _ = writeln!(io::stderr(), "error: {error:#}");
+    output::note(format_args!("error: {error:#}"));
     ExitCode::FAILURE
 }
 

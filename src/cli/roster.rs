@@ -1,63 +1,209 @@
-//! `guessd roster`: enrol a class, or replace one player's code.
+//! `guessd roster`: enrol a class, replace codes, or remove a player.
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use clap::builder::BoolishValueParser;
+use encoding_rs::Encoding;
+use parking_lot::Mutex;
 
 use super::flags::DataFlag;
-use crate::lab::roster::MAX_FILE_BYTES;
-use crate::lab::{enrol, roster};
-use crate::protocol::phrase::Count;
+use super::output::{OutputFlag, note};
+use super::signals;
+use crate::lab::roster::{self, Hints, MAX_FILE_BYTES};
+use crate::lab::{self, enrol};
+use crate::store::Store;
+use crate::store::lab::{Change, Standing};
 
-/// Enrol a class, or replace one player's code.
+const VOID: &str = "nothing was changed, and any codes that were written are void; run it again";
+const WAY_BACK: &str = "If codes are ever lost, `guessd roster reset --all` issues new ones.";
+
+/// Enrol a class, replace codes, or remove a player.
 #[derive(Debug, clap::Subcommand)]
-#[command(after_help = "Example:\n  guessd roster import class.csv > codes.csv")]
-pub(super) enum Roster {
-    /// Enrol the new students in a file, and print their codes. Codes are shown only once.
-    #[command(after_help = "Example:\n  guessd roster import class.csv > codes.csv")]
-    Import {
-        /// A Canvas gradebook export, a CSV with a name column, or a list of names; - for standard input.
-        file: PathBuf,
-        #[command(flatten)]
-        data: DataFlag,
-    },
-    /// Print a new code for one player, which ends that player's logins.
-    #[command(after_help = "Example:\n  guessd roster reset \"Jane Doe\"")]
-    Reset {
-        /// A name or a roster ID.
-        who: String,
-        #[command(flatten)]
-        data: DataFlag,
-    },
+#[command(after_help = "Example:\n  guessd roster import class.csv --output codes.csv")]
+pub(super) enum RosterCommand {
+    Import(Import),
+    Reset(Reset),
+    Remove(Remove),
 }
 
-impl Roster {
+/// Enrol the new students in a file, and print their codes. Codes are shown only once.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  guessd roster import class.csv --output codes.csv")]
+pub(super) struct Import {
+    /// A gradebook export, a CSV with a name column, or a list of names; - for standard input.
+    file: PathBuf,
+    /// The title of the column of names. Give it twice for the surname, then the first name.
+    #[arg(long, env = "GUESSD_NAME_COLUMN", value_name = "TITLE")]
+    name_column: Vec<String>,
+    /// The title of the column of IDs.
+    #[arg(long, env = "GUESSD_ID_COLUMN", value_name = "TITLE")]
+    id_column: Option<String>,
+    /// The file's encoding, such as windows-1252, if it is not UTF-8 and has no byte-order mark.
+    #[arg(long, env = "GUESSD_ENCODING", value_name = "LABEL", value_parser = encoding)]
+    encoding: Option<&'static Encoding>,
+    /// Let a row change the name or the IDs of the enrolled student whom it matches.
+    #[arg(long, env = "GUESSD_RENAME", value_parser = BoolishValueParser::new())]
+    rename: bool,
+    #[command(flatten)]
+    output: OutputFlag,
+    #[command(flatten)]
+    data: DataFlag,
+}
+
+/// Print a new code for one player or for all students, which ends their logins.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  guessd roster reset \"Jane Doe\"")]
+pub(super) struct Reset {
+    /// A name or a roster ID.
+    #[arg(required_unless_present = "all")]
+    who: Option<String>,
+    /// Every student, for when the file of codes is lost.
+    #[arg(long, env = "GUESSD_ALL", value_parser = BoolishValueParser::new())]
+    all: bool,
+    #[command(flatten)]
+    output: OutputFlag,
+    #[command(flatten)]
+    data: DataFlag,
+}
+
+/// Take a player out of the class. A student's results come back if they are imported again.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  guessd roster remove \"Jane Doe\"")]
+pub(super) struct Remove {
+    /// A name or a roster ID.
+    who: String,
+    #[command(flatten)]
+    data: DataFlag,
+}
+
+fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(label.as_bytes())
+        .ok_or("give a label such as windows-1252, windows-1250, macintosh or shift_jis")
+}
+
+impl RosterCommand {
     pub(super) fn run(self) -> Result<()> {
         match self {
-            Self::Import { file, data } => import(&file, &data)
-                .with_context(|| format!("nobody was enrolled from {}", file.display())),
-            Self::Reset { who, data } => enrol::reset(&data.store().open()?, &who, io::stdout()),
+            Self::Import(import) => {
+                let context = format!("nobody was enrolled from {}", import.file.display());
+                import.run().context(context)
+            }
+            Self::Reset(reset) => reset.run(),
+            Self::Remove(remove) => remove.run(),
         }
     }
 }
 
-fn import(file: &Path, data: &DataFlag) -> Result<()> {
-    let input: Box<dyn Read> =
-        if file == "-" { Box::new(io::stdin()) } else { Box::new(File::open(file)?) };
-    let mut bytes = Vec::new();
-    let size = input.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    ensure!(
-        size as u64 <= MAX_FILE_BYTES,
-        "it is larger than {} MiB; import it in parts",
-        MAX_FILE_BYTES >> 20
-    );
-    let students = roster::read(&bytes)?;
-    let imported = enrol::import(&data.store().open_or_create()?, &students, io::stdout())?;
-    for (old, new) in &imported.renamed {
-        eprintln!("Renamed {:?} to {:?}, who has the same ID.", old.as_str(), new.as_str());
+impl Import {
+    fn run(self) -> Result<()> {
+        let Self { file, name_column: name_columns, id_column, encoding, rename, output, data } =
+            self;
+        ensure!(
+            name_columns.len() <= 2,
+            "give --name-column once, or twice for surname and first name"
+        );
+        let input: Box<dyn Read> = if file.as_os_str() == "-" {
+            Box::new(io::stdin())
+        } else {
+            Box::new(File::open(file)?)
+        };
+        let mut bytes = Vec::new();
+        let size = input.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64;
+        ensure!(
+            size <= MAX_FILE_BYTES,
+            "it is over {} MiB; import it in parts",
+            MAX_FILE_BYTES >> 20
+        );
+        let roster = roster::read(&bytes, &Hints { encoding, name_columns, id_column })?;
+        let store = data.data_dir().open_or_create()?;
+        let players = store.standings()?;
+        let (changes, notes) = enrol::import(&players, &roster, rename)?;
+        issue_codes(&store, &players, &changes, &output)?;
+        notes.iter().for_each(note);
+        Ok(())
     }
-    eprintln!("Enrolled {}; {} already enrolled.", Count(imported.new, "student"), imported.known);
+}
+
+impl Reset {
+    fn run(self) -> Result<()> {
+        ensure!(self.all != self.who.is_some(), "give either a name or an ID, or --all");
+        let store = self.data.data_dir().open()?;
+        let mut players = store.standings()?;
+        players.retain(|player| !player.removed);
+        let chosen = match &self.who {
+            Some(who) => vec![lab::find(&players, who)?],
+            None => players.iter().filter(|player| player.enrolled).collect(),
+        };
+        let new_code = |it: &Standing| Change::new_code(Some(it.login.player), it.student.clone());
+        issue_codes(
+            &store,
+            &players,
+            &Vec::from_iter(chosen.into_iter().map(new_code)),
+            &self.output,
+        )
+    }
+}
+
+impl Remove {
+    fn run(self) -> Result<()> {
+        let store = self.data.data_dir().open()?;
+        let players = store.standings()?;
+        let player = lab::find(&players, &self.who)?;
+        store.remove(player)?;
+        let after = if player.enrolled {
+            "Their results come back if they are imported again"
+        } else {
+            "The name is free again"
+        };
+        note(format_args!("Removed {:?}. {after}.", player.student.name.as_str()));
+        Ok(())
+    }
+}
+
+/// A code is shown once, so it is written out before it is stored. No lock is held meanwhile, so
+/// a slow reader of the codes holds up no game.
+fn issue_codes(
+    store: &Store,
+    players: &[Standing],
+    changes: &[Change],
+    output: &OutputFlag,
+) -> Result<()> {
+    output.check_is_new()?;
+    let mut csv = Vec::new();
+    enrol::write_codes(changes, &mut csv)?;
+    let is_stored = watch_for_interrupt(output.clone())?;
+    let stored =
+        output.write(&csv, true).context("the codes could not be written out").and_then(|()| {
+            let mut is_stored = is_stored.lock();
+            store.apply(players, changes).map(|()| *is_stored = true)
+        });
+    stored.inspect_err(|_| output.discard()).context(VOID)?;
+    if output.goes_nowhere() && changes.iter().any(|change| change.code.is_some()) {
+        note(format_args!(
+            "The codes went nowhere, as standard output is closed or discarded. {WAY_BACK}"
+        ));
+    }
     Ok(())
+}
+
+/// Until the returned flag is set, Ctrl-C says that the codes are void and ends the process.
+fn watch_for_interrupt(output: OutputFlag) -> io::Result<Arc<Mutex<bool>>> {
+    let is_stored = Arc::new(Mutex::new(false));
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
+    let (stop, flag) =
+        (runtime.block_on(async { signals::stop().map(Box::pin) })?, is_stored.clone());
+    std::thread::spawn(move || {
+        runtime.block_on(stop);
+        let is_stored = flag.lock();
+        if !*is_stored {
+            output.discard();
+            note(format_args!("error: interrupted, so {VOID}. {WAY_BACK}"));
+            std::process::exit(130);
+        }
+    });
+    Ok(is_stored)
 }

@@ -9,6 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 
 use super::flags::{self, DataFlag, GameFlags, one_of};
+use super::signals;
 use crate::board::Board;
 use crate::log::{self, LogFormat};
 use crate::protocol::Prompts;
@@ -83,7 +84,7 @@ impl Serve {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let served = runtime.block_on(async {
             // Before the ready line, since a signal may follow it at once.
-            let stop_signal = stop_signal()?;
+            let stop_signal = signals::stop()?;
             let builder = self.builder()?;
             let (server, board) = match self.web {
                 Some(address) => {
@@ -136,23 +137,4 @@ impl Serve {
 fn timeout(text: &str) -> Result<humantime::Duration, &'static str> {
     let duration = text.parse().ok().filter(|duration: &humantime::Duration| !duration.is_zero());
     duration.ok_or("give a time above zero with its unit, such as 500ms, 30s or 2h")
-}
-
-#[cfg(unix)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) =
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-#[cfg(windows)]
-fn stop_signal() -> io::Result<impl Future<Output = Option<()>>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move { interrupt.recv().await })
 }

@@ -38,6 +38,8 @@ pub(crate) struct Record {
     /// The turns that cannot all stand.
     pub(crate) clashing: Vec<Turn>,
     pub(crate) mistake: Option<Mistake>,
+    /// The line that lost a round of the exam, if it could not be used. Codes in it are masked.
+    pub(crate) line: Option<String>,
     /// The round had ended before, and `/undo` reopened it.
     pub(crate) resumed: bool,
     /// `/auto` gave every answer.
@@ -57,6 +59,7 @@ impl Record {
             stake: None,
             clashing: Vec::new(),
             mistake: None,
+            line: None,
             resumed: false,
             automatic: false,
         }

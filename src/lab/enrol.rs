@@ -1,74 +1,77 @@
-//! Enrols students and issues their codes.
-//!
-//! A code is shown once, so it is written out before it is stored. No lock is held meanwhile, so
-//! a slow reader of the codes holds up no game.
+//! What an import gives the teacher: the new codes, and an account of what it did.
 
-use std::io::Write;
+use std::collections::HashMap;
+use std::io::{self, Write};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 
-use super::matching;
-use super::roster::RosterRow;
+use super::identity::Evidence;
+use super::roster::Roster;
 use super::sheet::Sheet;
-use crate::store::{LoginCode, Name, Store};
+use super::{listing, matching};
+use crate::protocol::phrase::Count;
+use crate::store::lab::{Change, Standing};
 
-#[derive(Debug)]
-pub(crate) struct Imported {
-    pub(crate) new: usize,
-    pub(crate) known: usize,
-    /// Old and new names of students who were known by their ID.
-    pub(crate) renamed: Vec<(Name, Name)>,
+pub(crate) const CODES_HEADER: [&str; 5] = ["name", "id", "code", "login", "section"];
+
+/// The changes, and what to tell the teacher once they are stored.
+pub(crate) fn import(
+    players: &[Standing],
+    roster: &Roster,
+    rename: bool,
+) -> Result<(Vec<Change>, Vec<String>)> {
+    let class = Vec::from_iter(players.iter().filter(|player| player.enrolled));
+    let plan = matching::plan(&class, &roster.students, rename)?;
+    let before =
+        HashMap::<_, _>::from_iter(class.iter().map(|it| (Some(it.login.player), &it.student)));
+    let (mut changes, mut renamed, mut by_name, mut known) =
+        (Vec::new(), Vec::new(), Vec::new(), 0);
+    for (change, line, evidence) in plan {
+        let (old, name) = (before.get(&change.player).copied(), &change.student.name);
+        if let Some(old) = old.filter(|old| old.name != *name && old.name.key() != name.key()) {
+            renamed.push(format!("{:?} to {:?}", old.name.as_str(), name.as_str()));
+        }
+        let has_id = !change.student.shown_id().is_empty();
+        by_name.extend((evidence == Some(Evidence::NameOnly) && has_id).then_some(line));
+        known += usize::from(change.code.is_none());
+        changes.extend(Some(change).filter(|it| it.code.is_some() || old != Some(&it.student)));
+    }
+    let new = Count(changes.iter().filter(|change| change.code.is_some()).count(), "student");
+    let left_out = Count(class.iter().filter(|it| !it.removed).count() - known, "enrolled student");
+    let skipped = roster.skipped.iter().map(|(line, what)| format!("row {line} ({what})"));
+    let lists = [
+        ("Read", roster.read.clone()),
+        ("Skipped", listing(skipped)),
+        ("Renamed", listing(renamed)),
+        (
+            "Matched by name alone, which changes no ID that a student has without --rename: row",
+            listing(by_name),
+        ),
+    ];
+    let lists = lists
+        .into_iter()
+        .filter(|it| !it.1.is_empty())
+        .map(|(what, list)| format!("{what} {list}."));
+    let counts = format!(
+        "Enrolled {new}; {known} already enrolled.\nThe file leaves out {left_out}. Nobody was removed."
+    );
+    Ok((changes, lists.chain([counts]).collect()))
 }
 
-pub(crate) fn import(store: &Store, roster: &[RosterRow], output: impl Write) -> Result<Imported> {
-    let (rows, enrolled): (Vec<_>, Vec<_>) = (store.standings()?.into_iter())
-        .filter_map(|it| it.enrolled.then_some((it.login.player, it.student)))
-        .unzip();
-    let plan = matching::plan(&enrolled, roster)?;
-    let codes: Vec<_> = plan.new.iter().map(|_| LoginCode::random()).collect();
-    let issued = plan.new.iter().zip(&codes);
-    write_codes(
-        output,
-        issued.clone().map(|(student, &code)| (student.name.as_str(), student.shown_id(), code)),
-    )?;
-
-    let save = || -> Result<()> {
-        ensure!(
-            store.count_students()? == rows.len() as i64,
-            "another import ran at the same time"
-        );
-        issued.clone().try_for_each(|(student, &code)| store.add_student(student, code))?;
-        plan.changed
-            .iter()
-            .try_for_each(|(at, student)| store.update_student(rows[*at], student))?;
-        Ok(store.commit()?)
-    };
-    save().context("the codes above are void; import again")?;
-
-    let names =
-        plan.changed.into_iter().map(|(place, now)| (enrolled[place].name.clone(), now.name));
-    let renamed = names.filter(|(old, new)| old.key() != new.key()).collect();
-    Ok(Imported { new: plan.new.len(), known: plan.known, renamed })
-}
-
-pub(crate) fn reset(store: &Store, who: &str, output: impl Write) -> Result<()> {
-    let (player, code) = (matching::find(store.standings()?, who)?, LoginCode::random());
-    write_codes(output, [(player.student.name.as_str(), player.student.shown_id(), code)])?;
-    let saved = store.replace_code(player.login.player, code).and_then(|()| store.commit());
-    saved.context("the code above is void, and the old one stands")
-}
-
-fn write_codes<'a>(
-    output: impl Write,
-    issued: impl IntoIterator<Item = (&'a str, &'a str, LoginCode)>,
-) -> Result<()> {
-    let write = || {
-        let mut sheet = Sheet::new(output);
-        sheet.row(&["name", "id", "code"])?;
-        issued
-            .into_iter()
-            .try_for_each(|(name, id, code)| sheet.row(&[name, id, &code.to_string()]))?;
-        sheet.finish()
-    };
-    write().context("the codes could not be written out, so nothing was changed")
+pub(crate) fn write_codes(changes: &[Change], output: impl Write) -> io::Result<()> {
+    let mut sheet = Sheet::new(output);
+    sheet.row(&CODES_HEADER)?;
+    for Change { student, code, .. } in changes {
+        if let Some(code) = code {
+            let section = student.section.as_deref().unwrap_or_default();
+            sheet.row(&[
+                student.name.as_str(),
+                student.shown_id(),
+                &code.to_string(),
+                student.login(),
+                section,
+            ])?;
+        }
+    }
+    sheet.finish()
 }

@@ -4,11 +4,11 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 
-use super::{matching, timestamp};
+use super::timestamp;
 use crate::game::{Record, exam};
 use crate::protocol::phrase::Count;
 use crate::store::Store;
-use crate::store::lab::HistoryEntry;
+use crate::store::lab::{HistoryEntry, Standing};
 
 /// The round that a player played last, and whether it was in an exam. Of an exam it is the last
 /// round that was lost, if any was, since that is the one to look at.
@@ -19,22 +19,39 @@ pub(crate) fn latest_round(store: &Store, player: i64) -> Result<Option<(Record,
     }))
 }
 
-pub(crate) fn write(store: &Store, who: &str, mut output: impl Write) -> Result<()> {
-    let player = matching::find(store.standings()?, who)?;
-    let (entries, name) = (store.history(player.login.player)?, player.student.name.as_str());
+pub(crate) fn read(store: &Store, who: &str) -> Result<(Standing, Vec<HistoryEntry>)> {
+    let player = super::find(&store.standings()?, who)?.clone();
+    store.history(player.login.player).map(|entries| (player, entries))
+}
+
+pub(crate) fn write(
+    player: &Standing,
+    entries: &[HistoryEntry],
+    mut output: impl Write,
+) -> Result<()> {
+    let name = player.student.name.as_str();
     match player.student.shown_id() {
         "" => writeln!(output, "{name}")?,
         id => writeln!(output, "{name} (ID {id})")?,
     }
+    if player.removed {
+        writeln!(output, "Removed from the class.")?;
+    }
     if entries.is_empty() {
         writeln!(output, "Nothing is stored yet.")?;
     }
-    for HistoryEntry { ended, attempt, rounds } in &entries {
+    for HistoryEntry { ended, attempt, rounds } in entries {
         write!(output, "\n{}  ", timestamp(*ended))?;
         if let Some(attempt) = attempt {
             let unfinished = if rounds.len() < exam::ROUNDS { ", unfinished" } else { "" };
             let score = exam::score(rounds);
-            writeln!(output, "exam attempt {attempt}: {score} of {}{unfinished}", exam::ROUNDS)?;
+            let number = attempt.number;
+            writeln!(output, "exam attempt {number}: {score} of {}{unfinished}", exam::ROUNDS)?;
+            if !attempt.address.is_empty() {
+                let (began, took) =
+                    (timestamp(attempt.started), (ended - attempt.started) as f64 / 1e3);
+                writeln!(output, "  began {began}, took {took:.1} s, from {}", attempt.address)?;
+            }
         }
         for (number, round) in (1..).zip(rounds) {
             if attempt.is_some() {
@@ -51,6 +68,9 @@ fn write_round(round: &Record, output: &mut impl Write) -> io::Result<()> {
     for turn in &round.turns {
         let mark = if round.clashing.contains(turn) { "  <- cannot be right" } else { "" };
         writeln!(output, "    {:>3}. {} {}{mark}", turn.number, turn.guess, turn.answer)?;
+    }
+    if let Some(line) = &round.line {
+        writeln!(output, "         {line:?}  <- could not be used")?;
     }
     match round.turn_count - round.turns.len() as u32 {
         0 => Ok(()),

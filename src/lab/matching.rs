@@ -1,204 +1,81 @@
-//! Decides which rows of a roster are new, and which are students who are already enrolled.
+//! Works out what a roster changes: who is new, who is back, and whose details differ.
 
 use std::collections::HashMap;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
-use super::roster::RosterRow;
-use crate::store::Name;
-use crate::store::lab::{Standing, Student};
+use super::identity::{Evidence, Identity, Index};
+use crate::store::LoginCode;
+use crate::store::lab::{Change, Standing, Student};
 
-#[derive(Debug, Default)]
-pub(super) struct Plan {
-    pub(super) new: Vec<Student>,
-    /// Enrolled students whose details the roster changes: their place in `enrolled`, and those.
-    pub(super) changed: Vec<(usize, Student)>,
-    pub(super) known: usize,
-}
+const SHARED_ID: &str = "Two sections may be using the same IDs; if so, give each its own, such as \
+                         A1 and B1. If it is the same student, add --rename";
 
-/// A way to find the enrolled students whom a row may stand for.
-#[derive(Debug, PartialEq, Eq, Hash)]
-enum Key<'a> {
-    Canvas(&'a str),
-    School(&'a str),
-    /// With the name, since siblings may share an address.
-    Login(String, String),
-    /// The name with an ID less its leading zeros: the same row, after a trip through a spreadsheet.
-    Resaved(String, &'a str),
-    Name(String),
-    NameWithoutNumber(String),
-}
+/// One change for each student in `rows`, with the row's line and what it was matched by.
+pub(super) type Plan = Vec<(Change, usize, Option<Evidence>)>;
 
-fn unpadded(id: &str) -> &str {
-    id.trim_start_matches('0')
-}
-
-impl Student {
-    pub(crate) fn shown_id(&self) -> &str {
-        self.numbers().next().or(self.login_id.as_deref()).unwrap_or_default()
-    }
-
-    fn numbers(&self) -> impl Iterator<Item = &str> {
-        [&self.canvas_id, &self.school_id].into_iter().flatten().map(String::as_str)
-    }
-
-    /// Best first.
-    fn keys(&self) -> Vec<Key<'_>> {
-        let name = self.name.key();
-        let mut keys = Vec::from_iter(self.canvas_id.as_deref().map(Key::Canvas));
-        keys.extend(self.school_id.as_deref().map(Key::School));
-        keys.extend(self.login_id.as_ref().map(|id| Key::Login(name.clone(), id.to_lowercase())));
-        keys.extend(self.numbers().map(|id| Key::Resaved(name.clone(), unpadded(id))));
-        keys
-    }
-
-    /// Whether `row` has no Canvas ID, and gives this student's in the column for another. Our own
-    /// exports do, with their single `id` column.
-    fn has_canvas_id_in(&self, row: &Self) -> bool {
-        row.canvas_id.is_none() && row.school_id.is_some() && row.school_id == self.canvas_id
-    }
-
-    /// Whether the best kind of ID that both have tells them apart.
-    fn differs_from(&self, row: &Self) -> bool {
-        let differ = |ours: &Option<String>, theirs: &Option<String>| {
-            Some(!unpadded(ours.as_ref()?).eq_ignore_ascii_case(unpadded(theirs.as_ref()?)))
-        };
-        let verdict = differ(&self.canvas_id, &row.canvas_id)
-            .or_else(|| differ(&self.school_id, &row.school_id))
-            .or_else(|| differ(&self.login_id, &row.login_id));
-        verdict == Some(true) && !self.has_canvas_id_in(row)
-    }
-
-    fn updated_by(&self, row: &Self) -> Self {
-        let newer =
-            |new: &Option<String>, old: &Option<String>| new.as_ref().or(old.as_ref()).cloned();
-        let is_resaved = self.school_id.as_deref().map(unpadded) == row.school_id.as_deref();
-        let school_id =
-            if is_resaved || self.has_canvas_id_in(row) { &None } else { &row.school_id };
-        Self {
-            name: row.name.clone(),
-            canvas_id: newer(&row.canvas_id, &self.canvas_id),
-            school_id: newer(school_id, &self.school_id),
-            login_id: newer(&row.login_id, &self.login_id),
-            section: newer(&row.section, &self.section),
-        }
-    }
-}
-
-pub(super) fn plan(enrolled: &[Student], roster: &[RosterRow]) -> Result<Plan> {
-    let mut index: HashMap<Key<'_>, Vec<usize>> = HashMap::new();
-    for (place, student) in enrolled.iter().enumerate() {
-        let name = student.name.key();
-        let unnumbered =
-            student.numbers().next().is_none().then(|| Key::NameWithoutNumber(name.clone()));
-        for key in student.keys().into_iter().chain(unnumbered).chain([Key::Name(name)]) {
-            index.entry(key).or_default().push(place);
-        }
-    }
-    let rows = distinct(roster)?;
-    let (mut plan, mut claims) = (Plan::default(), HashMap::new());
-    for (line, row) in rows {
-        let Some(place) =
-            recognise(row, enrolled, &index).with_context(|| format!("row {line}"))?
-        else {
-            plan.new.push(row.clone());
+pub(super) fn plan(class: &[&Standing], rows: &[(usize, Student)], rename: bool) -> Result<Plan> {
+    let known = Vec::from_iter(class.iter().map(|it| Identity::of(&it.student)));
+    let given = Vec::from_iter(rows.iter().map(|it| Identity::of(&it.1)));
+    let (mut index, mut plan, mut planned) = (Index::default(), Plan::new(), HashMap::new());
+    (0..class.len()).for_each(|at| index.add(at, &known[at], class[at].removed));
+    for ((line, row), identity) in rows.iter().zip(&given) {
+        let context = || format!("row {line}, {:?}", row.name.as_str());
+        let (at, evidence) = index.find(identity).with_context(context)?.unzip();
+        // New students are numbered after those of the class.
+        let at = at.unwrap_or(class.len() + plan.len());
+        let step = *planned.entry(at).or_insert(plan.len());
+        if let Some((change, earlier, _)) = plan.get_mut(step) {
+            let joined = join(&mut change.student, row, evidence);
+            joined.with_context(|| format!("rows {earlier} and {line}"))?;
             continue;
+        }
+        let change = match class.get(at) {
+            Some(old) => update(old, row, evidence, rename).with_context(context)?,
+            None => Change::new_code(None, row.clone()),
         };
-        let student = &enrolled[place];
-        if let Some(earlier) = claims.insert(place, line) {
-            let name = student.name.as_str();
-            bail!(
-                "rows {earlier} and {line} could each be the {name:?} who is enrolled; import the right one alone first"
-            );
+        if change.code.is_some() || known[at] != *identity {
+            index.add(at, identity, false);
         }
-        plan.known += 1;
-        let updated = student.updated_by(row);
-        if updated != *student {
-            plan.changed.push((place, updated));
-        }
+        plan.push((change, *line, evidence));
     }
     Ok(plan)
 }
 
-fn recognise(
-    row: &Student,
-    enrolled: &[Student],
-    index: &HashMap<Key<'_>, Vec<usize>>,
-) -> Result<Option<usize>> {
-    let name = row.name.as_str();
-    let by_name = if row.numbers().next().is_none() { Key::Name } else { Key::NameWithoutNumber };
-    for key in row.keys().into_iter().chain([by_name(row.name.key())]) {
-        let places = index.get(&key).into_iter().flatten().copied();
-        let mut fitting = places
-            .filter(|&place| matches!(key, Key::School(_)) || !enrolled[place].differs_from(row));
-        let Some(place) = fitting.next() else { continue };
-        ensure!(
-            fitting.all(|other| other == place),
-            "{name:?} fits several enrolled students; give the row its ID"
-        );
-        // Canvas may renumber a student, but not rename them at the same time.
-        let student = &enrolled[place];
-        ensure!(
-            !student.differs_from(row) || student.name.key() == row.name.key(),
-            "{name:?} has the school ID of {:?}, who is enrolled; correct it",
-            student.name.as_str()
-        );
-        return Ok(Some(place));
-    }
-    Ok(None)
-}
-
-/// Drops a student's second row, such as one for a second section.
-fn distinct(roster: &[RosterRow]) -> Result<Vec<&RosterRow>> {
-    let mut seen: HashMap<Key<'_>, &RosterRow> = HashMap::new();
-    let mut rows = Vec::new();
-    'rows: for entry @ (line, row) in roster {
-        let name = row.name.key();
-        for key in row.keys().into_iter().chain([Key::Name(name.clone())]) {
-            let is_unique = matches!(key, Key::Canvas(_) | Key::School(_));
-            let by_name = matches!(key, Key::Name(_));
-            let Some((earlier, twin)) =
-                seen.insert(key, entry).filter(|(earlier, _)| earlier != line)
-            else {
-                continue;
-            };
-            let same_id = twin.shown_id() == row.shown_id();
-            if is_unique {
-                ensure!(
-                    same_id && twin.name.key() == name,
-                    "rows {earlier} and {line} share an ID but are not the same student; correct one"
-                );
-            }
-            if same_id && !by_name {
-                continue 'rows;
-            }
-            ensure!(
-                !twin.shown_id().is_empty() && !row.shown_id().is_empty(),
-                "rows {earlier} and {line} are both {:?}; give each an ID, or delete one",
-                row.name.as_str()
-            );
-        }
-        rows.push(entry);
-    }
-    Ok(rows)
-}
-
-/// Finds the one player whom `who`, a name or a roster ID, stands for.
-pub(super) fn find(players: Vec<Standing>, who: &str) -> Result<Standing> {
-    let (id, key) = (Some(who.trim().to_owned()), Name::new(who).map(|name| name.key()));
-    // A student comes before a player who merely chose the same name.
-    let rank = |Standing { student, enrolled, .. }: &Standing| {
-        let login = student.login_id.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(who.trim()));
-        let name = Some(student.name.key()) == key;
-        let fits =
-            [student.canvas_id == id, student.school_id == id, login, name && *enrolled, name];
-        fits.iter().position(|&fits| fits)
+fn update(old: &Standing, row: &Student, by: Option<Evidence>, rename: bool) -> Result<Change> {
+    let (mut student, name) = (row.clone(), old.student.name.as_str());
+    let (by_id, by_name) = (by == Some(Evidence::SchoolIdOnly), by == Some(Evidence::NameOnly));
+    let moved = old.student.section.as_ref().zip(row.section.as_ref()).is_some_and(|(a, b)| a != b);
+    ensure!(
+        rename || !by_id,
+        "its ID is that of {name:?}, with another name or login. {SHARED_ID}"
+    );
+    ensure!(rename || !(by_name && moved), "that name is in another section; add IDs, or --rename");
+    student.section = student.section.or_else(|| old.student.section.clone());
+    student.ids = match by_name && !rename && !old.student.shown_id().is_empty() {
+        // A namesake's ID would send this student's grades to the namesake.
+        true => old.student.ids.clone(),
+        false => super::identity::merge_ids(&old.student, row),
     };
-    let best = players.iter().filter_map(rank).min();
-    ensure!(best.is_some(), "no player has that name or ID; `guessd gradebook` lists them all");
-    let mut found: Vec<_> = players.into_iter().filter(|player| rank(player) == best).collect();
-    let ids: Vec<_> = found.iter().map(|player| player.student.shown_id()).collect();
-    let (count, ids) = (ids.len(), ids.join(", "));
-    ensure!(count == 1, "{who:?} fits {count} students; give one of their IDs: {ids}");
-    Ok(found.remove(0))
+    Ok(Change {
+        player: Some(old.login.player),
+        student,
+        code: old.removed.then(LoginCode::random),
+    })
 }
+
+/// A student may have a second row, for a second section.
+fn join(student: &mut Student, row: &Student, by: Option<Evidence>) -> Result<()> {
+    let name = row.name.as_str();
+    ensure!(by != Some(Evidence::NameOnly), "both are {name:?}; give each an ID, or delete one");
+    let is_same = by != Some(Evidence::SchoolIdOnly) && student.name.key() == row.name.key();
+    ensure!(is_same, "they share an ID but are not the same student; correct one");
+    if let Some(section) = row.section.as_ref().filter(|it| !student.is_in_section(it)) {
+        let all = student.section.take().map_or(section.clone(), |it| it + " and " + section);
+        ensure!(student.section.insert(all).len() <= 10_000, "the student has too many sections");
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests;

@@ -25,7 +25,7 @@ impl<W: Write> Sheet<W> {
 }
 
 /// Puts an apostrophe before a formula. In some countries Excel starts a cell at each semicolon.
-fn defuse(cell: &str) -> Cow<'_, str> {
+pub(super) fn defuse(cell: &str) -> Cow<'_, str> {
     if !cell.contains(FORMULA_STARTS) {
         return cell.into();
     }

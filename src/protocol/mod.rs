@@ -1,12 +1,13 @@
 //! The words: what a line from the player means, and how each reply is written.
 //!
-//! No reply repeats what the player typed, so a code typed at the wrong prompt goes nowhere.
+//! What a player typed is kept or repeated only through `mask`, so a stray code goes nowhere.
 
 mod command;
 mod error;
 mod goodbye;
 pub(crate) mod input;
 pub(crate) mod line;
+pub(crate) mod mask;
 pub(crate) mod phrase;
 mod prompt;
 #[cfg(feature = "store")]

@@ -108,6 +108,10 @@ impl Host for Connection {
         Instant::now()
     }
 
+    fn address(&self) -> String {
+        self.peer.ip().to_string()
+    }
+
     fn read(&mut self) -> impl Future<Output = Result<Received, Departure>> {
         self.transport.read_line(&self.shared.limits)
     }

@@ -2,7 +2,7 @@
 
 use super::exam::ExamAttempt;
 use super::round::Output;
-use super::{Context, Database, Host, Login, Player, Response};
+use super::{Attempt, Context, Database, Host, Login, Player, Response};
 use crate::game::casino::{Balances, Settlement};
 use crate::game::{Outcome, Record};
 use crate::protocol::{Error, Line};
@@ -38,15 +38,16 @@ impl<H: Host> Context<H> {
         self.request(move |db| db.balances(login)).await.map(Some)
     }
 
-    pub(super) async fn open_exam(&mut self) -> Result<Option<u32>, Error> {
+    pub(super) async fn open_exam(&mut self) -> Result<Option<Attempt>, Error> {
         let Some(login) = self.login() else { return Ok(None) };
-        self.request(move |db| db.open_exam(login)).await.map(Some)
+        let address = self.host.address();
+        self.request(move |db| db.open_exam(login, address)).await.map(Some)
     }
 
     pub(super) async fn save_exam(&mut self, exam: &ExamAttempt) -> Result<(), Error> {
-        let Some((login, number)) = self.login().zip(exam.number) else { return Ok(()) };
+        let Some((login, attempt)) = self.login().zip(exam.recorded.clone()) else { return Ok(()) };
         let rounds = exam.marked.clone();
-        self.request(move |db| db.save_exam(login, number, &rounds)).await
+        self.request(move |db| db.save_exam(login, &attempt, &rounds)).await
     }
 
     /// A round with a stake is settled in the same step.

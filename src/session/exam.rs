@@ -1,15 +1,16 @@
 //! An attempt at the exam. It deals ordinary rounds, and marks their records.
 
+use super::Attempt;
 use super::classic::ClassicRound;
 use super::round::{Output, Round};
 use super::seek::SeekRound;
 use crate::game::exam::{self, ExamRound};
 use crate::game::{Game, Mistake, Outcome, Record, Rng};
-use crate::protocol::{Dialect, Error, Line};
+use crate::protocol::{Dialect, Error, Line, mask};
 
 pub(super) struct ExamAttempt {
     /// `None` for a guest's practice.
-    pub(super) number: Option<u32>,
+    pub(super) recorded: Option<Attempt>,
     pub(super) marked: Vec<Record>,
     undealt: Vec<ExamRound>,
     /// A line that could not be used, and so lost the present round.
@@ -19,19 +20,19 @@ pub(super) struct ExamAttempt {
 }
 
 impl ExamAttempt {
-    pub(super) fn open(number: Option<u32>, out: &mut dyn Output) -> Box<Self> {
-        let seeded = number.map(|_| std::mem::replace(out.rng(), Rng::unpredictable()));
-        if number.is_none() {
+    pub(super) fn open(recorded: Option<Attempt>, out: &mut dyn Output) -> Box<Self> {
+        let seeded = recorded.as_ref().map(|_| std::mem::replace(out.rng(), Rng::unpredictable()));
+        if recorded.is_none() {
             out.say(Line::ExamNotRecorded);
         }
         let undealt = exam::rounds(out.rng());
-        Box::new(Self { number, marked: Vec::new(), undealt, unusable: None, seeded })
+        Box::new(Self { recorded, marked: Vec::new(), undealt, unusable: None, seeded })
     }
 
     /// Opens the next round, or else says the score.
     pub(super) fn deal(&mut self, out: &mut dyn Output) -> Option<Box<dyn Round>> {
         let Some(round) = self.undealt.pop() else {
-            if self.number.is_none() {
+            if self.recorded.is_none() {
                 out.say(Line::ExamNotRecorded);
             }
             out.say(Line::ExamScore(exam::score(&self.marked)));
@@ -80,6 +81,7 @@ impl ExamAttempt {
     }
 
     pub(super) fn mark(&mut self, round: &mut Record) {
+        round.line = self.unusable.as_deref().map(mask::excerpt);
         round.mistake = match (self.unusable.take().map(|line| line.parse()), round.game) {
             (Some(Ok(stray)), Game::Seek) => Some(Mistake::in_guesses(round, Some(stray))),
             (Some(_), _) => Some(Mistake::UnusableLine),

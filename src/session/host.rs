@@ -16,6 +16,11 @@ pub(crate) trait Host {
 
     fn now(&self) -> Instant;
 
+    /// Where the player is, for the record of an exam.
+    fn address(&self) -> String {
+        "this terminal".into()
+    }
+
     /// Ends the reply, and gets the player's next line.
     fn read(&mut self) -> impl Future<Output = Result<Received, Departure>> + Send;
 
@@ -49,10 +54,19 @@ pub(crate) trait Accounts {
 
 pub(crate) trait Results {
     fn save_round(&self, login: Login, round: &Record) -> Response<()>;
-    /// Returns the attempt's number. It counts from here, before its first round is shown.
-    fn open_exam(&self, login: Login) -> Response<u32>;
+    /// The attempt counts from here, before its first round is shown.
+    fn open_exam(&self, login: Login, address: String) -> Response<Attempt>;
     /// `rounds` are all of the attempt so far.
-    fn save_exam(&self, login: Login, attempt: u32, rounds: &[Record]) -> Response<()>;
+    fn save_exam(&self, login: Login, attempt: &Attempt, rounds: &[Record]) -> Response<()>;
+}
+
+/// A recorded attempt at the exam.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Attempt {
+    pub(crate) number: u32,
+    /// In Unix milliseconds.
+    pub(crate) started: i64,
+    pub(crate) address: String,
 }
 
 /// Proof of who is playing. It lapses when the player's code is replaced.

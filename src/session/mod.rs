@@ -187,9 +187,9 @@ impl<H: Host> Session<H> {
                 self.play_as(player.ok_or(Error::WrongCode)?).await?;
             }
             (_, Command::Exam) => {
-                let number = cx.open_exam().await?;
+                let recorded = cx.open_exam().await?;
                 self.end_round().await?;
-                let exam = ExamAttempt::open(number, &mut self.cx);
+                let exam = ExamAttempt::open(recorded, &mut self.cx);
                 self.deal(exam);
             }
             (_, Command::Quit) => self.departure = Some(Departure::Quit),

@@ -1,4 +1,4 @@
-//! Players and their chips. All chips plus the pool always equal all grants plus the first 10,000.
+//! Players and their chips. A bet only moves chips between a player and the pool.
 
 use rusqlite::{Connection, OptionalExtension, params};
 
@@ -23,15 +23,20 @@ impl Accounts for Store {
                 return Err(refusals::NAME_IS_CODE.into());
             }
         }
-        if db.exists("SELECT 1 FROM players WHERE name_key = ?", [name.key()])? {
+        if db.exists("SELECT 1 FROM players WHERE name_key = ? AND NOT removed", [name.key()])? {
             return Err(refusals::NAME_TAKEN.into());
         }
-        // No player is ever deleted, so ids count them.
-        if db.exists("SELECT 1 FROM players WHERE id = ?", [MAX_CHOSEN_NAMES])? {
+        let (names,): (i64,) = db.one("SELECT count(*) FROM players WHERE NOT enrolled", [])?;
+        if names >= MAX_CHOSEN_NAMES {
             return Err(refusals::TOO_MANY_PLAYERS.into());
         }
         let code = LoginCode::random();
-        self.add_player(&name, code, false)?;
+        // An id may be used again, so a random code number keeps an old login from fitting.
+        db.run(
+            "INSERT INTO players (name, name_key, enrolled, code_hash, code_number, chips, grants)
+             VALUES (?1, ?2, 0, ?3, random() >> 1, ?4, ?4)",
+            params![name.as_str(), name.key(), code.hash(), GRANT],
+        )?;
         let code = code.to_string();
         Ok((self.log_in(&code)?.ok_or("a new player is missing")?, code))
     }
@@ -55,15 +60,15 @@ impl Accounts for Store {
 
     fn scores(&self, viewer: Option<Login>) -> Response<Vec<(String, i64)>> {
         self.check_may_see_names(viewer)?;
-        let sql = "SELECT name, chips - grants FROM players WHERE has_bet
+        let sql = "SELECT name, chips - grants FROM players WHERE has_bet AND NOT removed
                    ORDER BY grants - chips, id LIMIT ?";
-        Ok(self.0.rows(sql, [MAX_RANKED])?)
+        Ok(self.db.rows(sql, [MAX_RANKED])?)
     }
 
     fn balances(&self, login: Login) -> Response<Balances> {
         self.check(login)?;
         let sql = "SELECT chips, pool FROM players, house WHERE id = ?";
-        Ok(self.0.one(sql, [login.player]).map(|(chips, pool)| Balances { chips, pool })?)
+        Ok(self.db.one(sql, [login.player]).map(|(chips, pool)| Balances { chips, pool })?)
     }
 
     fn set_balances(&self, login: Login, bet: Settlement) -> Response<()> {
@@ -76,21 +81,6 @@ impl Accounts for Store {
 }
 
 impl Store {
-    /// Returns the new row's id.
-    pub(super) fn add_player(
-        &self,
-        name: &Name,
-        code: LoginCode,
-        enrolled: bool,
-    ) -> rusqlite::Result<i64> {
-        self.writing()?.run(
-            "INSERT INTO players (name, name_key, enrolled, code_hash, chips, grants)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?5)",
-            params![name.as_str(), name.key(), enrolled, code.hash(), GRANT],
-        )?;
-        Ok(self.0.last_insert_rowid())
-    }
-
     /// The lock comes first, so that the login cannot lapse between the check and the write.
     pub(super) fn writing_as(&self, login: Login) -> Response<&Connection> {
         let db = self.writing()?;
@@ -103,7 +93,7 @@ impl Store {
 
     fn is_valid(&self, login: Login) -> rusqlite::Result<bool> {
         let sql = "SELECT 1 FROM players WHERE id = ? AND code_number = ?";
-        self.0.exists(sql, [login.player, login.code_number])
+        self.db.exists(sql, [login.player, login.code_number])
     }
 
     fn check_may_see_names(&self, viewer: Option<Login>) -> Response<()> {
@@ -116,7 +106,7 @@ impl Store {
 
     fn owner_of(&self, code: LoginCode) -> rusqlite::Result<Option<Player>> {
         let sql = "SELECT id, code_number, name FROM players WHERE code_hash = ?";
-        let row = self.0.one(sql, [code.hash()]).optional()?;
+        let row = self.db.one(sql, [code.hash()]).optional()?;
         Ok(row.map(|(player, code_number, name)| Player {
             login: Login { player, code_number },
             name,
@@ -124,6 +114,6 @@ impl Store {
     }
 
     fn has_roster(&self) -> rusqlite::Result<bool> {
-        self.0.exists("SELECT 1 FROM players WHERE enrolled", [])
+        self.db.exists("SELECT 1 FROM players WHERE enrolled AND NOT removed", [])
     }
 }

@@ -1,176 +1,188 @@
-//! Where the database lives, and how it is made, checked, migrated and kept private.
+//! Where the database lives, and how it is made, checked, migrated and opened.
 
 use std::fs::{self, File, TryLockError};
-use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, ErrorCode, OpenFlags};
+use rusqlite::{Connection, OpenFlags};
 use rusqlite_migration::{M, Migrations};
 
-use super::{Sql, Store};
+use super::error::Cause;
+use super::files::{self, DATABASE, NEW_DATABASE, SERVER_LOCK, TURN_LOCK, WAL, WAL_INDEX};
+use super::{Health, Sql, Store, StoreError};
 
-pub(super) const DATABASE_FILE: &str = "guessd.db";
-const LOCK_FILE: &str = "guessd.lock";
-const SETUP_LOCK_FILE: &str = "guessd.setup";
 /// "gues" in the file's header, as the first migration writes it.
 const APPLICATION_ID: i64 = 1_735_746_931;
-const MIGRATIONS: &[M<'_>] = &[M::up(include_str!("schema-1.sql"))];
+const MIGRATIONS: &[M<'_>] =
+    &[M::up(include_str!("schema-1.sql")), M::up(include_str!("schema-2.sql"))];
+pub(super) const FORMAT: i64 = MIGRATIONS.len() as i64;
 /// How long to wait for another process's write, such as a roster import.
-const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
+pub(super) const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// Why a data folder cannot be used.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot use {}", path.display())]
-pub struct StoreError {
-    path: PathBuf,
-    #[source]
-    cause: Cause,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub(super) enum Cause {
-    #[error("another guessd server is using it; stop that one, or choose another data folder")]
-    InUse,
-    #[error(
-        "its database is damaged, and was left as it is; restore a backup, or choose another data folder"
-    )]
-    Damaged,
-    #[error("its database is from a newer guessd, and was left as it is; upgrade guessd")]
-    TooNew,
-    #[error(
-        "its {DATABASE_FILE} is not guessd's, and was left as it is; choose another data folder"
-    )]
-    Foreign,
-    #[error("{0}; choose a data folder that you can write to")]
-    Io(#[from] io::Error),
-    #[error(transparent)]
-    Database(rusqlite::Error),
-    #[error(transparent)]
-    Migration(#[from] rusqlite_migration::Error),
-}
-
-impl From<rusqlite::Error> for Cause {
-    fn from(error: rusqlite::Error) -> Self {
-        match error.sqlite_error_code() {
-            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::Damaged,
-            _ => Self::Database(error),
-        }
-    }
+#[derive(Clone, Debug)]
+pub(crate) struct DataDir {
+    pub(super) location: Location,
+    pub(crate) health: Arc<Health>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum DataDir {
+pub(super) enum Location {
     Folder(PathBuf),
-    /// Lasts while a connection to it is open. The number keeps one process's stores apart.
+    /// Lasts while a connection to it is open. The number keeps one process's databases apart.
     Memory(u64),
 }
 
 impl DataDir {
+    pub(crate) fn new(folder: PathBuf) -> Self {
+        Self { location: Location::Folder(folder), health: Arc::default() }
+    }
+
     pub(crate) fn in_memory() -> Self {
-        static STORES: AtomicU64 = AtomicU64::new(0);
-        Self::Memory(STORES.fetch_add(1, Ordering::Relaxed))
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        let location = Location::Memory(COUNT.fetch_add(1, Ordering::Relaxed));
+        Self { location, health: Arc::default() }
     }
 
-    /// Keeps other servers out for as long as the returned file is open.
-    pub(crate) fn claim(&self) -> Result<Option<File>, StoreError> {
-        let Self::Folder(folder) = self else { return Ok(None) };
-        self.attempt(|| {
-            let lock = private_file(folder, LOCK_FILE)?;
-            match lock.try_lock() {
-                Ok(()) => Ok(Some(lock)),
-                Err(TryLockError::WouldBlock) => Err(Cause::InUse),
-                Err(TryLockError::Error(error)) => Err(error.into()),
+    /// Opens the database to read and write, or makes it. A server also gets the folder's lock.
+    pub(super) fn open_writable(&self, to_serve: bool) -> Result<(Store, Option<File>), Cause> {
+        let folder = match &self.location {
+            Location::Folder(folder) => folder,
+            Location::Memory(number) => {
+                let mut db =
+                    prepare(Connection::open(format!("file:/guessd-{number}?vfs=memdb"))?)?;
+                migrate(&mut db)?;
+                return Ok((Store { db, turn_lock: None }, None));
             }
-        })
-    }
-
-    /// Opens the database after checking all of it, or makes it.
-    pub(crate) fn open_or_create(&self) -> Result<Store, StoreError> {
-        self.attempt(|| {
-            let Self::Folder(folder) = self else { return self.connect(None) };
-            // Or a server and an import that start together would both make the tables.
-            let setting_up = private_file(folder, SETUP_LOCK_FILE)?;
-            setting_up.lock()?;
-            let existed = folder.join(DATABASE_FILE).try_exists()?;
-            private_file(folder, DATABASE_FILE)?;
-            self.connect(existed.then_some(true))
-        })
-    }
-
-    pub(super) fn connect(&self, check_every_page: Option<bool>) -> Result<Store, Cause> {
-        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let mut db = match self {
-            Self::Folder(folder) => {
-                // Absolute, or SQLite would take a folder named `file:...` for a URI.
-                Connection::open_with_flags(std::path::absolute(folder.join(DATABASE_FILE))?, flags)
-            }
-            Self::Memory(number) => Connection::open(format!("file:/guessd-{number}?vfs=memdb")),
-        }?;
-        db.busy_timeout(BUSY_TIMEOUT)?;
+        };
+        let turn_lock = files::open_private(folder, TURN_LOCK)?;
+        turn_lock.lock()?;
+        let server_lock = to_serve.then(|| lock_folder(folder)?.ok_or(Cause::InUse)).transpose()?;
+        if !folder.join(DATABASE).try_exists()? {
+            create(folder)?;
+        }
+        files::restrict(&folder.join(DATABASE));
+        let mut db = connect(folder, "mode=rw")?;
         // Even closing writes to a database, unless told not to.
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
-        check_every_page.map_or(Ok(()), |every_page| check(&db, every_page))?;
+        if format_of(&db)? < FORMAT && !to_serve {
+            lock_folder(folder)?.ok_or(Cause::OlderServer)?;
+        }
+        if db.one::<(String,)>("PRAGMA quick_check(1)", [])?.0 != "ok" {
+            return Err(Cause::Damaged);
+        }
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
-        db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")?;
-        // Or a statement is compiled afresh each time that its parameters change.
-        db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
-        db.set_prepared_statement_cache_capacity(64);
-        Migrations::from_slice(MIGRATIONS).to_latest(&mut db)?;
-        Ok(Store(db))
+        // Only with `fullfsync` does macOS really write to the disk.
+        db.execute_batch(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON",
+        )?;
+        migrate(&mut db)?;
+        turn_lock.unlock()?;
+        Ok((Store { db, turn_lock: Some(turn_lock) }, server_lock))
     }
 
-    pub(super) fn attempt<T>(
-        &self,
-        work: impl FnOnce() -> Result<T, Cause>,
-    ) -> Result<T, StoreError> {
-        work().map_err(|cause| match self {
-            Self::Folder(folder) => StoreError { path: folder.clone(), cause },
-            Self::Memory(_) => StoreError { path: "memory".into(), cause },
-        })
+    /// Opens the database in whatever format it has, and changes nothing in the folder.
+    pub(super) fn open_unchanged(&self) -> Result<Store, Cause> {
+        let Location::Folder(folder) = &self.location else {
+            return Ok(self.open_writable(false)?.0);
+        };
+        let turn_lock =
+            File::open(folder.join(TURN_LOCK)).ok().filter(|it| it.lock_shared().is_ok());
+        if !folder.join(DATABASE).try_exists()? {
+            return Err(Cause::Missing);
+        }
+        // SQLite makes side files even to read, unless promised that nobody writes meanwhile.
+        let has_wal = fs::metadata(folder.join(WAL)).is_ok_and(|wal| wal.len() > 0);
+        let is_at_rest = !has_wal && !folder.join(WAL_INDEX).exists();
+        let db = connect(folder, if is_at_rest { "mode=ro&immutable=1" } else { "mode=ro" })?;
+        format_of(&db)?;
+        Ok(Store { db, turn_lock: turn_lock.filter(|_| is_at_rest) })
+    }
+
+    /// The same in today's format: an older database is migrated in a temporary copy.
+    pub(super) fn open_read_only(&self) -> Result<Store, Cause> {
+        let store = self.open_unchanged()?;
+        if format_of(&store.db)? == FORMAT {
+            return Ok(store);
+        }
+        let mut db = prepare(Connection::open("")?)?;
+        rusqlite::backup::Backup::new(&store.db, &mut db)?.run_to_completion(
+            i32::MAX,
+            Duration::ZERO,
+            None,
+        )?;
+        migrate(&mut db)?;
+        db.execute_batch("PRAGMA query_only = ON")?;
+        Ok(Store { db, turn_lock: None })
+    }
+
+    pub(super) fn error(&self, cause: impl Into<Cause>) -> StoreError {
+        let path = match &self.location {
+            Location::Folder(folder) => folder.clone(),
+            Location::Memory(_) => "memory".into(),
+        };
+        StoreError { path, cause: cause.into() }
     }
 }
 
-/// Whether this is a sound database of guessd's, in a format that is known.
-fn check(db: &Connection, every_page: bool) -> Result<(), Cause> {
+/// `None` if a server has the lock.
+fn lock_folder(folder: &Path) -> Result<Option<File>, Cause> {
+    let lock = files::open_private(folder, SERVER_LOCK)?;
+    match lock.try_lock() {
+        Ok(()) => Ok(Some(lock)),
+        Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(error)) => Err(error.into()),
+    }
+}
+
+fn create(folder: &Path) -> Result<(), Cause> {
+    // Side files without their database would be replayed onto the new one.
+    for leftover in [WAL, WAL_INDEX, NEW_DATABASE] {
+        let _ = fs::remove_file(folder.join(leftover));
+    }
+    files::open_private(folder, NEW_DATABASE)?;
+    let mut db = Connection::open(uri(&folder.join(NEW_DATABASE))?)?;
+    db.execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")?;
+    migrate(&mut db)?;
+    drop(db);
+    Ok(files::install_database(folder)?)
+}
+
+fn connect(folder: &Path, options: &str) -> Result<Connection, Cause> {
+    let flags = OpenFlags::default() - OpenFlags::SQLITE_OPEN_CREATE;
+    prepare(Connection::open_with_flags(
+        format!("{}?{options}", uri(&folder.join(DATABASE))?),
+        flags,
+    )?)
+}
+
+/// Every byte is escaped, so that no folder's name can pass for an option.
+pub(super) fn uri(file: &Path) -> std::io::Result<String> {
+    let bytes = std::path::absolute(file)?.into_os_string().into_encoded_bytes();
+    Ok(format!("file:{}", String::from_iter(bytes.iter().map(|byte| format!("%{byte:02x}")))))
+}
+
+fn prepare(db: Connection) -> Result<Connection, Cause> {
+    db.busy_timeout(BUSY_TIMEOUT)?;
+    // Or a statement is compiled afresh each time that its parameters change.
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
+    db.set_prepared_statement_cache_capacity(64);
+    Ok(db)
+}
+
+fn migrate(db: &mut Connection) -> Result<(), Cause> {
+    Ok(Migrations::from_slice(MIGRATIONS).to_latest(db)?)
+}
+
+/// Refuses a database that is not guessd's, or is in a format that is not known.
+fn format_of(db: &Connection) -> Result<i64, Cause> {
     let number = |sql| db.one(sql, []).map(|(number,): (i64,)| number);
-    let is_sound = || db.one("PRAGMA quick_check(1)", []).map(|(found,): (String,)| found == "ok");
-    if number("SELECT count(*) FROM sqlite_schema")? == 0 {
-        Err(Cause::Damaged)
-    } else if number("PRAGMA application_id")? != APPLICATION_ID {
-        Err(Cause::Foreign)
-    } else if number("PRAGMA user_version")? > MIGRATIONS.len() as i64 {
-        Err(Cause::TooNew)
-    } else if every_page && !is_sound()? {
-        Err(Cause::Damaged)
-    } else {
-        Ok(())
+    match number("PRAGMA user_version")? {
+        _ if number("SELECT count(*) FROM sqlite_schema")? == 0 => Err(Cause::Damaged),
+        _ if number("PRAGMA application_id")? != APPLICATION_ID => Err(Cause::Foreign),
+        format if format > FORMAT => Err(Cause::TooNew),
+        format => Ok(format),
     }
-}
-
-/// Opens or makes a file that only its owner can read. SQLite gives its side files the same mode.
-pub(super) fn private_file(folder: &Path, name: &str) -> io::Result<File> {
-    fs::create_dir_all(folder)?;
-    // A folder that holds other things, such as a home folder, is not ours to close.
-    let ours = |entry: fs::DirEntry| entry.file_name().to_string_lossy().starts_with("guessd.");
-    if fs::read_dir(folder)?.flatten().all(ours) {
-        restrict(folder, 0o700)?;
-    }
-    let path = folder.join(name);
-    let file = File::options().append(true).create(true).open(&path)?;
-    restrict(&path, 0o600)?;
-    Ok(file)
-}
-
-#[cfg(unix)]
-fn restrict(path: &Path, mode: u32) -> io::Result<()> {
-    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode))
-}
-
-/// Elsewhere a file takes the access list of the folder that it is in.
-#[cfg(not(unix))]
-fn restrict(_: &Path, _: u32) -> io::Result<()> {
-    Ok(())
 }

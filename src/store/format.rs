@@ -24,6 +24,8 @@ pub(super) struct StoredRound {
     mistake: Option<Named<Mistake>>,
     #[serde(default, skip_serializing_if = "is_default")]
     resumed: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    line: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -75,6 +77,7 @@ impl From<&Record> for StoredRound {
             clashing: round.clashing.iter().map(|turn| turn.number).collect(),
             mistake: round.mistake.map(Named),
             resumed: round.resumed,
+            line: round.line.clone(),
         }
     }
 }
@@ -101,6 +104,7 @@ impl TryFrom<StoredRound> for Record {
             stake: round.stake,
             mistake: round.mistake.map(|mistake| mistake.0),
             resumed: round.resumed,
+            line: round.line,
             automatic: false,
         })
     }

@@ -5,10 +5,10 @@ use rusqlite::params;
 use super::format::StoredRound;
 use super::{Sql, Store, now};
 use crate::game::{Outcome, Record, exam};
-use crate::session::{Login, Response, Results};
+use crate::session::{Attempt, Login, Response, Results};
 
 const KEPT_ROUNDS: i64 = 200;
-/// The latest attempts that are kept beside the best one.
+/// The latest attempts that are kept, beside each that beat all before it.
 const KEPT_EXAMS: u32 = 5;
 
 impl Results for Store {
@@ -44,18 +44,18 @@ impl Results for Store {
         Ok(())
     }
 
-    fn open_exam(&self, login: Login) -> Response<u32> {
+    fn open_exam(&self, login: Login, address: String) -> Response<Attempt> {
         let db = self.writing_as(login)?;
         db.run(
             "UPDATE players SET exam_attempts = exam_attempts + 1 WHERE id = ?",
             [login.player],
         )?;
-        let (attempt,) =
-            db.one("SELECT exam_attempts FROM players WHERE id = ?", [login.player])?;
-        self.save_exam(login, attempt, &[]).map(|()| attempt)
+        let (number,) = db.one("SELECT exam_attempts FROM players WHERE id = ?", [login.player])?;
+        let attempt = Attempt { number, started: now(), address };
+        self.save_exam(login, &attempt, &[]).map(|()| attempt)
     }
 
-    fn save_exam(&self, login: Login, attempt: u32, rounds: &[Record]) -> Response<()> {
+    fn save_exam(&self, login: Login, attempt: &Attempt, rounds: &[Record]) -> Response<()> {
         let db = self.writing_as(login)?;
         let (score, ended) = (exam::score(rounds), now());
         let mistake = rounds.iter().rev().find_map(|round| round.mistake);
@@ -72,14 +72,17 @@ impl Results for Store {
             ],
         )?;
         let detail = serde_json::to_string(&Vec::from_iter(rounds.iter().map(StoredRound::from)))?;
+        let Attempt { number, started, address } = attempt;
         db.run(
-            "INSERT OR REPLACE INTO exams VALUES (?, ?, ?, ?, ?)",
-            params![login.player, attempt, ended, score as i64, detail],
+            "INSERT OR REPLACE INTO exams VALUES (?, ?, ?, ?, ?, ?, ?)",
+            params![login.player, number, ended, score as i64, detail, started, address],
         )?;
+        // Whatever the deadline, the attempt that decides the grade is still there.
         db.run(
-            "DELETE FROM exams WHERE player = ?1 AND attempt <= ?2 AND attempt <>
-             (SELECT attempt FROM exams WHERE player = ?1 ORDER BY score DESC, attempt LIMIT 1)",
-            [login.player, attempt.saturating_sub(KEPT_EXAMS).into()],
+            "DELETE FROM exams AS this WHERE player = ?1 AND attempt <= ?2 AND EXISTS (
+                 SELECT 1 FROM exams WHERE player = ?1 AND attempt < this.attempt
+                     AND started <= this.started AND score >= this.score)",
+            [login.player, number.saturating_sub(KEPT_EXAMS).into()],
         )?;
         Ok(())
     }

@@ -27,17 +27,17 @@ impl Web {
         Self { origin: link.split_once("/?token=").unwrap().0.into(), link }
     }
 
-    fn request(&self, path: &str, cookie: &str) -> Response<ureq::Body> {
+    pub(crate) fn request(&self, path: &str, cookie: &str) -> Response<ureq::Body> {
         let request = ureq::get(format!("{}{path}", self.origin)).header("Cookie", cookie).config();
         let request = request.proxy(None).max_redirects(0).http_status_as_error(false);
         request.timeout_global(Some(TIMEOUT)).build().call().unwrap()
     }
 
-    fn text(&self, path: &str, cookie: &str) -> String {
+    pub(crate) fn text(&self, path: &str, cookie: &str) -> String {
         self.request(path, cookie).into_body().read_to_string().unwrap()
     }
 
-    fn cookie(&self) -> String {
+    pub(crate) fn cookie(&self) -> String {
         let welcome = self.request(&self.link[self.origin.len()..], "");
         assert_eq!(welcome.headers()["location"], "/");
         welcome.headers()["set-cookie"].to_str().unwrap().split(';').next().unwrap().into()

@@ -46,9 +46,8 @@ async fn a_class_of_thirty_goes_from_canvas_export_to_canvas_upload() {
     futures::future::join_all(codes.iter().enumerate().map(sit)).await;
     assert_eq!(server.folder.import(&export).unwrap().len(), 0);
 
-    let grade = |seat| part(seat).map_or(String::new(), |(_, score, _)| score.to_string());
-    let grades: String =
-        (0..30).map(|seat| format!("{},{}\n", canvas_cells(seat), grade(seat))).collect();
+    let grade = |seat| part(seat).map(|(_, score, _)| format!("{},{score}\n", canvas_cells(seat)));
+    let grades: String = (0..30).filter_map(grade).collect();
     assert_eq!(
         server
             .folder
@@ -63,7 +62,13 @@ async fn a_class_of_thirty_goes_from_canvas_export_to_canvas_upload() {
         (plain.len(), &*plain[0]["latest_mistake"], &*plain[29]["last_seen"]),
         (31, "high and low swapped", "")
     );
-    assert!(server.folder.run(&["history", "Ana Núñez3"], "").unwrap_err().contains("503, 504"));
+    assert!(
+        server
+            .folder
+            .run(&["history", "Ana Núñez3"], "")
+            .unwrap_err()
+            .contains("(504, 0004, ana4)")
+    );
     assert!(server.folder.run(&["history", "0003"], "").unwrap().contains("9 of 10"));
 }
 

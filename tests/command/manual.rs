@@ -62,6 +62,8 @@ fn every_subcommand_has_an_example_and_every_flag_a_variable_and_a_row() {
         "roster",
         "roster import",
         "roster reset",
+        "roster remove",
+        "backup",
         "gradebook",
         "history",
         "completions",

@@ -27,8 +27,7 @@ fn every_way_of_saving_gives_the_same_class() {
         "LastName,FirstName,ID,SIS User ID,SIS Login ID,Integration ID,Section\nPoints\u{a0}Possible,,,,,,\n\
          Müller,Zoë,007,s1,,,A\nGarcía,José,12,,,,A\nGarcía,José,12,,,,B\nStudent,Test,99,,,,A\n",
     ];
-    let windows = encoding_rs::WINDOWS_1252.encode(clean).0;
-    for roster in texts.map(str::as_bytes).into_iter().chain([&utf16[..], &windows]) {
+    for roster in texts.map(str::as_bytes).into_iter().chain([&utf16[..]]) {
         let class = import(roster);
         assert_eq!(
             class.as_deref(),
@@ -44,7 +43,7 @@ fn in_a_bare_list_a_comma_is_part_of_the_name() {
     for list in [
         "Doe, Jane\n王芳\n",
         "\n\"Doe, Jane\"\n\n王芳",
-        "Name\nDoe,Jane\n王芳,\n",
+        "Name\nDoe, Jane\n王芳,\n",
         "1. Doe, Jane\n• 王芳",
     ] {
         assert_eq!(import(list).as_deref(), Ok("Doe, Jane= | 王芳="), "{list}");
@@ -52,22 +51,78 @@ fn in_a_bare_list_a_comma_is_part_of_the_name() {
 }
 
 #[test]
-fn names_and_ids_are_not_taken_for_something_else() {
-    let western = |text| encoding_rs::WINDOWS_1252.encode(text).0;
+fn each_systems_export_gives_its_students_however_it_is_saved() {
     for (roster, class) in [
-        (&b"Adams, Amy\nFirst, Ruth\n"[..], "Adams, Amy= | First, Ruth="),
-        (b"First name,Last name\nAli,Ben Ali\n", "Ben Ali, Ali="),
-        (b"Name,First name\nJane Doe,Jane\nRoe,Ann\n", "Jane Doe= | Roe, Ann="),
-        (b"Name,Course ID,Banner ID\nAda,9,#007\nBob,9,N/A\nCy,9,N/A\n", "Ada=007 | Bob= | Cy="),
-        (b"Name,ID,Email\nLi,1,li@example.org\nLi,2,li@example.org\n", "Li=1 | Li=2"),
-        (b"Name,Username\nAda,ada\nProf,prof_previewuser\n", "Ada=ada"),
-        (&western("Hélène Roy\nAnaïs\n"), "Hélène Roy= | Anaïs="),
+        ("Name,User ID\nJo Ng,JNg\n", "Jo Ng=JNg"),
+        ("First name,Last name\nAli,Ben Ali\n", "Ben Ali, Ali="),
+        ("Name,Vorname,Matrikelnummer\nWolf,Udo,7\n", "Wolf, Udo=7"),
+        ("Prénom,Nom de famille,Numéro d’identification\nLéa,Roy,7\n", "Roy, Léa=7"),
+        ("Name,Course ID,Banner ID\nAda,9,#007\nBob,9,N/A\nCy,9,N/A\n", "Ada=007 | Bob= | Cy="),
+        ("Name,ID,Email\nLi,1,li@example.org\nLi,2,li@example.org\n", "Li=1 | Li=2"),
+        ("Name,Username\nAda,ada\nProf,prof_previewuser\n", "Ada=ada"),
+        ("Student Name,Student ID,Student SIS ID\nJo Ng,51,S7\n", "Jo Ng=51"),
         (
-            &encoding_rs::WINDOWS_1251.encode("Иванова Мария\nПетров Сергей\n").0,
-            "Иванова Мария= | Петров Сергей=",
+            "Last Name,First Name,Email,Quiz\nDate,,,Monday\nPoints,,,9\nDate,Kim,k@example.org,\n",
+            "Date, Kim=k@example.org",
         ),
+        ("Name,SID,Role\nJo Ng,7,Student\nPat Roy,,Instructor\nTam Fox,8,TA\n", "Jo Ng=7"),
     ] {
-        assert_eq!(import(roster).as_deref(), Ok(class));
+        let (header, body) = roster.split_once('\n').unwrap();
+        for saved in [
+            roster.to_owned(),
+            roster.replace(',', ";").replace('\n', "\r\n"),
+            roster.replace(',', "\t").replace('\n', "\r"),
+            format!("Spring term,,\n\n{}\n,,\n{body}", header.to_uppercase()),
+        ] {
+            assert_eq!(import(&saved).as_deref(), Ok(class), "{saved}");
+        }
+    }
+    assert_eq!(import("Last, Amy\nFirst, Ruth\n").unwrap(), "Last, Amy= | First, Ruth=");
+}
+
+#[test]
+fn flags_read_any_table_in_any_encoding() {
+    let roster = encoding_rs::WINDOWS_1250.encode("Lab 3\nJméno;Příjmení;Číslo\nJiří;Řehák;7\n").0;
+    let import = |flags: &str| {
+        let args = format!("roster import - {flags}");
+        Folder::new().run(&args.split_whitespace().collect::<Vec<_>>(), &roster)
+    };
+    let error = import("").unwrap_err();
+    assert!(
+        ["row 2", "Pøíjmení", "CSV UTF-8", "--encoding"].iter().all(|it| error.contains(it)),
+        "{error}"
+    );
+    let error = import("--encoding windows-1250").unwrap_err();
+    assert!(error.contains("\"Příjmení\"") && error.contains("--name-column"), "{error}");
+    let flags =
+        "--encoding windows-1250 --name-column příjmení --name-column Jméno --id-column Číslo";
+    assert_eq!(enrolled(rows(&import(flags).unwrap())), "Řehák, Jiří=7");
+}
+
+#[test]
+fn a_roster_past_a_limit_is_refused_in_a_few_words() {
+    for (roster, message) in [
+        (",".repeat(3 << 20), "over 1 MiB"),
+        (format!("Name,ID\nAda{}\n", ",".repeat(20_000)), "16384 columns"),
+        ("a\n".repeat(250_001), "over 250000 rows"),
+        (format!("Name,ID\n{},1\n", "a".repeat(500_000)), "over 200 characters"),
+    ] {
+        let error = import(roster).unwrap_err();
+        assert!(error.contains(message) && error.len() < 300, "{error}");
+    }
+}
+
+#[test]
+fn an_import_says_what_it_read_skipped_and_left_out() {
+    let folder = Folder::new();
+    folder.import("Name,ID\nAda,1\nBob,2\n").unwrap();
+    let mut import = folder.program(GUESSD, &["roster", "import", "-", "--rename"]);
+    let (_, codes, notes) = outputs(&mut import, "Lab\nName,ID,Age\nAda King,1,20\n");
+    assert_eq!(codes, "name,id,code,login,section\n");
+    for note in
+        ["\"Name\", \"ID\".", "row 1 (above", "\"Ada\" to \"Ada King\"", "leaves out 1 enrolled"]
+    {
+        assert!(notes.contains(note), "{notes}");
     }
 }
 
@@ -75,8 +130,7 @@ fn names_and_ids_are_not_taken_for_something_else() {
 fn a_schools_id_is_never_exported_as_canvass() {
     let folder = Folder::new();
     folder.import("Name,ID,Quiz\nPoints Possible,,10\nAda,1001,9\n").unwrap();
-    let upload = folder.run(&["gradebook", "--format", "canvas", "--assignment", "Lab"], "");
-    assert!(upload.unwrap().ends_with("\nAda,,1001,,,\n"));
+    assert_eq!(folder.gradebook()[0]["school_id"], "1001");
 }
 
 #[test]
@@ -91,6 +145,8 @@ fn a_second_import_tells_students_apart_by_their_best_id() {
         (plain("Li,,li@example.org"), plain("Li,,LI@example.org"), Some(0)),
         (plain("Li,,li@example.org"), plain("Li,,li2@example.org"), Some(1)),
         (plain("Li,,li@example.org"), plain("Li,1,"), Some(0)),
+        (plain("Li,1,li@example.org"), plain("Li,1,other@example.org"), None),
+        (plain("Li,1,"), plain("Ada,01,"), None),
         (plain("Li,12,"), plain("Li,12.0,"), Some(0)),
         (plain("O'Neil,,"), plain("O’Neil,,"), Some(0)),
         (plain("Li,1,"), plain("Li,,li@example.org"), Some(0)),
@@ -104,27 +160,33 @@ fn a_second_import_tells_students_apart_by_their_best_id() {
 #[test]
 fn what_is_ambiguous_is_refused_with_its_row_and_changes_nothing() {
     for (roster, message) in [
-        ("Name,ID\nAda,1\n\nDoe, Jane,2\n", "row 4: it has 3 cells"),
-        ("Name,ID\nAda,1\nBob,1\n", "rows 2 and 3 share an ID"),
-        ("Ada\nBob\nada\n", "rows 1 and 3 are both"),
+        ("Name,ID\nAda,1\n\nDoe, Jane,2\n", "row 4: it does not fit"),
+        ("Name,ID\nAda,1\nBob,1\n", "rows 2 and 3: they share an ID"),
+        ("Ada\nBob\nada\n", "rows 1 and 3: both are"),
         ("Name,ID\nAda,1\n,2\n", "row 3: it has no name"),
         ("Name,ID\nAda,1.23457E+11\n", "row 2: a spreadsheet has rounded"),
         ("Name,Note\nAda,\"open\nBob,fine\n", "row 2: a quotation mark"),
-        ("Name,ID\nAda,1\nPrinted on Monday\n", "row 3: \"Printed on Monday\" is one cell"),
-        ("Name,ID\n\u{1b}[31mAda,1\n", "row 2: \"\\u{1b}[31mAda\" holds"),
+        ("Name,ID\nAda,1\nPrinted on Monday\n", "row 3: it does not fit"),
+        ("Name,ID\n\u{1b}[31mAda,1\n", "row 2: \"\\u{1b}[31mAda\" is not plain"),
         ("Name,Score\nAda,1\nTotal,1\n", "row 3: \"Total\" looks like a title or a note"),
         (
             "Name,ID\nAda,1\nBob,2\nPrinted 2026-09-01,\n",
             "row 4: \"Printed 2026-09-01\" looks like",
         ),
         ("Name,ID\nAda,1\n\nName,ID,Email\nCy,3,c@example.org\n", "row 4: a second table"),
-        ("Name,ID,Email\nDoe, Jane,1001\n", "row 2: the ID \"Jane\" looks like part of a name"),
-        ("Nickname,Group\nAda,Red\n", "row 1: \"Nickname\" may be a title"),
-        ("Ada <ada@example.org>\n", "row 1: it holds more than a name"),
+        ("Name,ID,Email\nDoe, Jane,1001\n", "row 2: it does not fit"),
+        ("Nickname,Group\nAda,Red\n", "titles are \"Nickname\", \"Group\""),
+        ("Ada <ada@example.org>\n", "row 1: it is more than a name"),
+        ("Doe,Jane\nRoe,Ann\n", "--name-column"),
+        ("Student, Amy\nRoe, Ann\n", "may be a header or a student"),
+        ("Nombre,Primer apellido\nAna,Ruiz\n", "do not give one whole name"),
+        ("Name,First name\nJane Doe,Jane\n", "do not give one whole name"),
+        ("OrgDefinedId,Username\n#1,#ada\n", "no column holds names"),
+        ("Name,ID,Role\nAda,1,Auditeur\n", "the role \"Auditeur\" is unknown"),
         ("Name,Name\nAda,Lovelace\n", "row 1: two columns"),
-        ("Ada,1001\nBob,1002\n", "row 1: it holds more than a name"),
+        ("Ada,1001\nBob,1002\n", "row 1: it is more than a name"),
         ("CS 101 roster\nAda\nBob\n", "row 1: \"CS 101 roster\" looks like a title"),
-        ("Monday lab\n\nAda\nBob\n", "row 1: \"Monday lab\" may be a title"),
+        ("Monday lab\n\nAda\nBob\n", "row 1 may be a title"),
         ("PK\u{3}\u{4}...", "save it as CSV"),
         ("Name,ID\n", "lists no students"),
     ] {
@@ -144,19 +206,17 @@ async fn importing_again_adds_only_the_new_and_keeps_every_code() {
     for (roster, new) in [
         ("Name,ID\n\"DOE, Jane\",007\nCy,8\n", "Cy=8"),
         ("Name,ID\nJane Doe,7\nCy,9\nBob,\n", "Cy=9"),
-        ("Student,ID,SIS User ID,SIS Login ID,Section\nJane Roe,51,007,jr,A\nDi,8,,di,A\n", "Di=8"),
+        ("Student,ID,SIS User ID,SIS Login ID,Section\nJane Doe,51,007,jr,A\nDi,8,,di,A\n", "Di=8"),
+        ("Student,ID,SIS User ID,Section\nJane Roe,51,,A\n", ""),
         ("name,id,code\nJane Roe,51,\n", ""),
     ] {
         assert_eq!(enrolled(folder.import(roster).unwrap()), new, "{roster}");
     }
-    assert!(folder.import("Cy\n").unwrap_err().contains("row 1: \"Cy\" fits several"));
+    assert!(folder.import("Cy\n").unwrap_err().contains("row 1, \"Cy\": it fits several"));
     assert!(folder.import("Name,ID\nBob,1\nBob,2\n").unwrap_err().contains("rows 2 and 3"));
-    let upload =
-        folder.run(&["gradebook", "--format", "canvas", "--assignment", "Lab"], "").unwrap();
-    assert!(
-        upload.ends_with("10\nJane Roe,51,007,jr,A,\nBob,,,,,\nCy,,8,,,\nCy,,9,,,\nDi,8,,di,A,\n"),
-        "{upload}"
-    );
+    assert_eq!(enrolled(folder.gradebook()), "Jane Roe=51 | Bob= | Cy=8 | Cy=9 | Di=8");
+    assert_eq!(folder.gradebook()[0]["school_id"], "007");
+    assert!(folder.run(&["roster", "remove", "8"], "").unwrap_err().contains("Cy (8), Di (8, di)"));
     let server = folder.serve(&[]);
     let welcome = send(&mut server.connect().await, &format!("/login {}", first[0]["code"])).await;
     assert_eq!(welcome.lines[0], "Welcome, Jane Roe!");

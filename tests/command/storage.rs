@@ -70,7 +70,7 @@ fn reading_a_folder_that_is_not_there_does_not_make_it() {
 #[cfg(target_os = "linux")]
 #[tokio::test]
 async fn on_a_full_disk_a_bet_does_not_count_and_guests_play_on() {
-    let server = Folder::new().serve_after("trap '' XFSZ", &[]);
+    let server = Folder::new().serve(&[]);
     let limit = |bytes| {
         rlimit::prlimit(
             server.pid(),
@@ -110,18 +110,34 @@ fn an_open_server_takes_ten_thousand_names() {
     assert_eq!(["Welcome", "Error [closed]"].map(|word| heard.matches(word).count()), [10_000, 1]);
 }
 
-/// Every released format has a dump here, which is never edited.
-#[tokio::test]
-async fn format_1_opens_whole() {
+/// Every released format has a dump in `fixtures`, which is never edited.
+pub(crate) fn format_1() -> Folder {
     let folder = Folder::new();
     fs::create_dir(folder.path("guessd-data")).unwrap();
     folder.database().execute_batch(include_str!("../fixtures/format-1.sql")).unwrap();
-    assert_eq!(
-        folder.run(&["history", "007"], "").unwrap(),
-        include_str!("../fixtures/format-1.history")
-    );
-    assert_eq!(folder.run(&["gradebook"], "").unwrap(), include_str!("../fixtures/format-1.csv"));
+    folder
+}
+
+#[tokio::test]
+async fn format_1_opens_whole_before_and_after_its_migration() {
+    let folder = format_1();
+    let check = || {
+        let history = folder.run(&["history", "007"], "").unwrap();
+        assert_eq!(history, include_str!("../fixtures/format-1.history"));
+        let gradebook = folder.run(&["gradebook"], "").unwrap();
+        let old = include_str!("../fixtures/format-1.csv");
+        assert!(
+            gradebook.lines().count() == 3
+                && gradebook.lines().zip(old.lines()).all(|(new, old)| new.starts_with(old))
+        );
+        for (due, best) in [("2027-01-02T10:46:15Z", ""), ("2027-01-02T10:46:16Z", "0")] {
+            let gradebook = folder.run(&["gradebook", "--due", due], "").unwrap();
+            assert_eq!(rows(&gradebook)[0]["exam_best"], best);
+        }
+    };
+    check();
     let server = folder.serve(&[]);
+    check();
     let welcome = send(&mut server.connect().await, "/login QEDD-8R4D-0A3Y-S7HE").await;
     assert_eq!(welcome.lines[0], "Welcome, Doe, Jane!");
 }

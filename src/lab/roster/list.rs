@@ -1,54 +1,47 @@
 //! A roster with one name a line.
 
-use anyhow::{Context, Result, ensure};
-use csv::StringRecord;
+use anyhow::{Context, Result, bail};
 
-use super::columns::simplify;
-use super::{RosterRow, Student, cells, rows};
+use super::{Roster, cells, rows, unknown_header};
 
-pub(super) fn read(text: &str) -> Result<Vec<RosterRow>> {
-    let rows: Vec<_> = rows(text, b',').collect();
-    if let [(line, first), (second, _), rest @ ..] = &rows[..] {
-        let stands_apart =
-            second - line > 1 && rest.first().is_some_and(|(third, _)| third - second == 1);
-        ensure!(
-            !stands_apart && !first.iter().any(|cell| simplify(cell).ends_with("name")),
-            "row {line}: {:?} may be a title or a student; put `Name` on a line above the first student",
-            &first[0]
-        );
+const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
+
+/// Reads the lines below line `header`.
+pub(super) fn read(text: &str, header: usize) -> Result<Roster> {
+    let mut roster = Roster { read: "one name a line".into(), ..Roster::default() };
+    for row in rows(text, b',') {
+        let row = row?;
+        let line = Vec::from_iter(&row.cells).join(",");
+        let name = without_marker(line.trim().trim_matches(SEPARATORS));
+        if row.line <= header || name.is_empty() {
+            continue;
+        }
+        // The comma of `Doe, Jane` has a space after it, and the comma of a table has none.
+        let is_spaced =
+            row.filled().count() == 1 || name.split(',').skip(1).all(|it| it.starts_with(' '));
+        let most_commas =
+            1 + usize::from(name.split(',').any(|part| part.trim().len() <= "Jr.".len()));
+        let most_commas =
+            if is_spaced && !name.contains(char::is_numeric) { most_commas } else { 0 };
+        if name.matches(',').count() > most_commas || name.contains([';', '\t', '|', '@']) {
+            let cause = "it is more than a name, and no header above it is known";
+            return Err(unknown_header(row.line, cause, name.split(SEPARATORS)));
+        }
+        let name = cells::name(name).with_context(|| format!("row {}", row.line))?;
+        roster.students.push((row.line, name.into()));
     }
-    let entry = |(line, row): &(usize, StringRecord)| {
-        Ok((*line, student(row).with_context(|| format!("row {line}"))?))
-    };
-    rows.iter().map(entry).collect()
-}
-
-/// A row that is all one name, though the comma of `Doe, Jane` may have split it.
-pub(super) fn student(row: &StringRecord) -> Result<Student> {
-    let parts = row.iter().map(|cell| without_marker(cell).trim_matches([';', '\t']));
-    let parts: Vec<_> = parts.filter(|cell| !cell.is_empty()).collect();
-    let text = parts.join(", ");
-    let is_one_name = match parts.len() {
-        1 => true,
-        2 | 3 if text.contains(char::is_numeric) => false,
-        2 => true,
-        // As in `King, Martin, Jr.`
-        3 => parts.iter().any(|part| part.len() <= "III".len()),
-        _ => false,
-    };
-    ensure!(
-        is_one_name && !text.contains([';', '\t', '|', '@']),
-        "it holds more than a name; leave only names, or add a header with a title for each column, such as `Name,ID`"
-    );
-    let name = cells::name(&text)?;
-    Ok(Student { name, canvas_id: None, school_id: None, login_id: None, section: None })
+    match roster.students[..] {
+        [(line, _), (second, _), (third, _), ..]
+            if header == 0 && second - line > third - second =>
+        {
+            bail!("row {line} may be a title; put `Name` on a line above the first student")
+        }
+        _ => Ok(roster),
+    }
 }
 
 /// Drops the `1.` or the bullet of a typed list.
-fn without_marker(cell: &str) -> &str {
-    let is_marker = |word: &str| match word.strip_suffix(['.', ')']) {
-        Some(number) => number.parse::<u32>().is_ok(),
-        None => ["-", "*", "•"].contains(&word),
-    };
-    cell.split_once([' ', '\t']).filter(|(word, _)| is_marker(word)).map_or(cell, |(_, rest)| rest)
+fn without_marker(line: &str) -> &str {
+    let rest = line.trim_start_matches(char::is_numeric).strip_prefix(['.', ')', '-', '*', '•']);
+    rest.and_then(|rest| rest.strip_prefix([' ', '\t'])).unwrap_or(line).trim()
 }

@@ -3,149 +3,132 @@
 use std::cmp::Reverse;
 
 use anyhow::{Context, Result, bail, ensure};
-use csv::StringRecord;
 
-use super::columns::{Columns, simplify};
-use super::{RosterRow, Student, cells, list, rows};
+use super::cells::{self, quote};
+use super::titles::{self, Columns, KINDS, is_in, simplify};
+use super::{Hints, Roster, Row, list, listing, rows, unknown_header};
+use crate::store::lab::Student;
 
 /// How far down a header is looked for, below titles and notes.
 const MAX_TITLE_ROWS: usize = 30;
-const SEPARATORS: [u8; 4] = *b",;\t|";
+/// Canvas joins all of a student's sections in one cell.
+const MAX_SECTION_CHARS: usize = 2000;
 
-pub(super) struct Header {
-    line: usize,
-    separator: u8,
-    titles: StringRecord,
-    columns: Columns,
-}
+pub(super) struct Header(Row, Columns, u8);
 
 impl Header {
-    /// The first row with several known titles, or else the widest with one.
-    pub(super) fn find(text: &str) -> Option<Self> {
-        let candidates =
-            SEPARATORS.into_iter().flat_map(|separator| Self::candidates(text, separator));
-        candidates.min_by_key(|header| match header.columns.count() {
-            1 => (usize::MAX, Reverse(header.titles.len()), header.line),
-            _ => (header.line, Reverse(header.titles.len()), 0),
-        })
-    }
-
-    fn candidates(text: &str, separator: u8) -> Vec<Self> {
-        let top: Vec<_> = rows(text, separator).take(MAX_TITLE_ROWS).collect();
-        let has_points_row = top.iter().any(|(_, row)| is_points_row(row));
-        let filled = |row: &StringRecord| row.iter().filter(|cell| !cell.is_empty()).count();
-        let candidate = |(place, (line, titles)): (usize, &(usize, StringRecord))| {
-            let columns = Columns::find(titles, has_points_row)?;
-            // One known word proves little: `First, Ruth` may be one more name in a list.
-            let is_like_those_above = filled(titles) > 1
-                && top[..place].iter().any(|(_, row)| filled(row) == filled(titles));
-            (columns.count() > 1 || !is_like_those_above).then(|| Self {
-                line: *line,
-                separator,
-                titles: titles.clone(),
-                columns,
-            })
-        };
-        top.iter().enumerate().filter_map(candidate).collect()
-    }
-
-    pub(super) fn read_table(&self, text: &str) -> Result<Vec<RosterRow>> {
-        if let Some(column) = self.columns.doubled {
-            bail!(
-                "row {}: two columns are called {:?}; rename one",
-                self.line,
-                &self.titles[column]
+    /// The first row with several known titles, or else the widest with one. `None` for a bare list.
+    pub(super) fn find(text: &str, hints: &Hints) -> Result<Option<Self>> {
+        let mut all = Vec::new();
+        for separator in *b",;\t|" {
+            let top =
+                Vec::from_iter(rows(text, separator).map_while(Result::ok).take(MAX_TITLE_ROWS));
+            let labels =
+                Vec::from_iter(top.iter().flat_map(|it| it.filled().take(1).map(simplify)));
+            let columns =
+                |row: &Row| titles::columns(row, &labels, hints).filter(|it| !it.is_empty());
+            all.extend(
+                top.into_iter().filter_map(|row| columns(&row).map(|it| Self(row, it, separator))),
             );
         }
-        let mut entries = Vec::new();
-        for (line, row) in rows(text, self.separator).filter(|&(line, _)| line > self.line) {
-            if let Some(student) = self.student(&row).with_context(|| format!("row {line}"))? {
-                entries.push((line, student));
+        let rank = |Self(row, columns, _): &Self| {
+            (
+                if columns.len() > 1 { row.line } else { usize::MAX },
+                Reverse(row.filled().count()),
+                row.line,
+            )
+        };
+        let Some(Self(row, mut columns, separator)) = all.into_iter().min_by_key(rank) else {
+            let is_named = !hints.name_columns.is_empty() || hints.id_column.is_some();
+            ensure!(!is_named, "no header has the column titles that were given; check them");
+            return Ok(None);
+        };
+        // One known word proves little: `Last, James` is a name, and `Student, Amy` may be one.
+        let is_weak =
+            columns.len() == 1 && row.filled().count() > 1 && hints.name_columns.is_empty();
+        let may_be_list = is_weak && list::read(text, 0).is_ok();
+        let cause = match ["name", "first", "last"].map(|kind| columns.contains_key(kind)) {
+            [false, ..] if may_be_list => return Ok(None),
+            _ if may_be_list => "this may be a header or a student",
+            [false, false, false] => "no column holds names",
+            [_, first, last] if first != last => "the titles do not give one whole name",
+            [_, has_parts, _] => {
+                columns.retain(|&kind, _| kind != "name" || !has_parts);
+                return Ok(Some(Self(row, columns, separator)));
             }
-        }
-        Ok(entries)
+        };
+        Err(unknown_header(row.line, cause, row.filled()))
     }
 
-    fn student(&self, row: &StringRecord) -> Result<Option<Student>> {
-        if *row == self.titles || is_points_row(row) || is_posting_row(row) {
-            return Ok(None);
+    pub(super) fn read(&self, text: &str) -> Result<Roster> {
+        let Self(Row { line, cells: titles }, columns, separator) = self;
+        let used = Vec::from_iter(columns.values().map(|&column| titles[column].trim()));
+        let is_twice = |title: &&&str| titles.iter().filter(|it| it.trim() == **title).count() > 1;
+        if let Some(title) = used.iter().find(is_twice) {
+            bail!("row {line}: two columns are called {}; rename one", quote(title));
         }
-        if self.titles.len() == 1 {
-            return list::student(row).map(Some);
+        let is_list = self.0.filled().count() == 1 && !titles[0].is_empty();
+        let mut roster = if is_list { list::read(text, *line)? } else { Roster::default() };
+        roster.read = format!("the columns {}", listing(used.into_iter().map(quote)));
+        for row in rows(text, *separator) {
+            match row? {
+                row if row.line < *line => roster.skipped.push((row.line, "above the header")),
+                row if row.line == *line || is_list => {}
+                row => self.add(&row, &mut roster).with_context(|| format!("row {}", row.line))?,
+            }
+        }
+        Ok(roster)
+    }
+
+    fn add(&self, row: &Row, roster: &mut Roster) -> Result<()> {
+        let cell = |kind| self.1.get(kind).and_then(|&it| row.cells.get(it)).unwrap_or("").trim();
+        let [whole, first, last, ids @ .., section, role] = KINDS.map(cell);
+        let (has_id, has_both) = (ids != [""; 4], !last.is_empty() && !first.is_empty());
+        let name =
+            if has_both { format!("{last}, {first}") } else { [whole, last, first].concat() };
+        let is_label = !has_id && !has_both && row.filled().take(1).any(|it| is_in("label", it));
+        // Canvas and Blackboard each list an account with which the teacher tries the course.
+        let is_trial = !ids[0].is_empty() && name.len() < 14 && is_in("trial", &name)
+            || ids[2].to_lowercase().ends_with("_previewuser");
+        if is_label || is_trial || is_in("staff", role) || row.cells == self.0.cells {
+            roster.skipped.push((row.line, if is_trial { "a test account" } else { "no student" }));
+            return Ok(());
         }
         self.check_shape(row)?;
-        let columns = self.columns;
-        let cell = |column: Option<usize>| row.get(column?).filter(|cell| !cell.is_empty());
-        let holds = |whole: &str, part| {
-            columns.may_overlap && whole != part && whole.split([' ', ',']).any(|word| word == part)
-        };
-        let name = match (cell(Some(columns.name)), cell(columns.first_name)) {
-            (Some(last), Some(first)) if holds(first, last) => cells::name(first),
-            (Some(last), Some(first)) if !holds(last, first) => {
-                cells::name(&format!("{last}, {first}"))
-            }
-            (Some(whole), _) | (None, Some(whole)) => cells::name(whole),
-            (None, None) => bail!("it has no name; add one, or delete the row"),
-        }?;
-        let id = |column| cells::id(cell(column).unwrap_or_default());
-        let student = Student {
-            name,
-            canvas_id: id(columns.canvas_id)?,
-            school_id: id(columns.school_id)?,
-            login_id: id(columns.login_id)?,
-            section: cell(columns.section).map(cells::printable).transpose()?,
-        };
-        if let Some(id) = student.school_id.as_deref().filter(|id| is_like_a_name(id)) {
-            bail!(
-                "the ID {id:?} looks like part of a name; put quotes around a name that holds a comma"
-            );
-        }
-        Ok((!is_dummy(&student)).then_some(student))
+        let is_student = role.is_empty() || is_in("student", role);
+        ensure!(
+            is_student,
+            "the role {} is unknown; make it Student, or delete the row",
+            quote(role)
+        );
+        let is_named = has_both || !whole.is_empty() || has_id && !name.is_empty();
+        ensure!(is_named, "it has no name, or half of one and no ID; add one, or delete the row");
+        let [canvas, school, login, email] = ids.map(cells::id);
+        let section = (!section.is_empty()).then_some(cells::text(section, MAX_SECTION_CHARS)?);
+        let (ids, section) = ([canvas?, school?, login?, email?], section.map(Into::into));
+        roster.students.push((row.line, Student { name: cells::name(&name)?, ids, section }));
+        Ok(())
     }
 
-    fn check_shape(&self, row: &StringRecord) -> Result<()> {
-        let (separator, width) = (char::from(self.separator), self.titles.len());
-        let holds_a_row = |line: &str| line.matches(separator).count() >= width - 1;
+    fn check_shape(&self, Row { cells, .. }: &Row) -> Result<()> {
+        let (titles, separator) = (&self.0.cells, char::from(self.2));
+        let is_row = |line: &str| line.matches(separator).count() + 1 >= titles.len();
+        let swallows = cells.iter().any(|cell| cell.split('\n').skip(1).any(is_row));
+        ensure!(!swallows, "a quotation mark opens here and swallows the next row; close it");
+        let repeats = self.1.values().filter(|&&it| cells.get(it) == titles.get(it)).count();
+        ensure!(repeats < self.1.len().min(2), "a second table starts here; give it its own file");
+        // In `Doe, Jane` a space and a word follow the comma, as they do not in the header.
+        let is_word =
+            |it: &str| it.starts_with(' ') && !it.contains(char::is_numeric) && !it.contains('@');
+        let is_cut = |&at: &usize| {
+            cells.get(at + 1).is_some_and(is_word) && !titles.get(at + 1).is_some_and(is_word)
+        };
+        let has_extra = cells.iter().skip(titles.len()).any(|cell| !cell.trim().is_empty());
+        let fits = cells.len() > 1 && !has_extra && !self.1.get("name").is_some_and(is_cut);
         ensure!(
-            !row.iter().any(|cell| cell.lines().skip(1).any(holds_a_row)),
-            "a quotation mark opens here and swallows the next row; close it"
-        );
-        ensure!(
-            !row.get(self.columns.name)
-                .is_some_and(|name| name.eq_ignore_ascii_case(&self.titles[self.columns.name])),
-            "a second table starts here; import each from a file of its own"
-        );
-        ensure!(
-            row.iter().skip(width).all(str::is_empty),
-            "it has {} cells, but the header has {width}; put quotes around a name that holds {separator:?}",
-            row.len()
-        );
-        ensure!(
-            row.len() > 1,
-            "{:?} is one cell, but the header has {width}; complete or delete the row",
-            &row[0]
+            fits,
+            "it does not fit the header; quote a name that holds {separator:?}, or delete it"
         );
         Ok(())
     }
-}
-
-fn is_like_a_name(id: &str) -> bool {
-    id.starts_with(char::is_uppercase)
-        && id.ends_with(char::is_lowercase)
-        && !id.contains(char::is_numeric)
-}
-
-/// Canvas and Blackboard each list an account with which the teacher tries the course.
-fn is_dummy(student: &Student) -> bool {
-    (student.canvas_id.is_some() && student.name.key() == "test student")
-        || student.login_id.as_ref().is_some_and(|login| login.ends_with("_previewuser"))
-}
-
-fn is_points_row(row: &StringRecord) -> bool {
-    row.iter().any(|cell| cell.contains(['P', 'p']) && simplify(cell).contains("pointspossible"))
-}
-
-/// Canvas marks hidden grades in a row of their own.
-fn is_posting_row(row: &StringRecord) -> bool {
-    row.iter().all(|cell| cell.is_empty() || cell == "Muted" || cell.starts_with("Manual Posting"))
 }

@@ -1,0 +1,31 @@
+//! `guessd backup`.
+
+use std::path::PathBuf;
+
+use anyhow::Context;
+
+use super::flags::DataFlag;
+use super::output::note;
+
+/// Copy the data folder to a new one, also while the server runs.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  guessd backup backup-week-3")]
+pub(super) struct Backup {
+    /// The folder to make.
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    #[command(flatten)]
+    data: DataFlag,
+}
+
+impl Backup {
+    pub(super) fn run(self) -> anyhow::Result<()> {
+        let name = self.folder.display();
+        self.data
+            .data_dir()
+            .back_up(&self.folder)
+            .with_context(|| format!("no backup was made in {name}"))?;
+        note(format_args!("Backed up to {name}."));
+        Ok(())
+    }
+}
