@@ -65,6 +65,7 @@ fn each_systems_export_gives_its_students_however_it_is_saved() {
             "Last Name,First Name,Email,Quiz\nDate,,,Monday\nPoints,,,9\nDate,Kim,k@example.org,\n",
             "Date, Kim=k@example.org",
         ),
+        ("Quiz,Student,ID,Section\n9,Points Possible,,\n7,Jo Ng,51,A\n", "Jo Ng=51"),
         ("Name,SID,Role\nJo Ng,7,Student\nPat Roy,,Instructor\nTam Fox,8,TA\n", "Jo Ng=7"),
     ] {
         let (header, body) = roster.split_once('\n').unwrap();

@@ -115,7 +115,7 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
 
 /// A title, a sum or a footer must not become a student.
 fn refuse_notes(students: &[(usize, Student)]) -> Result<()> {
-    let has_figures = |name: &str| name.contains(|c: char| c.is_numeric() || c == ':');
+    let has_figures = |name: &str| name.contains(|c: char| c.is_numeric() || ":=".contains(c));
     let with_figures = students.iter().filter(|it| has_figures(it.1.name.as_str())).count();
     for (line, student) in students.iter().filter(|it| it.1.shown_id().is_empty()) {
         let name = student.name.as_str();

@@ -23,8 +23,8 @@ impl Header {
         for separator in *b",;\t|" {
             let top =
                 Vec::from_iter(rows(text, separator).map_while(Result::ok).take(MAX_TITLE_ROWS));
-            let labels =
-                Vec::from_iter(top.iter().flat_map(|it| it.filled().take(1).map(simplify)));
+            let cells = top.iter().flat_map(|row| row.filled().take(20));
+            let labels = Vec::from_iter(cells.filter(|it| is_in("label", it)).map(simplify));
             let columns =
                 |row: &Row| titles::columns(row, &labels, hints).filter(|it| !it.is_empty());
             all.extend(
@@ -86,7 +86,11 @@ impl Header {
         let (has_id, has_both) = (ids != [""; 4], !last.is_empty() && !first.is_empty());
         let name =
             if has_both { format!("{last}, {first}") } else { [whole, last, first].concat() };
-        let is_label = !has_id && !has_both && row.filled().take(1).any(|it| is_in("label", it));
+        let is_label = !has_id
+            && is_in(
+                "label",
+                if name.is_empty() { row.filled().next().unwrap_or("") } else { &name },
+            );
         // Canvas and Blackboard each list an account with which the teacher tries the course.
         let is_trial = !ids[0].is_empty() && name.len() < 14 && is_in("trial", &name)
             || ids[2].to_lowercase().ends_with("_previewuser");
