@@ -12,15 +12,15 @@ public class Starter {
     static BufferedReader in;
     static PrintWriter out;
 
-    /** Reads up to a prompt, which is a line that ends in ':' or '?', or up to the close. */
+    /** Reads up to a prompt, which is a line that ends in ':' or '?', or up to the farewell. */
     static List<String> readReply() throws IOException {
         List<String> lines = new ArrayList<>();
         for (String line; (line = in.readLine()) != null; ) {
             System.out.println(line);
             lines.add(line);
-            if (line.endsWith(":") || line.endsWith("?")) break;
+            if (line.endsWith(":") || line.endsWith("?") || line.equals("Thanks for playing!")) return lines;
         }
-        return lines;
+        throw new EOFException("the server closed the connection before the reply was over");
     }
 
     /** Sends one line and returns the reply. The server waits for the newline. */
@@ -37,13 +37,13 @@ public class Starter {
         return null;
     }
 
-    public static void main(String[] args) throws IOException {
+    public static void main(String[] args) {
         if (args.length < 2) {
             System.err.println("Run it with: java Starter.java HOST PORT [CODE]");
             System.exit(1);
         }
         try (Socket socket = new Socket(args[0], Integer.parseInt(args[1]))) {
-            socket.setSoTimeout(30_000);
+            socket.setSoTimeout(10_000);
             in = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
             out = new PrintWriter(socket.getOutputStream(), true, UTF_8);
             List<String> reply = readReply();
@@ -53,6 +53,9 @@ public class Starter {
                 reply = send(guess > SECRET ? "high" : guess < SECRET ? "low" : "correct");
             }
             send("no");
+        } catch (IOException error) {
+            System.err.println("error: " + error.getMessage());
+            System.exit(1);
         }
     }
 }

@@ -8,25 +8,25 @@ import sys
 from typing import TextIO
 
 SECRET = 42
+TIMEOUT_SECONDS = 10
 
 
-def read_reply(server: TextIO) -> list[str]:
-    """Reads up to a prompt, which is a line that ends in ':' or '?', or up to the close."""
+def read_reply(reader: TextIO) -> list[str]:
+    """Reads up to a prompt, which is a line that ends in ':' or '?', or up to the farewell."""
     lines = []
-    for line in server:
+    while (line := reader.readline()).endswith("\n"):
         lines.append(line.rstrip("\r\n"))
         print(lines[-1])
-        if lines[-1].endswith((":", "?")):
-            break
-    return lines
+        if lines[-1].endswith((":", "?")) or lines[-1] == "Thanks for playing!":
+            return lines
+    raise ConnectionError("the server closed the connection before the reply was over")
 
 
-def send(server: TextIO, line: str) -> list[str]:
+def send(connection: socket.socket, reader: TextIO, line: str) -> list[str]:
     """Sends one line and returns the reply. The server waits for the newline."""
     print(">", line)
-    server.write(line + "\n")
-    server.flush()
-    return read_reply(server)
+    connection.sendall(f"{line}\n".encode())
+    return read_reply(reader)
 
 
 def find_guess(reply: list[str]) -> int | None:
@@ -39,17 +39,21 @@ def find_guess(reply: list[str]) -> int | None:
 def main() -> None:
     if len(sys.argv) < 3:
         sys.exit(__doc__)
-    with socket.create_connection((sys.argv[1], int(sys.argv[2])), timeout=30) as connection:
-        server = connection.makefile("rw", encoding="utf-8")
-        reply = read_reply(server)
+    with socket.create_connection((sys.argv[1], int(sys.argv[2])), TIMEOUT_SECONDS) as connection:
+        # Only for reading: a text file that also writes throws away what it has read ahead.
+        reader = connection.makefile("r", encoding="utf-8")
+        reply = read_reply(reader)
         if len(sys.argv) > 3:
-            reply = send(server, "/login " + sys.argv[3])
+            reply = send(connection, reader, "/login " + sys.argv[3])
         while (guess := find_guess(reply)) is not None:
             # "high" means that the guess is too high.
             answer = "high" if guess > SECRET else "low" if guess < SECRET else "correct"
-            reply = send(server, answer)
-        send(server, "no")
+            reply = send(connection, reader, answer)
+        send(connection, reader, "no")
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except OSError as error:
+        sys.exit(f"error: {error}")

@@ -21,6 +21,10 @@ impl DataDir {
         Self
     }
 
+    pub(crate) fn is_on_disk(&self) -> bool {
+        false
+    }
+
     pub(crate) fn serve(&self) -> Result<(StoreHandle, Option<JoinHandle<()>>), StoreError> {
         Ok((StoreHandle, None))
     }

@@ -113,6 +113,7 @@ impl Metrics {
                 recent.truncate(KEPT_CHEATS - 1);
                 recent.push_front(RecentCheat { at: store::now(), who, turns: turns.clone() });
             }
+            _ => {}
         }
     }
 

@@ -46,8 +46,8 @@ impl Board {
     ) -> Result<(Server, Arc<Self>)> {
         let (listener, mut address) = listener::bind_all(&[address]).context("--web")?.remove(0);
         builder.check()?;
-        let (online, data_dir) = (builder.online.clone(), builder.data_dir.clone());
-        let metrics = Arc::new(Metrics::new(&builder.settings)?);
+        let (online, data_dir) = (builder.lobby.online.clone(), builder.data_dir.clone());
+        let metrics = Arc::new(Metrics::new(&builder.lobby.settings)?);
         let observer = metrics.clone();
         let server = builder.on_event(move |event| observer.observe(event)).start()?;
 

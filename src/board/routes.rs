@@ -35,15 +35,15 @@ const SAFETY_HEADERS: [(HeaderName, &str); 4] = [
 type Shared = State<Arc<Board>>;
 
 /// A fault of the server's, which is logged and not shown.
-struct Fault(anyhow::Error);
+struct Failure(anyhow::Error);
 
-impl<E: Into<anyhow::Error>> From<E> for Fault {
+impl<E: Into<anyhow::Error>> From<E> for Failure {
     fn from(error: E) -> Self {
         Self(error.into())
     }
 }
 
-impl IntoResponse for Fault {
+impl IntoResponse for Failure {
     fn into_response(self) -> Response {
         tracing::error!(target: "guessd", event = "board-failed", error = self.0.to_string());
         (StatusCode::INTERNAL_SERVER_ERROR, "The board failed; the server's log says why.\n")
@@ -74,7 +74,7 @@ pub(super) fn router(board: Arc<Board>) -> Router {
         .with_state(board)
 }
 
-async fn page(State(board): Shared, Query(view): Query<View>) -> Result<Html<String>, Fault> {
+async fn page(State(board): Shared, Query(view): Query<View>) -> Result<Html<String>, Failure> {
     let html = board.read(move |board, db| {
         let parts = Parts::render(board, db, &view)?;
         Ok(Page { view, parts, command: board.command.clone(), only_local: board.only_local }
@@ -105,7 +105,10 @@ struct Download {
     assignment: Option<String>,
 }
 
-async fn download(State(board): Shared, Query(wanted): Query<Download>) -> Result<Response, Fault> {
+async fn download(
+    State(board): Shared,
+    Query(wanted): Query<Download>,
+) -> Result<Response, Failure> {
     let csv = board.read(move |_, db| {
         let layout = if wanted.assignment.is_some() { Layout::Canvas } else { Layout::Plain };
         let csv =
@@ -128,7 +131,7 @@ async fn health(State(board): Shared) -> (StatusCode, String) {
     }
 }
 
-async fn metrics(State(board): Shared) -> Result<Response, Fault> {
+async fn metrics(State(board): Shared) -> Result<Response, Failure> {
     let text = board
         .metrics
         .metrics(board.log.dropped(), board.data_dir.health.failures.load(Ordering::Relaxed))?;

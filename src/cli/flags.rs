@@ -38,6 +38,9 @@ pub(super) struct GameFlags {
     /// Make the same input give the same output.
     #[arg(long, env = "GUESSD_SEED", value_name = "N")]
     seed: Option<u64>,
+    /// Fix the number in fair seek, the casino and the race. `serve` needs --ephemeral with it.
+    #[arg(long, env = "GUESSD_SECRET", value_name = "N", allow_negative_numbers = true)]
+    secret: Option<i64>,
     /// Whether a prompt ends its line [default: line; inline for `play` on a terminal].
     #[arg(long, env = "GUESSD_PROMPTS", ignore_case = true, value_parser = one_of(Prompts::ALL))]
     prompts: Option<Prompts>,
@@ -52,6 +55,7 @@ impl GameFlags {
             .lies(self.lies)
             .opponent(self.opponent)
             .prompts(self.prompts.unwrap_or(default_prompts));
+        let builder = self.secret.into_iter().fold(builder, Builder::secret);
         self.seed.into_iter().fold(builder, Builder::seed)
     }
 }

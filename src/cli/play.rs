@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::flags::GameFlags;
 use crate::protocol::{Error, Line, Prompts, Received};
 use crate::server::codec::{Frame, LineCodec};
-use crate::session::{Departure, EventKind, Host, Lobby, Player, Request, Session};
+use crate::session::{Departure, EventKind, Host, Player, Request, Session};
 use crate::store::{DataDir, StoreHandle};
 
 /// Play on this terminal, with no server. Nothing is stored.
@@ -33,11 +33,10 @@ impl Play {
         let mut builder =
             self.game.builder(if on_terminal { Prompts::Inline } else { Prompts::Line });
         builder.check()?;
-        let lobby = Lobby { settings: builder.settings, seed: builder.seed, ..Lobby::default() };
         let (store, _) = DataDir::in_memory().serve()?;
         let console =
             Console { codec: LineCodec::default(), unsent: Vec::new(), store, failure: Ok(()) };
-        let mut session = Session::new(1, Arc::new(lobby), console);
+        let mut session = Session::new(1, Arc::new(builder.lobby), console);
         tokio::runtime::Builder::new_current_thread().build()?.block_on(async {
             let reason = session.run().await;
             session.leave(reason).await;

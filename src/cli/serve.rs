@@ -13,7 +13,8 @@ use super::signals;
 use crate::board::Board;
 use crate::log::{self, LogFormat};
 use crate::protocol::Prompts;
-use crate::server::{Builder, Limits};
+use crate::protocol::fault::FaultSpec;
+use crate::server::{Builder, Limits, StartError};
 
 /// Descriptors that players may not have: the database's, the board's, and those of clients
 /// who are being told that the server is full.
@@ -59,6 +60,13 @@ pub(super) struct Serve {
     #[arg(long, env = "GUESSD_MAX_PER_ADDRESS", value_name = "N")]
     #[arg(default_value_t = Limits::default().max_per_address)]
     max_per_address: usize,
+    /// Spoil every reply, or with @N only reply N, from 0; repeatable. The kinds are split,
+    /// chatter, delay=TIME, pause=TIME, stall, cut and reset.
+    #[arg(long, env = "GUESSD_FAULT", value_name = "SPEC", value_delimiter = ',', value_parser = fault)]
+    fault: Vec<String>,
+    /// Limit the faults to the first K connections.
+    #[arg(long, env = "GUESSD_FAULT_CONNECTIONS", value_name = "K", requires = "fault")]
+    fault_connections: Option<usize>,
     #[command(flatten)]
     game: GameFlags,
 }
@@ -119,6 +127,10 @@ impl Serve {
             .max_per_address(self.max_per_address)
             .threads(std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
         let builder = self.listen.iter().copied().fold(builder, Builder::listen);
+        let builder = self.fault.iter().fold(builder, Builder::fault);
+        let mut builder =
+            self.fault_connections.into_iter().fold(builder, Builder::fault_connections);
+        builder.observers.recorded = None;
         Ok(if self.ephemeral { builder } else { builder.data_dir(self.data.folder()) })
     }
 
@@ -137,4 +149,8 @@ impl Serve {
 fn timeout(text: &str) -> Result<humantime::Duration, &'static str> {
     let duration = text.parse().ok().filter(|duration: &humantime::Duration| !duration.is_zero());
     duration.ok_or("give a time above zero with its unit, such as 500ms, 30s or 2h")
+}
+
+fn fault(spec: &str) -> Result<String, StartError> {
+    FaultSpec::parse(spec).map(|_| spec.into()).ok_or(StartError::UnknownFault(spec.into()))
 }

@@ -1,6 +1,6 @@
 //! The casino: one guess that wins within ten, and the chips that a bet on it moves.
 
-use super::{Answer, Range, Rng, Turn};
+use super::{Answer, Range, Turn};
 
 pub(crate) const NUMBERS: Range = Range::of(1, 100);
 pub(crate) const STAKES: Range = Range::of(1, 10);
@@ -18,10 +18,6 @@ pub(crate) struct Draw {
 }
 
 impl Draw {
-    pub(crate) fn new(guess: i64, rng: &mut Rng) -> Self {
-        Self { guess, number: rng.pick(NUMBERS) }
-    }
-
     pub(crate) fn player_wins(self) -> bool {
         self.guess.abs_diff(self.number) <= WINNING_DISTANCE
     }

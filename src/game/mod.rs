@@ -23,7 +23,7 @@ pub use record::Outcome;
 pub(crate) use record::Record;
 pub(crate) use rng::Rng;
 pub use seeking::Opponent;
-pub(crate) use seeking::Seeking;
+pub(crate) use seeking::{Seeking, Ties};
 pub use turn::{Answer, Turn};
 
 use crate::named::named_enum;

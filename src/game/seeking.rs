@@ -44,15 +44,11 @@ pub(crate) struct Seeking {
 }
 
 impl Seeking {
-    pub(crate) fn new(range: Range, opponent: Opponent, rng: &mut Rng) -> Self {
-        let adaptive = Self::adaptive(range, Ties::Random);
-        match opponent {
-            Opponent::Fair => Self { holder: Holder::Fair(rng.pick(range)), ..adaptive },
-            Opponent::Adaptive => adaptive,
-        }
+    pub(crate) fn fair(range: Range, secret: i64) -> Self {
+        Self { holder: Holder::Fair(secret), ..Self::adaptive(range, Ties::Random) }
     }
 
-    pub(super) fn adaptive(range: Range, ties: Ties) -> Self {
+    pub(crate) fn adaptive(range: Range, ties: Ties) -> Self {
         let holder = Holder::Adaptive(ties);
         Self { range, open: range, holder, turns: Vec::new(), turn_count: 0, found: false }
     }

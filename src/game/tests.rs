@@ -182,7 +182,7 @@ fn a_bet_moves_chips_between_player_and_pool() {
 fn the_adaptive_opponent_holds_off_a_guesser_that_does_not_halve() {
     let rng = &mut Rng::new(Some(1));
     let mut turns = |max, choose: fn(Range) -> i64| {
-        seek(Seeking::new(Range::of(1, max), Opponent::Adaptive, rng), choose, rng)
+        seek(Seeking::adaptive(Range::of(1, max), Ties::Random), choose, rng)
     };
     assert_eq!(turns(100, Range::min), 100);
     assert_eq!(turns(100, |open| open.nth(open.size() / 3)), 10);
@@ -205,7 +205,7 @@ fn ties_fall_where_they_are_told_to() {
 #[test]
 fn seek_counts_every_turn_but_keeps_only_the_first() {
     let rng = &mut Rng::new(Some(1));
-    let mut round = Seeking::new(Range::default(), Opponent::Adaptive, rng);
+    let mut round = Seeking::adaptive(Range::default(), Ties::Random);
     let last = (0..1000).map(|_| round.guess(1, rng)).reduce(|_, turn| turn);
     assert_eq!((last.map(|turn| turn.number), round.turns().len()), (Some(1000), MAX_KEPT_TURNS));
 }
@@ -293,8 +293,8 @@ proptest! {
     #[test]
     fn the_adaptive_opponent_never_lies_and_bisection_beats_it(range in any_range(), seed: u64) {
         let (rng, mut guesser) = (&mut Rng::new(Some(seed)), Rng::new(Some(!seed)));
-        let bisecting = seek(Seeking::new(range, Opponent::Adaptive, rng), Range::midpoint, rng);
-        let at_random = seek(Seeking::new(range, Opponent::Adaptive, rng), |open| guesser.pick(open), rng);
+        let bisecting = seek(Seeking::adaptive(range, Ties::Random), Range::midpoint, rng);
+        let at_random = seek(Seeking::adaptive(range, Ties::Random), |open| guesser.pick(open), rng);
         prop_assert_eq!(bisecting, range.ideal_turns());
         prop_assert!(at_random >= bisecting);
     }

@@ -4,6 +4,7 @@
 
 mod command;
 mod error;
+pub(crate) mod fault;
 mod goodbye;
 pub(crate) mod input;
 pub(crate) mod line;

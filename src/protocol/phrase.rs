@@ -6,6 +6,9 @@ use std::io;
 use super::Prompt;
 use crate::game::{Answer, Answering, Cheat, Mistake, Range, Turn};
 
+/// Keeps an accusation within the 8,192 bytes that a line may have.
+const MAX_QUOTED: usize = 100;
+
 /// The two wordings of the game in which the computer guesses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Dialect {
@@ -83,13 +86,16 @@ pub(super) fn accuse(
     cheat: &Cheat,
 ) -> io::Result<()> {
     write!(f, "You said ")?;
-    for (index, &turn) in cheat.turns.iter().enumerate() {
+    for (index, &turn) in cheat.turns.iter().enumerate().take(MAX_QUOTED) {
         let joint = match index {
             0 => "",
             _ if index + 1 == cheat.turns.len() => " and ",
             _ => ", ",
         };
         write!(f, "{joint}{}", Quote(dialect, turn))?;
+    }
+    if cheat.turns.len() > MAX_QUOTED {
+        write!(f, " and {} more", cheat.turns.len() - MAX_QUOTED)?;
     }
     match (cheat.secret, round.lies_allowed(), &cheat.turns[..]) {
         (Some(secret), 0, _) => write!(f, ", but your number is {secret}."),

@@ -2,14 +2,14 @@
 
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::observers::Observers;
 use super::{Limits, Server};
-use crate::game::{Game, MAX_LIES, Opponent, Range, Strategy};
+use crate::game::{Game, MAX_LIES, Opponent, Range, Strategy, casino};
 use crate::protocol::Prompts;
-use crate::session::{Event, Settings, online::Online};
+use crate::protocol::fault::{FaultSpec, KINDS};
+use crate::session::{Event, Lobby};
 use crate::store::{DataDir, StoreError};
 
 /// Why a server did not start. Each message names the cause and the cure.
@@ -27,6 +27,15 @@ pub enum StartError {
     /// More lies were allowed than the guesser can handle.
     #[error("{0} lies are too many; allow 0 to {MAX_LIES}")]
     TooManyLies(u8),
+    /// A fault is not one that is known.
+    #[error("{0:?} is not a fault; give {KINDS}, with @N after it for reply N alone")]
+    UnknownFault(String),
+    /// The fixed number is outside the game's range.
+    #[error("the secret {0} is outside the game's range, {1}; change one of them")]
+    SecretOutOfRange(i64, Range),
+    /// A fixed number would decide stored chips.
+    #[error("a fixed secret must not reach stored results; use --ephemeral, and no data folder")]
+    SecretWithDataDir,
     /// An address could not be listened on.
     #[error("cannot listen on {address}; {}", cure(cause))]
     Listen {
@@ -63,14 +72,14 @@ fn cure(cause: &io::Error) -> &'static str {
 #[derive(Debug)]
 #[must_use]
 pub struct Builder {
-    pub(crate) settings: Settings,
-    pub(crate) seed: Option<u64>,
-    pub(crate) online: Arc<Online>,
+    pub(crate) lobby: Lobby,
     pub(super) limits: Limits,
     pub(super) addresses: Vec<SocketAddr>,
     pub(crate) data_dir: DataDir,
-    pub(super) observers: Observers,
+    pub(crate) observers: Observers,
     pub(super) threads: usize,
+    pub(super) fault_connections: u64,
+    faults: Vec<String>,
     bounds: (i64, i64),
 }
 
@@ -78,21 +87,21 @@ impl Builder {
     pub(super) fn new() -> Self {
         let range = Range::default();
         Self {
-            settings: Settings::default(),
-            seed: None,
-            online: Arc::default(),
+            lobby: Lobby::default(),
             limits: Limits::default(),
             addresses: Vec::new(),
             data_dir: DataDir::in_memory(),
-            observers: Observers::default(),
+            observers: Observers::new(),
             threads: 1,
+            fault_connections: u64::MAX,
+            faults: Vec::new(),
             bounds: (range.min(), range.max()),
         }
     }
 
     /// The game that a connection starts in.
     pub fn game(mut self, game: Game) -> Self {
-        self.settings.game = game;
+        self.lobby.settings.game = game;
         self
     }
 
@@ -104,31 +113,53 @@ impl Builder {
 
     /// How the computer guesses.
     pub fn strategy(mut self, strategy: Strategy) -> Self {
-        self.settings.strategy = strategy;
+        self.lobby.settings.strategy = strategy;
         self
     }
 
     /// How often a player may lie in a round, up to 3.
     pub fn lies(mut self, lies: u8) -> Self {
-        self.settings.lies = lies;
+        self.lobby.settings.lies = lies;
         self
     }
 
     /// Who holds the number in seek.
     pub fn opponent(mut self, opponent: Opponent) -> Self {
-        self.settings.opponent = opponent;
+        self.lobby.settings.opponent = opponent;
         self
     }
 
     /// Makes the same input give the same output, on every connection.
     pub fn seed(mut self, seed: u64) -> Self {
-        self.seed = Some(seed);
+        self.lobby.seed = Some(seed);
+        self
+    }
+
+    /// Fixes the number in fair seek, the casino and the race, wherever it is in their range.
+    ///
+    /// It never reaches the exam, and cannot go with a data folder.
+    pub fn secret(mut self, number: i64) -> Self {
+        self.lobby.secret = Some(number);
+        self
+    }
+
+    /// Adds a fault: `KIND` for every reply, or `KIND@N` for reply N, where the greeting is 0.
+    ///
+    /// The kinds are `split`, `chatter`, `delay=TIME`, `pause=TIME`, `stall`, `cut` and `reset`.
+    pub fn fault(mut self, spec: impl Into<String>) -> Self {
+        self.faults.push(spec.into());
+        self
+    }
+
+    /// Limits the faults to the first connections, for testing retries.
+    pub fn fault_connections(mut self, connections: usize) -> Self {
+        self.fault_connections = connections as u64;
         self
     }
 
     /// How prompts end.
     pub fn prompts(mut self, prompts: Prompts) -> Self {
-        self.settings.prompts = prompts;
+        self.lobby.settings.prompts = prompts;
         self
     }
 
@@ -170,7 +201,8 @@ impl Builder {
 
     /// Calls `observer` with each event, before the reply that goes with it is sent.
     ///
-    /// It runs on the server's thread, so it should be quick. If it panics, that session ends.
+    /// It runs on the server's thread, so it should be quick. If it panics, that session ends,
+    /// and the panic is raised again when the server is stopped or dropped.
     pub fn on_event(mut self, observer: impl Fn(&Event) + Send + Sync + 'static) -> Self {
         self.observers.callbacks.push(Box::new(observer));
         self
@@ -182,16 +214,24 @@ impl Builder {
         if self.addresses.is_empty() {
             self.addresses.push((Ipv4Addr::LOCALHOST, 0).into());
         }
-        Server::launch(self)
+        let parse =
+            |spec: &String| FaultSpec::parse(spec).ok_or(StartError::UnknownFault(spec.clone()));
+        let faults = self.faults.iter().map(parse).collect::<Result<_, _>>()?;
+        Server::launch(self, faults)
     }
 
     /// Refuses settings that cannot work.
     pub(crate) fn check(&mut self) -> Result<(), StartError> {
-        let ((min, max), settings) = (self.bounds, &mut self.settings);
+        let ((min, max), settings) = (self.bounds, &mut self.lobby.settings);
         settings.range = Range::new(min, max).ok_or(StartError::MinAboveMax { min, max })?;
-        match settings.lies {
-            0..=MAX_LIES => Ok(()),
-            lies => Err(StartError::TooManyLies(lies)),
+        let range = if settings.game == Game::Casino { casino::NUMBERS } else { settings.range };
+        match self.lobby.secret {
+            _ if settings.lies > MAX_LIES => Err(StartError::TooManyLies(settings.lies)),
+            Some(_) if self.data_dir.is_on_disk() => Err(StartError::SecretWithDataDir),
+            Some(secret) if !range.contains(secret) => {
+                Err(StartError::SecretOutOfRange(secret, range))
+            }
+            _ => Ok(()),
         }
     }
 }

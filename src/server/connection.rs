@@ -2,14 +2,17 @@
 
 use std::future::poll_fn;
 use std::net::SocketAddr;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::pin::{Pin, pin};
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::task::Poll;
 use std::time::{Duration, Instant};
 
 use tokio::net::TcpStream;
 
+use super::admission::Place;
+use super::injector::Injector;
 use super::transport::Transport;
 use super::{Shared, Shutdown};
 use crate::protocol::{Error, Goodbye, Line, Received};
@@ -21,48 +24,27 @@ const LINGER_TIMEOUT: Duration = Duration::from_millis(250);
 const SHUTDOWN_TIMEOUTS: (Duration, Duration) =
     (Duration::from_millis(500), Duration::from_millis(10));
 
-struct Connection {
+pub(super) struct Connection {
     id: u64,
     peer: SocketAddr,
+    /// Dropped before the socket, so that a client that sees the close can take its place again.
+    place: Option<Place>,
     transport: Transport,
     shared: Arc<Shared>,
 }
 
-pub(super) fn spawn(
-    id: u64,
-    stream: TcpStream,
-    peer: SocketAddr,
-    shared: Arc<Shared>,
-    mut shutdown: Shutdown,
-) {
-    let (lobby, transport) = (shared.lobby.clone(), Transport::new(stream));
-    let mut session = Session::new(id, lobby, Connection { id, peer, transport, shared });
-    tokio::spawn(async move {
-        let reason = {
-            let play = pin!(async {
-                let connection = session.host();
-                connection.emit(None, EventKind::Connect { peer: connection.peer });
-                session.run().await
-            });
-            tokio::select! {
-                biased;
-                () = shutdown.requested() => Departure::Shutdown,
-                reason = unless_it_panics(play) => reason.unwrap_or(Departure::Fault),
-            }
-        };
-        Box::pin(depart(&mut session, reason)).await;
-    });
-}
-
 /// The round is saved and the event emitted before the close, so whoever sees that sees both.
-async fn depart(session: &mut Session<Connection>, reason: Departure) {
+async fn depart(session: &mut Session<Connection>, reason: Departure, shutdown: &mut Shutdown) {
     if reason != Departure::Fault {
         unless_it_panics(pin!(session.leave(reason))).await;
     }
     let (player, connection) = (session.unlist(), session.host());
-    let disconnect = async { connection.emit(player.as_ref(), EventKind::Disconnect { reason }) };
-    unless_it_panics(pin!(disconnect)).await;
-    connection.close(reason).await;
+    let _ = connection.shared.observers.emit(
+        connection.id,
+        player.as_ref(),
+        EventKind::Disconnect { reason },
+    );
+    connection.close(reason, shutdown).await;
 }
 
 fn unless_it_panics<F: Future>(mut future: Pin<&mut F>) -> impl Future<Output = Option<F::Output>> {
@@ -73,24 +55,72 @@ fn unless_it_panics<F: Future>(mut future: Pin<&mut F>) -> impl Future<Output = 
 }
 
 impl Connection {
-    async fn close(&mut self, reason: Departure) {
-        let transport = &mut self.transport;
+    pub(super) fn new(
+        id: u64,
+        stream: TcpStream,
+        peer: SocketAddr,
+        place: Place,
+        shared: Arc<Shared>,
+    ) -> Self {
+        let mut transport = Transport::new(stream);
+        if shared.fault_connections.try_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_ok()
+        {
+            transport.injector = Some(Injector::new(shared.faults.clone(), shared.lobby.seed));
+        }
+        Self { id, peer, place: Some(place), transport, shared }
+    }
+
+    pub(super) fn spawn(self, mut shutdown: Shutdown) {
+        let mut session = Session::new(self.id, self.shared.lobby.clone(), self);
+        tokio::spawn(async move {
+            let reason = {
+                let play = pin!(async {
+                    let connection = session.host();
+                    connection.emit(None, EventKind::Connect { peer: connection.peer });
+                    session.run().await
+                });
+                tokio::select! {
+                    biased;
+                    () = shutdown.requested() => Departure::Shutdown,
+                    reason = unless_it_panics(play) => reason.unwrap_or(Departure::Fault),
+                }
+            };
+            Box::pin(depart(&mut session, reason, &mut shutdown)).await;
+        });
+    }
+
+    async fn close(&mut self, mut reason: Departure, shutdown: &mut Shutdown) {
+        let (transport, limits) = (&mut self.transport, &self.shared.limits);
+        // The farewell is a reply, and gets its faults as any other does.
+        if matches!(reason, Departure::Quit | Departure::WrongCodes) {
+            tokio::select! {
+                biased;
+                sent = transport.flush_with_faults(limits) => reason = sent.err().unwrap_or(reason),
+                () = shutdown.requested() => {}
+            }
+        }
         match reason {
             Departure::Lost => return,
-            Departure::Stalled => return transport.abort(),
-            Departure::Eof | Departure::Quit | Departure::WrongCodes => {}
+            Departure::Stalled | Departure::Reset => return transport.abort(),
             Departure::Idle => transport.interject(Line::Goodbye(transport.idle_goodbye())),
             Departure::Shutdown => transport.interject(Line::Goodbye(Goodbye::Shutdown)),
             Departure::Fault => transport.interject(Line::Goodbye(Goodbye::Fault)),
+            Departure::Eof | Departure::Quit | Departure::WrongCodes | Departure::Cut => {}
         }
         let (write_timeout, linger_timeout) = match reason {
             Departure::Shutdown => SHUTDOWN_TIMEOUTS,
-            _ => (self.shared.limits.write_timeout, LINGER_TIMEOUT),
+            _ => (limits.write_timeout, LINGER_TIMEOUT),
         };
-        match transport.flush(write_timeout).await {
-            Err(_) => transport.abort(),
-            Ok(()) if reason == Departure::Eof => {}
-            Ok(()) => transport.close(linger_timeout).await,
+        if transport.flush(write_timeout).await.is_err() {
+            return transport.abort();
+        }
+        self.place = None;
+        if reason != Departure::Eof {
+            self.place = self.shared.admission.linger();
+            match self.place {
+                Some(_) => transport.linger(linger_timeout).await,
+                None => transport.discard_input(),
+            }
         }
     }
 }
@@ -101,7 +131,13 @@ impl Host for Connection {
     }
 
     fn emit(&mut self, player: Option<&Player>, event: EventKind) {
-        self.shared.observers.emit(self.id, player, event);
+        if self.shared.observers.emit(self.id, player, event).is_err() {
+            resume_unwind(Box::new("an observer panicked"));
+        }
+    }
+
+    fn wants_lines(&self) -> bool {
+        self.shared.observers.want_lines()
     }
 
     fn now(&self) -> Instant {
@@ -118,11 +154,5 @@ impl Host for Connection {
 
     async fn request<T: Send + 'static>(&mut self, request: Request<T>) -> Result<T, Error> {
         self.shared.store.request(request).await
-    }
-}
-
-impl Drop for Connection {
-    fn drop(&mut self) {
-        self.shared.admission.leave(self.peer.ip());
     }
 }

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use socket2::{Domain, Socket, Type};
+use socket2::{Domain, SockRef, Socket, Type};
 use tokio::net::{TcpListener, TcpStream};
-use tokio::sync::Semaphore;
 
+use super::connection::Connection;
 use super::transport::Transport;
-use super::{Shared, Shutdown, StartError, connection};
+use super::{Shared, Shutdown, StartError};
 use crate::protocol::{Goodbye, Line};
 use crate::session::{EventKind, Refusal};
 
@@ -19,8 +19,7 @@ use crate::session::{EventKind, Refusal};
 const BACKLOG: i32 = 4096;
 /// The pause after a failed accept, which without one would fail again at once.
 const ACCEPT_RETRY: Duration = Duration::from_millis(100);
-/// How many refused clients may hold a descriptor while they read why.
-const MAX_LINGERING_REFUSALS: usize = 16;
+/// How long a refused client that is silent is given to close its side first.
 const REFUSAL_TIMEOUT: Duration = Duration::from_millis(50);
 
 type Bound = (std::net::TcpListener, SocketAddr);
@@ -55,7 +54,6 @@ fn bind(address: SocketAddr, dual_stack: bool) -> io::Result<Bound> {
 }
 
 pub(super) async fn accept(listener: TcpListener, shared: Arc<Shared>, mut shutdown: Shutdown) {
-    let lingering = Arc::new(Semaphore::new(MAX_LINGERING_REFUSALS));
     loop {
         let accepted = tokio::select! {
             biased;
@@ -73,27 +71,32 @@ pub(super) async fn accept(listener: TcpListener, shared: Arc<Shared>, mut shutd
         };
         peer.set_ip(peer.ip().to_canonical());
         let id = shared.sessions.fetch_add(1, Ordering::Relaxed) + 1;
-        match shared.admission.enter(peer.ip(), &shared.limits) {
-            Ok(()) => connection::spawn(id, stream, peer, shared.clone(), shutdown.clone()),
+        match shared.admission.enter(peer.ip()) {
+            Ok(place) => {
+                Connection::new(id, stream, peer, place, shared.clone()).spawn(shutdown.clone())
+            }
             Err(reason) => {
-                let (shared, place) = (shared.clone(), lingering.clone().acquire_owned().await);
-                tokio::spawn(async move {
-                    shared.observers.emit(id, None, EventKind::Refused { peer, reason });
-                    refuse(stream, reason).await;
-                    drop(place);
-                });
+                let _ = shared.observers.emit(id, None, EventKind::Refused { peer, reason });
+                refuse(stream, reason, &shared);
             }
         }
     }
 }
 
-async fn refuse(stream: TcpStream, reason: Refusal) {
+/// Never waits, or a client that keeps coming back would hold up the accepting of all others.
+fn refuse(stream: TcpStream, reason: Refusal, shared: &Shared) {
+    let mut line = Vec::new();
+    let goodbye =
+        if reason == Refusal::MaxConnections { Goodbye::Full } else { Goodbye::AddressFull };
+    Line::Goodbye(goodbye).write(&mut line, "\r\n");
+    // A new socket has room for one line, though Tokio does not know that yet.
+    let _ = SockRef::from(&stream).send(&line);
     let mut transport = Transport::new(stream);
-    transport.say(Line::Goodbye(match reason {
-        Refusal::MaxConnections => Goodbye::Full,
-        Refusal::MaxPerAddress => Goodbye::AddressFull,
-    }));
-    if transport.flush(REFUSAL_TIMEOUT).await.is_ok() {
-        transport.close(REFUSAL_TIMEOUT).await;
+    match shared.admission.linger() {
+        Some(place) => drop(tokio::spawn(async move {
+            transport.linger(REFUSAL_TIMEOUT).await;
+            drop(place);
+        })),
+        None => transport.discard_input(),
     }
 }

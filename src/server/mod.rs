@@ -4,8 +4,9 @@ mod admission;
 mod builder;
 pub(crate) mod codec;
 mod connection;
+mod injector;
 pub(crate) mod listener;
-mod observers;
+pub(crate) mod observers;
 mod telnet;
 mod transport;
 
@@ -21,7 +22,8 @@ use tokio::sync::watch;
 
 pub use builder::{Builder, StartError};
 
-use crate::session::Lobby;
+use crate::protocol::fault::FaultSpec;
+use crate::session::{Event, Lobby};
 use crate::store::StoreHandle;
 use admission::Admission;
 use observers::Observers;
@@ -54,10 +56,13 @@ impl Default for Limits {
 struct Shared {
     lobby: Arc<Lobby>,
     limits: Limits,
-    observers: Observers,
-    admission: Admission,
+    observers: Arc<Observers>,
+    admission: Arc<Admission>,
     store: StoreHandle,
     sessions: AtomicU64,
+    faults: Arc<[FaultSpec]>,
+    /// How many more connections get the faults.
+    fault_connections: AtomicU64,
 }
 
 /// Every task holds one of these. It tells the task to stop, and the server that the task is left.
@@ -89,6 +94,7 @@ pub struct Server {
     addresses: Vec<SocketAddr>,
     shutdown: watch::Sender<()>,
     threads: Vec<JoinHandle<()>>,
+    observers: Arc<Observers>,
 }
 
 impl Server {
@@ -112,22 +118,33 @@ impl Server {
         &self.addresses
     }
 
+    /// What has happened so far, oldest first, up to the latest 100,000 events.
+    ///
+    /// An event is here before the client gets the reply that goes with it.
+    pub fn events(&self) -> Vec<Event> {
+        self.observers.recorded.iter().flat_map(|events| events.lock().clone()).collect()
+    }
+
     /// Says goodbye to every player, and returns once the ports and threads are given back.
     pub fn stop(self) {}
 
-    fn launch(builder: Builder) -> Result<Self, StartError> {
-        let Builder {
-            settings, seed, online, limits, addresses, data_dir, observers, threads, ..
-        } = builder;
-        let lobby = Arc::new(Lobby { settings, seed, online });
-        let (listeners, addresses) = listener::bind_all(&addresses)?.into_iter().unzip();
-        let (store, store_thread) = data_dir.serve()?;
-        let (admission, sessions) = Default::default();
-        let shared = Shared { lobby, limits, observers, admission, store, sessions };
-        let shutdown = watch::Sender::new(());
-        let thread = spawn(listeners, shared, shutdown.clone(), threads);
+    fn launch(builder: Builder, faults: Arc<[FaultSpec]>) -> Result<Self, StartError> {
+        let (listeners, addresses) = listener::bind_all(&builder.addresses)?.into_iter().unzip();
+        let (store, store_thread) = builder.data_dir.serve()?;
+        let (observers, shutdown) = (Arc::new(builder.observers), watch::Sender::new(()));
+        let shared = Shared {
+            lobby: Arc::new(builder.lobby),
+            limits: builder.limits,
+            observers: observers.clone(),
+            admission: Arc::new(Admission::new(builder.limits)),
+            store,
+            sessions: AtomicU64::new(0),
+            fault_connections: if faults.is_empty() { 0 } else { builder.fault_connections }.into(),
+            faults,
+        };
+        let thread = spawn(listeners, shared, shutdown.clone(), builder.threads);
         let threads = [thread.map_err(StartError::Resources)?].into_iter().chain(store_thread);
-        Ok(Self { addresses, shutdown, threads: threads.collect() })
+        Ok(Self { addresses, shutdown, threads: threads.collect(), observers })
     }
 }
 
@@ -137,6 +154,12 @@ impl Drop for Server {
         for thread in self.threads.drain(..) {
             // A panic there has already been reported, and a second one here could abort.
             let _ = thread.join();
+        }
+        // An observer's failed assertion has to fail the test.
+        if let Some(panic) =
+            self.observers.panic.lock().take().filter(|_| !std::thread::panicking())
+        {
+            std::panic::resume_unwind(panic);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::exam::ExamAttempt;
 use super::round::Output;
-use super::{Attempt, Context, Database, Host, Login, Player, Response};
+use super::{Attempt, Context, Database, EventKind, Host, Login, Player, Response};
 use crate::game::casino::{Balances, Settlement};
 use crate::game::{Outcome, Record};
 use crate::protocol::{Error, Line};
@@ -69,7 +69,9 @@ impl<H: Host> Context<H> {
         saved
     }
 
-    pub(super) fn announce_bet(&mut self, bet: Settlement) {
+    pub(super) fn announce_bet(&mut self, round: &Record, bet: Settlement) {
+        let (stake, won) = (round.stake.unwrap_or_default(), round.outcome == Outcome::Won);
+        self.emit(EventKind::Bet { stake, won });
         if bet.granted > 0 {
             self.say(Line::Granted(bet.granted));
         }

@@ -3,7 +3,7 @@
 use super::EventKind;
 use super::round::{Output, Round, Step};
 use crate::game::casino::{Balances, Draw, NUMBERS, STAKES};
-use crate::game::{Game, Outcome, Record, Rng};
+use crate::game::{Game, Outcome, Record};
 use crate::protocol::{Error, Line, Prompt, input};
 
 #[derive(Clone, Copy)]
@@ -44,10 +44,7 @@ impl Round for CasinoRound {
             Self::Guessing { stake } => {
                 let guess = input::number(line, NUMBERS)?;
                 // No seed may reach a number that chips depend on.
-                let draw = match stake {
-                    Some(_) => Draw::new(guess, &mut Rng::unpredictable()),
-                    None => Draw::new(guess, out.rng()),
-                };
+                let draw = Draw { guess, number: out.draw_secret(NUMBERS, stake.is_none()) };
                 *self = Self::Drawn { stake, draw };
             }
             Self::Drawn { .. } => {}

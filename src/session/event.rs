@@ -56,6 +56,30 @@ pub enum EventKind {
         /// Whether it had ended before, in a cheat, and `/undo` reopened it.
         resumed: bool,
     },
+    /// A line came. The log has these only at debug level.
+    Line {
+        /// Its text, with anything that could be a login code masked.
+        text: String,
+    },
+    /// The client was sent an `Error [code]` line.
+    Error {
+        /// The code, such as `bad-answer`.
+        code: &'static str,
+    },
+    /// The client became [`Event::player`], by `/login` or `/name`.
+    Login,
+    /// A bet was settled.
+    Bet {
+        /// The chips that were staked.
+        stake: i64,
+        /// Whether the player won.
+        won: bool,
+    },
+    /// An attempt at the exam ended, finished or not.
+    Exam {
+        /// Its points, out of 10.
+        score: u32,
+    },
     /// A connection ended.
     Disconnect {
         /// Why.
@@ -103,6 +127,10 @@ named_enum! {
         WrongCodes = "wrong-codes",
         /// The server stopped.
         Shutdown = "shutdown",
+        /// The fault `cut` was asked for.
+        Cut = "cut",
+        /// The fault `reset` was asked for.
+        Reset = "reset",
         /// The session panicked.
         Fault = "fault",
     }

@@ -1,9 +1,9 @@
 //! An attempt at the exam. It deals ordinary rounds, and marks their records.
 
-use super::Attempt;
 use super::classic::ClassicRound;
 use super::round::{Output, Round};
 use super::seek::SeekRound;
+use super::{Attempt, EventKind};
 use crate::game::exam::{self, ExamRound};
 use crate::game::{Game, Mistake, Outcome, Record, Rng};
 use crate::protocol::{Dialect, Error, Line, mask};
@@ -36,6 +36,7 @@ impl ExamAttempt {
                 out.say(Line::ExamNotRecorded);
             }
             out.say(Line::ExamScore(exam::score(&self.marked)));
+            out.emit(EventKind::Exam { score: exam::score(&self.marked) as u32 });
             self.close(out);
             return None;
         };

@@ -14,6 +14,11 @@ pub(crate) trait Host {
 
     fn emit(&mut self, player: Option<&Player>, event: EventKind);
 
+    /// Whether each line that is read should be an event too.
+    fn wants_lines(&self) -> bool {
+        false
+    }
+
     fn now(&self) -> Instant;
 
     /// Where the player is, for the record of an exam.

@@ -26,7 +26,8 @@ pub use event::{CheatKind, Departure, Event, EventKind, Refusal};
 pub(crate) use host::*;
 pub(crate) use settings::Settings;
 
-use crate::game::{Game, Outcome, Rng};
+use crate::game::{Game, Outcome, Range, Rng};
+use crate::protocol::mask::mask;
 use crate::protocol::{Command, Dialect, Error, Goodbye, Input, Line, Prompt, RoundCommand, input};
 use casino::CasinoRound;
 use exam::ExamAttempt;
@@ -53,6 +54,7 @@ enum State {
 pub(crate) struct Lobby {
     pub(crate) settings: Settings,
     pub(crate) seed: Option<u64>,
+    pub(crate) secret: Option<i64>,
     pub(crate) online: Arc<Online>,
 }
 
@@ -121,6 +123,11 @@ impl<H: Host> Session<H> {
                     self.cx.host.read().await
                 }
             };
+            if let Ok(Ok(line)) = &line
+                && self.cx.host.wants_lines()
+            {
+                self.cx.emit(EventKind::Line { text: mask(line) });
+            }
             result = match line {
                 Ok(line) => self.handle_line(Input::new(&line)).await,
                 Err(reason) => return reason,
@@ -238,6 +245,7 @@ impl<H: Host> Session<H> {
         // This fails only if the login that is being replaced has lapsed.
         let _ = self.end_round().await;
         self.cx.player = Some(player);
+        self.cx.emit(EventKind::Login);
         if invited { self.greet().await } else { self.start_round().await }
     }
 
@@ -283,7 +291,7 @@ impl<H: Host> Session<H> {
                 if record.outcome == Outcome::Contradiction {
                     self.state = State::Caught(round);
                 }
-                saved?.into_iter().for_each(|bet| cx.announce_bet(bet));
+                saved?.into_iter().for_each(|bet| cx.announce_bet(&record, bet));
             }
         }
         Ok(())
@@ -338,6 +346,9 @@ impl State {
 
 impl<H: Host> Output for Context<H> {
     fn say(&mut self, line: Line<'_>) {
+        if let Line::Error(error) = line {
+            self.emit(EventKind::Error { code: error.code() });
+        }
         self.host.say(line);
     }
 
@@ -348,6 +359,12 @@ impl<H: Host> Output for Context<H> {
 
     fn rng(&mut self) -> &mut Rng {
         &mut self.rng
+    }
+
+    fn draw_secret(&mut self, range: Range, may_repeat: bool) -> i64 {
+        let drawn =
+            if may_repeat { self.rng.pick(range) } else { Rng::unpredictable().pick(range) };
+        self.lobby.secret.filter(|&fixed| range.contains(fixed)).unwrap_or(drawn)
     }
 
     fn name(&self) -> Option<Arc<str>> {

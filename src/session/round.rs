@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::EventKind;
-use crate::game::{Game, Record, Rng};
+use crate::game::{Game, Range, Record, Rng};
 use crate::protocol::{Error, Line, Prompt, RoundCommand};
 
 /// A round says its opening lines when it is made.
@@ -38,6 +38,8 @@ pub(super) trait Output {
     fn say(&mut self, line: Line<'_>);
     fn emit(&mut self, event: EventKind);
     fn rng(&mut self) -> &mut Rng;
+    /// The number for a player to find. Unless `may_repeat`, no seed reaches it.
+    fn draw_secret(&mut self, range: Range, may_repeat: bool) -> i64;
     /// `None` for a guest.
     fn name(&self) -> Option<Arc<str>>;
 }

@@ -3,7 +3,7 @@
 use super::classic::ClassicRound;
 use super::round::{Output, Round};
 use super::seek::SeekRound;
-use crate::game::{Answering, Game, Opponent, Range, Rng, Seeking, Strategy};
+use crate::game::{Answering, Game, Opponent, Range, Rng, Seeking, Strategy, Ties};
 use crate::protocol::{Dialect, Line, Prompts, Setting};
 
 #[derive(Clone, Debug, Default)]
@@ -47,6 +47,10 @@ impl Settings {
     }
 
     pub(super) fn seek_round(&self, out: &mut dyn Output) -> Box<dyn Round> {
-        SeekRound::open(Seeking::new(self.range, self.opponent, out.rng()), None, out)
+        let rules = match self.opponent {
+            Opponent::Fair => Seeking::fair(self.range, out.draw_secret(self.range, true)),
+            Opponent::Adaptive => Seeking::adaptive(self.range, Ties::Random),
+        };
+        SeekRound::open(rules, None, out)
     }
 }

@@ -46,6 +46,10 @@ impl DataDir {
         Self { location, health: Arc::default() }
     }
 
+    pub(crate) fn is_on_disk(&self) -> bool {
+        matches!(self.location, Location::Folder(_))
+    }
+
     /// Opens the database to read and write, or makes it. A server also gets the folder's lock.
     pub(super) fn open_writable(&self, to_serve: bool) -> Result<(Store, Option<File>), Cause> {
         let folder = match &self.location {

@@ -143,7 +143,8 @@ async fn whole_lines_keep_a_connection_open_while_a_silent_one_times_out() {
 }
 
 #[tokio::test]
-async fn a_panic_ends_only_its_own_session() {
+#[should_panic = "a planted fault"]
+async fn a_panic_ends_only_its_own_session_and_then_fails_the_test() {
     let builder = Server::builder().on_event(|event| {
         let is_correct =
             matches!(event.kind, EventKind::Turn(Turn { answer: Answer::Correct, .. }));
@@ -158,6 +159,7 @@ async fn a_panic_ends_only_its_own_session() {
 }
 
 #[test]
+#[should_panic = "a planted fault"]
 fn a_panic_at_the_farewell_does_not_leave_the_player_online() {
     let builder = Server::builder().on_event(|event| {
         assert!(!matches!(event.kind, EventKind::Round { .. }), "a planted fault");
@@ -165,6 +167,17 @@ fn a_panic_at_the_farewell_does_not_leave_the_player_online() {
     let server = builder.seed(1).start().unwrap();
     exchange_text(server.addr(), "/name Ada\nlow\n/quit\n");
     assert!(exchange_text(server.addr(), "/who\n").contains("0 players and 1 guest."));
+}
+
+#[test]
+fn a_client_that_saw_the_close_has_given_back_its_place() {
+    let server = Server::builder().max_connections(1).threads(2).start().unwrap();
+    for _ in 0..500 {
+        let (mut stream, mut heard) = (socket(server.addr()), String::new());
+        stream.write_all(b"/quit\n").unwrap();
+        stream.read_to_string(&mut heard).unwrap();
+        assert!(heard.ends_with("Thanks for playing!\r\n"), "{heard}");
+    }
 }
 
 /// Connects until the server is full, and returns those who got in.

@@ -8,7 +8,7 @@ use nix::sys::signal::Signal;
 
 use crate::support::*;
 
-const SAMPLE_INPUT: &[u8] = b"high\r\nhigh\r\nlow\r\ncorrect\r\nNot right now\r\n";
+pub(crate) const SAMPLE_INPUT: &[u8] = b"high\r\nhigh\r\nlow\r\ncorrect\r\nNot right now\r\n";
 pub(crate) const SAMPLE_OUTPUT: &str = "\
     Player is thinking of a number between 1 and 100.\r\n\
     Computer guesses: 60\r\nPlayer responds, this is (high, low, correct):\r\n\

@@ -94,3 +94,19 @@ fn a_blocked_log_does_not_hold_up_the_exit() {
     exchange_text(server.addr, &"c\ny\n".repeat(2000));
     assert!(server.stop(Signal::SIGTERM).success());
 }
+
+#[test]
+fn errors_logins_bets_exams_and_masked_lines_are_events() {
+    let args = ["--ephemeral", "--secret", "50", "--game", "casino"];
+    let mut server = Folder::new().serve_after("export RUST_LOG=debug", &args);
+    let lines = format!("QEDD-8R4D-0A3Y-S7HE\n/name Ada\ny\n3\n45\n/exam\n{}", "x\n".repeat(10));
+    exchange_text(server.addr, &lines);
+    server.stop(Signal::SIGTERM);
+    let first = |kind, field: &str| server.events(kind)[0][field].clone();
+    assert_eq!(
+        [first("line", "text"), first("error", "code")],
+        ["****-****-****-****", "bad-answer"]
+    );
+    assert_eq!([first("login", "player"), first("bet", "won")], [json!("Ada"), json!(true)]);
+    assert_eq!([first("bet", "stake"), first("exam", "score")], [3, 0]);
+}

@@ -10,6 +10,7 @@ mod class;
 mod classic;
 mod data_folder;
 mod exam;
+mod faults;
 mod logging;
 mod manual;
 mod real_clients;

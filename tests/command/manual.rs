@@ -82,3 +82,11 @@ fn every_subcommand_has_an_example_and_every_flag_a_variable_and_a_row() {
     }
     assert!(folder.run(&["completions", "bash"], "").unwrap().contains("--max-per-address"));
 }
+
+#[test]
+fn the_examples_for_tests_are_the_ones_that_are_run() {
+    let rust = include_str!("../recipes.rs").split_once("\n\n").unwrap().1;
+    for example in [rust, include_str!("../../examples/test_guessd.py")] {
+        assert!(include_str!("../../docs/testing.md").contains(example));
+    }
+}

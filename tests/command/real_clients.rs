@@ -77,3 +77,27 @@ fn play_on_a_terminal_has_inline_prompts_and_ends_quietly() {
     screen.send_control('d').unwrap();
     assert_eq!(screen.exp_eof().unwrap(), "\r\n");
 }
+
+#[test]
+#[ignore = "needs python3 and java"]
+fn the_starter_clients_outlast_mild_faults_and_report_the_others() {
+    let check = |(program, file): (&str, &str), faults: &str, survives: bool| {
+        let server = Guessd::serve(&["--fault", faults]);
+        let (file, port) = (format!("{EXAMPLES}/{file}"), server.addr.port().to_string());
+        match run(&mut server.folder.program(program, &[&file, "127.0.0.1", &port]), "") {
+            Ok(screen) => assert!(survives && screen.ends_with("playing!\n"), "{faults}: {screen}"),
+            Err(error) => assert!(
+                !survives && error.starts_with("error: ") && error.lines().count() == 1,
+                "{error}"
+            ),
+        }
+    };
+    std::thread::scope(|scope| {
+        for starter in [("python3", "starter.py"), ("java", "Starter.java")] {
+            scope.spawn(move || check(starter, "split,chatter,delay=5ms", true));
+            for fault in ["stall@1", "cut@1", "reset@1"] {
+                scope.spawn(move || check(starter, fault, false));
+            }
+        }
+    });
+}

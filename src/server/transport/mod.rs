@@ -1,5 +1,7 @@
 //! One client's socket: lines in, replies out, and the deadlines on both.
 
+mod faults;
+
 use std::future::poll_fn;
 use std::io;
 use std::mem::MaybeUninit;
@@ -14,6 +16,7 @@ use tokio::time::{Instant, Sleep, sleep_until, timeout};
 
 use super::Limits;
 use super::codec::{Frame, LineCodec};
+use super::injector::Injector;
 use crate::protocol::{Goodbye, Line, Prompts, Received};
 use crate::session::Departure;
 
@@ -37,12 +40,13 @@ pub(super) struct Transport {
     timer: Pin<Box<Sleep>>,
     /// An inline prompt has left the client's cursor in the middle of a line.
     line_open: bool,
+    pub(super) injector: Option<Box<Injector>>,
 }
 
 impl Transport {
     pub(super) fn new(stream: TcpStream) -> Self {
         let (codec, timer) = (LineCodec::default(), Box::pin(sleep_until(Instant::now())));
-        Self { stream, codec, unsent: Vec::new(), timer, line_open: false }
+        Self { stream, codec, unsent: Vec::new(), timer, line_open: false, injector: None }
     }
 
     /// Queues a line. It goes out when the client has no more whole lines waiting.
@@ -67,6 +71,9 @@ impl Transport {
     }
 
     pub(super) async fn read_line(&mut self, limits: &Limits) -> Result<Received, Departure> {
+        if self.injector.is_some() {
+            Box::pin(self.flush_with_faults(limits)).await?;
+        }
         let mut is_timed = false;
         loop {
             if self.unsent.len() >= BATCH_BYTES {
@@ -134,10 +141,14 @@ impl Transport {
         }
     }
 
-    /// Safe to cancel: what is not yet written stays queued.
-    pub(super) async fn flush(&mut self, limit: Duration) -> Result<(), Departure> {
-        while !self.unsent.is_empty() {
-            match self.stream.try_write(&self.unsent) {
+    pub(super) fn flush(&mut self, limit: Duration) -> impl Future<Output = Result<(), Departure>> {
+        self.flush_until(0, limit)
+    }
+
+    /// Writes all but the last `left` bytes. Safe to cancel: what is not written stays queued.
+    async fn flush_until(&mut self, left: usize, limit: Duration) -> Result<(), Departure> {
+        while self.unsent.len() > left {
+            match self.stream.try_write(&self.unsent[..self.unsent.len() - left]) {
                 Ok(written) => drop(self.unsent.drain(..written)),
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
                     let writable = Box::pin(timeout(limit, self.stream.writable())).await;
@@ -147,7 +158,9 @@ impl Transport {
             }
         }
         // An idle connection holds no buffer, and the next to reply reuses this warm one.
-        self.unsent = Vec::new();
+        if left == 0 {
+            self.unsent = Vec::new();
+        }
         Ok(())
     }
 
@@ -157,7 +170,7 @@ impl Transport {
 
     /// Ends the output, and reads on until the client closes or is silent for `silence`.
     /// To close with input unread would send a reset, which can cost the client its last lines.
-    pub(super) async fn close(&mut self, silence: Duration) {
+    pub(super) async fn linger(&mut self, silence: Duration) {
         let drain = async {
             self.stream.shutdown().await?;
             let mut discarded = vec![0; READ_BYTES];
@@ -165,6 +178,11 @@ impl Transport {
             io::Result::Ok(())
         };
         let _ = timeout(CLOSE_TIMEOUT, drain).await;
+    }
+
+    /// The same for a close that cannot wait: it drops only what has already come.
+    pub(super) fn discard_input(&self) {
+        let _ = SockRef::from(&self.stream).recv(&mut [MaybeUninit::uninit(); 4 * READ_BYTES]);
     }
 
     /// Makes the close a reset, which has the kernel drop what the client has not read.
@@ -187,7 +205,7 @@ mod tests {
         transport.unsent.resize(32 << 20, b'x');
         let closing = tokio::spawn(async move {
             transport.flush(limits.write_timeout).await.unwrap();
-            transport.close(Duration::ZERO).await
+            transport.linger(Duration::ZERO).await
         });
         client.readable().await.unwrap();
         tokio::time::pause();

@@ -202,3 +202,20 @@ fn only_a_round_with_a_typed_turn_is_abandoned() {
         .send("/play seek|/opponent adaptive|1|2|/play classic|/play classic|high|/play casino");
     assert_eq!(dialogue.rounds(), [(Outcome::Abandoned, 2, false), (Outcome::Abandoned, 1, false)]);
 }
+
+#[test]
+fn the_longest_accusation_fits_in_a_line() {
+    let mut dialogue = Dialogue::new(1);
+    dialogue.send(&format!("/play numeric|/range {} {}", i64::MIN, i64::MAX));
+    let guess =
+        |reply: String| reply.split("guesses: ").nth(1)?.lines().next()?.parse::<i64>().ok();
+    let mut last = guess(dialogue.send("")).unwrap();
+    for _ in 0..150 {
+        // Takes back each guess that would use up more than a twentieth of the numbers.
+        let is_near = |next: &i64| next.abs_diff(last) <= i64::MAX.abs_diff(last) / 20;
+        let tries = ["2"].into_iter().chain(["/undo|2"; 1000]);
+        last = tries.filter_map(|lines| guess(dialogue.send(lines))).find(is_near).unwrap();
+    }
+    let reply = dialogue.send(&format!("/secret {}", i64::MIN));
+    assert!(reply.contains(" and 50 more, but") && reply.len() <= 8192, "{reply}");
+}

@@ -1,0 +1,98 @@
+//! Decides what the faults do to each reply. It has no socket and no clock.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::game::{Range, Rng};
+use crate::protocol::fault::{Fault, FaultSpec};
+
+/// Long enough for a waiting client to read each piece alone.
+const SPLIT_PAUSE: Duration = Duration::from_millis(10);
+/// None of these is, or holds, a word that a client looks for.
+const CHATTER: [&str; 8] = ["hum", "buzz", "fizz", "tick", "murmur", "static", "rustle", "whirr"];
+const SHORT_CHATTER_BYTES: Range = Range::of(10, 60);
+const LONG_CHATTER_BYTES: Range = Range::of(4200, 6000);
+
+/// What to do at some point in a reply. At one point they go in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Action {
+    Wait(Duration),
+    Reset,
+    Stall,
+    Cut,
+}
+
+#[derive(Debug)]
+pub(super) struct Injector {
+    specs: Arc<[FaultSpec]>,
+    /// Not the game's, whose numbers must be those of a run without faults.
+    rng: Rng,
+    /// The number of the reply that is being sent.
+    pub(super) reply: u64,
+}
+
+impl Injector {
+    pub(super) fn new(specs: Arc<[FaultSpec]>, seed: Option<u64>) -> Box<Self> {
+        Box::new(Self { specs, rng: Rng::new(seed), reply: 0 })
+    }
+
+    /// Adds any chatter to `text`, and returns the actions with their offsets in it, in order.
+    pub(super) fn plan(&mut self, text: &mut Vec<u8>) -> Vec<(usize, Action)> {
+        let is_due = |spec: &&FaultSpec| spec.reply.is_none_or(|reply| reply == self.reply);
+        let faults = Vec::from_iter(self.specs.iter().filter(is_due).map(|spec| spec.fault));
+        if faults.contains(&Fault::Chatter) {
+            [SHORT_CHATTER_BYTES, LONG_CHATTER_BYTES]
+                .into_iter()
+                .for_each(|it| self.chatter(text, it));
+        }
+        let between = |before: fn(&u8) -> bool, after: fn(&u8) -> bool| {
+            Vec::from_iter((1..text.len()).filter(|&at| before(&text[at - 1]) && after(&text[at])))
+        };
+        let in_words = between(u8::is_ascii_alphabetic, u8::is_ascii_alphabetic);
+        let in_line_ends = between(|&byte| byte == b'\r', |&byte| byte == b'\n');
+        // The last number is the one that the client has to act on.
+        let in_number = between(u8::is_ascii_digit, u8::is_ascii_digit).pop();
+        let mut actions = Vec::new();
+        for fault in faults {
+            let in_word = self.choose(&in_words);
+            let (offsets, action) = match fault {
+                Fault::Chatter => continue,
+                Fault::Split => (
+                    vec![in_word, in_number, self.choose(&in_line_ends)],
+                    Action::Wait(SPLIT_PAUSE),
+                ),
+                Fault::Delay(time) => (vec![Some(0)], Action::Wait(time)),
+                Fault::Pause(time) => (vec![in_number.or(in_word)], Action::Wait(time)),
+                Fault::Stall => (vec![in_word], Action::Stall),
+                Fault::Cut => (vec![in_word], Action::Cut),
+                Fault::Reset => (vec![Some(0)], Action::Reset),
+            };
+            actions.extend(offsets.into_iter().flatten().map(|offset| (offset, action)));
+        }
+        actions.sort();
+        actions
+    }
+
+    /// Puts a line in before one of the others, so that the prompt stays last.
+    fn chatter(&mut self, text: &mut Vec<u8>, bytes: Range) {
+        let (mut line, bytes) = (String::from("~"), self.rng.pick(bytes) as usize);
+        while line.len() < bytes {
+            line.extend([" ", self.choose(&CHATTER).unwrap_or_default()]);
+        }
+        let starts = Vec::from_iter((0..text.len()).filter(|&at| at == 0 || text[at - 1] == b'\n'));
+        if let Some(at) = self.choose(&starts) {
+            text.splice(at..at, line.bytes().chain(*b"\r\n"));
+        }
+    }
+
+    fn choose<T: Copy>(&mut self, items: &[T]) -> Option<T> {
+        Some(items[self.rng.pick(Range::new(0, items.len() as i64 - 1)?) as usize])
+    }
+}
+
+#[test]
+fn a_split_cuts_a_word_a_number_and_a_line_end() {
+    let mut injector = Injector::new([FaultSpec { fault: Fault::Split, reply: None }].into(), None);
+    let plan = injector.plan(&mut b"ab: 12\r\n".to_vec());
+    assert_eq!(plan, [1, 5, 7].map(|offset| (offset, Action::Wait(SPLIT_PAUSE))));
+}
