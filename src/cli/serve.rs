@@ -15,6 +15,7 @@ use crate::log::{self, LogFormat};
 use crate::protocol::Prompts;
 use crate::protocol::fault::FaultSpec;
 use crate::server::{Builder, Limits, StartError};
+use crate::session::Timeouts;
 
 /// Descriptors that players may not have: the database's, the board's, and those of clients
 /// who are being told that the server is full.
@@ -53,6 +54,10 @@ pub(super) struct Serve {
     #[arg(long, env = "GUESSD_WRITE_TIMEOUT", value_name = "TIME", value_parser = timeout)]
     #[arg(default_value_t = Limits::default().write_timeout.into())]
     write_timeout: humantime::Duration,
+    /// End a recorded attempt at the exam after this long.
+    #[arg(long, env = "GUESSD_EXAM_TIME", value_name = "TIME", value_parser = timeout)]
+    #[arg(default_value_t = Timeouts::default().exam.into())]
+    exam_time: humantime::Duration,
     /// The most connections at once [default: what the open-file limit allows].
     #[arg(long, env = "GUESSD_MAX_CONNECTIONS", value_name = "N")]
     max_connections: Option<NonZeroUsize>,
@@ -121,6 +126,7 @@ impl Serve {
 
     fn builder(&self) -> Result<Builder> {
         let builder = (self.game.builder(Prompts::Line))
+            .exam_time(self.exam_time.into())
             .idle_timeout(self.idle_timeout.into())
             .write_timeout(self.write_timeout.into())
             .max_connections(self.connection_limit()?)

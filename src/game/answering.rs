@@ -1,6 +1,6 @@
 //! A round in which the computer guesses: the guesser, and the referee of the player's answers.
 
-use super::guesser::Guesser;
+use super::guesser::{Guesser, Plan};
 use super::{Answer, Range, Rng, Strategy, Turn};
 
 /// Answers that cannot all stand.
@@ -27,7 +27,13 @@ pub(crate) struct Answering {
 
 impl Answering {
     pub(crate) fn new(range: Range, strategy: Strategy, lies: u8, rng: &mut Rng) -> Self {
-        Self { guesser: Guesser::new(range, strategy, lies, rng), secret: None }
+        Self { guesser: Guesser::new(range, Plan::Strategy(strategy), lies, rng), secret: None }
+    }
+
+    pub(super) fn scripted(range: Range, secret: i64, guesses: Vec<i64>) -> Self {
+        // A script draws nothing from the generator.
+        let guesser = Guesser::new(range, Plan::Script(guesses.into()), 0, &mut Rng::new(Some(0)));
+        Self { guesser, secret: Some(secret) }
     }
 
     pub(crate) fn range(&self) -> Range {

@@ -1,9 +1,10 @@
-//! The exam: ten ordinary rounds, chosen so that each common bug loses at least one.
+//! The exam's rounds: six in which each known bug loses a point, and four easy ones.
 
-use super::seeking::Ties;
-use super::{Answering, Outcome, Range, Record, Rng, Seeking, Strategy};
+use super::{Answer, Answering, Outcome, Range, Record, Rng, Seeking, Ties};
 
 pub(crate) const ROUNDS: usize = 10;
+/// These come first. The rest test how a program reads.
+pub(crate) const LOGIC_ROUNDS: usize = 6;
 const BILLION: i64 = 1_000_000_000;
 /// Exactly what 20 turns can search, so that a single guess off the middle loses.
 const TIGHT_SIZE: i64 = (1 << 20) - 1;
@@ -14,36 +15,59 @@ pub(crate) enum ExamRound {
     Seek(Seeking),
 }
 
+/// In the order of play. All chance is spent here, so no later draw can be foreseen from a seed.
 pub(crate) fn rounds(rng: &mut Rng) -> Vec<ExamRound> {
-    let seek = |range, ties| ExamRound::Seek(Seeking::adaptive(range, ties));
-    let tight = |highest_start, rng: &mut Rng| {
-        let start = rng.pick(Range::of(-BILLION, highest_start));
-        Range::of(start, start + TIGHT_SIZE - 1)
-    };
-    let only = rng.pick(Range::of(1, 1000));
-    let mut rounds: [ExamRound; ROUNDS] = [
-        answer(Range::of(1, 100), rng),
-        answer(Range::of(-1000, 100), rng),
-        answer(Range::of(1, BILLION), rng),
-        seek(Range::of(1, 100), Ties::Random),
-        seek(Range::of(1, BILLION), Ties::Random),
-        seek(Range::of(only, only), Ties::Random),
-        seek(tight(BILLION, rng), Ties::Bottom),
-        seek(tight(BILLION, rng), Ties::Top),
-        seek(tight(-TIGHT_SIZE, rng), Ties::Random),
-        seek(Range::of(1, i32::MAX.into()), Ties::Top),
+    let adaptive = |min, max, ties| ExamRound::Seek(Seeking::adaptive(Range::of(min, max), ties));
+    let fair = |secret| ExamRound::Seek(Seeking::fair(Range::default(), secret));
+    let bounds = [
+        (-998, -102),
+        (BILLION / 10 + 1, BILLION - 2),
+        (-BILLION, -TIGHT_SIZE),
+        (1, BILLION),
+        (98, 100),
+    ];
+    let [negative, large, below, above, near_top] =
+        bounds.map(|(min, max)| rng.pick(Range::of(min, max)));
+    let mut rounds = vec![
+        // A dropped minus sign makes the second guess look correct. A guess at an end of the range
+        // is the best evidence, since a false answer to it is true of no other number.
+        answer(Range::of(-1000, 1000), negative, &[1000, -negative, -1000], 6, rng),
+        // As text, 1000000000 comes before every number of nine digits.
+        answer(Range::of(1, BILLION), large, &[1, BILLION], 6, rng),
+        // These two go all the way down and all the way up, so each bound has to move.
+        adaptive(below, below + TIGHT_SIZE - 1, Ties::Bottom),
+        adaptive(above, above + TIGHT_SIZE - 1, Ties::Top),
+        // The sum of the bounds overflows 32 bits.
+        adaptive(1, i32::MAX.into(), Ties::Top),
+        // Steps of 64, 32 and 16 leave the range.
+        fair(near_top),
     ];
     rng.shuffle(&mut rounds);
-    rounds.into()
+    for _ in 0..2 {
+        rounds.push(fair(rng.pick(Range::default())));
+        // The first guess is high, and any part of it is low.
+        let (secret, first) = (rng.pick(Range::of(102, 700)), rng.pick(Range::of(800, 999)));
+        rounds.push(answer(Range::of(100, 999), secret, &[first], 2, rng));
+    }
+    rounds
 }
 
-/// The first guess is never the number, or a program that always says `correct` could score.
-fn answer(range: Range, rng: &mut Rng) -> ExamRound {
-    let mut round = Answering::new(range, Strategy::Random, 0, rng);
-    while round.secret().is_none_or(|secret| secret == round.guess()) {
-        round.declare(rng.pick(range));
+/// The computer guesses `first`, then `extra` times at random, then each side of the number.
+fn answer(range: Range, secret: i64, first: &[i64], extra: usize, rng: &mut Rng) -> ExamRound {
+    let mut neighbours = [secret - 1, secret + 1];
+    rng.shuffle(&mut neighbours);
+    let planned =
+        first.iter().copied().map(Some).chain(vec![None; extra]).chain(neighbours.map(Some));
+    let (mut open, mut guesses) = (range, Vec::new());
+    for guess in planned {
+        let guess = guess.unwrap_or_else(|| rng.pick(open));
+        if guess != secret && open.contains(guess) {
+            open = open.narrowed(guess, Answer::truthful(guess, secret)).unwrap_or(open);
+            guesses.push(guess);
+        }
     }
-    ExamRound::Answer(round)
+    guesses.push(secret);
+    ExamRound::Answer(Answering::scripted(range, secret, guesses))
 }
 
 /// The points that these rounds earn.

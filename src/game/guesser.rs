@@ -44,20 +44,27 @@ impl Candidates {
 }
 
 #[derive(Debug)]
+pub(super) enum Plan {
+    Strategy(Strategy),
+    /// These guesses, which fit the true answers to those before them.
+    Script(Box<[i64]>),
+}
+
+#[derive(Debug)]
 pub(super) struct Guesser {
     pub(super) range: Range,
     pub(super) lies: u8,
     pub(super) guess: i64,
     pub(super) turns: Vec<Turn>,
-    strategy: Strategy,
+    plan: Plan,
     /// `None` once the answers leave no number.
     candidates: Option<Candidates>,
 }
 
 impl Guesser {
-    pub(super) fn new(range: Range, strategy: Strategy, lies: u8, rng: &mut Rng) -> Self {
+    pub(super) fn new(range: Range, plan: Plan, lies: u8, rng: &mut Rng) -> Self {
         let candidates = Some(Candidates::new(range, lies));
-        let mut guesser = Self { range, lies, guess: 0, turns: Vec::new(), strategy, candidates };
+        let mut guesser = Self { range, lies, guess: 0, turns: Vec::new(), plan, candidates };
         guesser.guess_again(rng);
         guesser
     }
@@ -73,10 +80,13 @@ impl Guesser {
         self.guess = match &self.candidates {
             None => return,
             Some(Candidates::Lying(budgets)) => budgets.best_guess(),
-            Some(Candidates::Honest(open)) => match self.strategy {
-                Strategy::Random if self.turns.len() < LAST_RANDOM_TURN => rng.pick(*open),
-                Strategy::Random | Strategy::Bisect => open.midpoint(),
-                Strategy::SafeRandom => rng.pick(self.safe_guesses(*open)),
+            Some(Candidates::Honest(open)) => match &self.plan {
+                Plan::Strategy(Strategy::Random) if self.turns.len() < LAST_RANDOM_TURN => {
+                    rng.pick(*open)
+                }
+                Plan::Strategy(Strategy::Random | Strategy::Bisect) => open.midpoint(),
+                Plan::Strategy(Strategy::SafeRandom) => rng.pick(self.safe_guesses(*open)),
+                Plan::Script(guesses) => *guesses.get(self.turns.len()).unwrap_or(&open.min()),
             },
         };
     }

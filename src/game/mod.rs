@@ -2,6 +2,7 @@
 
 mod answering;
 pub(crate) mod casino;
+pub(crate) mod diagnosis;
 pub(crate) mod exam;
 mod guesser;
 mod liar;

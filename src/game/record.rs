@@ -47,6 +47,11 @@ pub(crate) struct Record {
 }
 
 impl Record {
+    /// Left before its first turn, and so not worth a mention.
+    pub(crate) fn is_blank(&self) -> bool {
+        self.outcome == Outcome::Abandoned && self.turn_count == 0
+    }
+
     pub(crate) fn new(game: Game, range: Range, turns: &[Turn]) -> Self {
         Self {
             game,

@@ -210,32 +210,6 @@ fn seek_counts_every_turn_but_keeps_only_the_first() {
     assert_eq!((last.map(|turn| turn.number), round.turns().len()), (Some(1000), MAX_KEPT_TURNS));
 }
 
-#[test]
-fn an_exam_has_its_ten_rounds_and_never_opens_with_the_number() {
-    let rng = &mut Rng::new(Some(1));
-    for _ in 0..10_000 {
-        let (mut answering, mut sizes, mut negative) = (Vec::new(), Vec::new(), 0);
-        for round in exam::rounds(rng) {
-            match round {
-                exam::ExamRound::Answer(round) => {
-                    assert!(round.secret().is_some_and(|secret| secret != round.guess()));
-                    answering.push((round.range().min(), round.range().max()));
-                }
-                exam::ExamRound::Seek(round) => {
-                    assert!(round.range().min().abs() <= 1_000_000_000);
-                    negative += usize::from(round.range().max() < 0);
-                    sizes.push(round.range().size());
-                }
-            }
-        }
-        answering.sort();
-        sizes.sort();
-        assert_eq!(answering, [(-1000, 100), (1, 100), (1, 1_000_000_000)]);
-        assert_eq!(sizes, [1, 100, 1_048_575, 1_048_575, 1_048_575, 1_000_000_000, 2_147_483_647]);
-        assert!(negative >= 1);
-    }
-}
-
 proptest! {
     #![proptest_config(seeded())]
 
@@ -301,49 +275,27 @@ proptest! {
 }
 
 #[test]
-fn a_lost_search_is_read_for_its_mistake() {
-    use Mistake::*;
-    let wrapped = (1 << 30) - (1 << 31);
-    for (max, guesses, stray, mistake) in [
-        (i32::MAX.into(), &[][..], Some(wrapped), Overflow),
-        (i32::MAX.into(), &[], Some(wrapped + 1), Overflow),
-        (i32::MAX.into(), &[], Some(wrapped + 2), OutOfRange),
-        (100, &[50, 25, 25, 12], None, Swapped),
-        (100, &[1], Some(0), Swapped),
-        (100, &[50], Some(101), OutOfRange),
-        (100, &[10, 10], None, BoundNotMoved),
-        (100, &[50, 74, 86], None, BoundNotMoved),
-        (100, &[50, 73, 87], None, NotHalving),
-        (100, &[1, 2, 3], None, NotHalving),
-    ] {
-        let mut round = Seeking::adaptive(Range::of(1, max), seeking::Ties::Top);
-        for &guess in guesses {
-            round.guess(guess, &mut Rng::new(Some(1)));
-        }
-        let round = Record::new(Game::Seek, round.range(), round.turns());
-        assert_eq!(Mistake::in_guesses(&round, stray), mistake, "{guesses:?} {stray:?}");
-    }
-}
-
-#[test]
-fn false_answers_are_read_for_their_mistake() {
+fn a_contradiction_in_ordinary_play_is_read_for_its_mistake() {
     use Answer::*;
     for (secret, answers, mistake) in [
-        (Some(1), &[TooLow][..], Mistake::Swapped),
-        (Some(2), &[TooLow], Mistake::WrongAnswer),
-        (Some(4), &[TooLow, TooHigh], Mistake::WrongAnswer),
-        (Some(1), &[Correct], Mistake::FalseCorrect),
-        (None, &[TooHigh, TooHigh], Mistake::Swapped),
-        (None, &[TooLow, TooHigh], Mistake::WrongAnswer),
+        (Some(1), &[(2, TooLow)][..], Mistake::Swapped),
+        (Some(10), &[(2, TooHigh)], Mistake::WrongAnswer),
+        (Some(2), &[(2, TooLow)], Mistake::WrongAnswer),
+        (Some(1), &[(2, Correct)], Mistake::FalseCorrect),
+        (None, &[(2, TooHigh), (1, TooHigh)], Mistake::Swapped),
+        (None, &[(2, TooLow), (3, TooHigh)], Mistake::WrongAnswer),
     ] {
-        let rng = &mut Rng::new(Some(1));
-        let mut round = Answering::new(Range::of(1, 4), Strategy::Bisect, 0, rng);
-        secret.into_iter().for_each(|secret| round.declare(secret));
-        for &answer in answers {
-            round.answer(answer, rng);
-        }
-        let Verdict::Caught(cheat) = round.verdict() else { panic!("not caught") };
-        assert_eq!(Mistake::in_answers(&round, &cheat), mistake, "{secret:?} {answers:?}");
+        let turns = Vec::from_iter(answers.iter().map(|&(guess, answer)| Turn {
+            number: 1,
+            guess,
+            answer,
+        }));
+        let round = Record {
+            secret,
+            clashing: turns.clone(),
+            ..Record::new(Game::Classic, Range::default(), &turns)
+        };
+        assert_eq!(diagnosis::of_contradiction(&round), mistake, "{secret:?} {answers:?}");
     }
 }
 

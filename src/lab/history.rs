@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anyhow::Result;
 
 use super::timestamp;
-use crate::game::{Record, exam};
+use crate::game::{Game, Record, exam};
 use crate::protocol::phrase::Count;
 use crate::store::Store;
 use crate::store::lab::{HistoryEntry, Standing};
@@ -66,7 +66,11 @@ pub(crate) fn write(
 fn write_round(round: &Record, output: &mut impl Write) -> io::Result<()> {
     writeln!(output, "{}", summary(round))?;
     for turn in &round.turns {
-        let mark = if round.clashing.contains(turn) { "  <- cannot be right" } else { "" };
+        let mark = if round.clashing.contains(turn) {
+            format!("  <- {}", flaw(round))
+        } else {
+            String::new()
+        };
         writeln!(output, "    {:>3}. {} {}{mark}", turn.number, turn.guess, turn.answer)?;
     }
     if let Some(line) = &round.line {
@@ -76,6 +80,11 @@ fn write_round(round: &Record, output: &mut impl Write) -> io::Result<()> {
         0 => Ok(()),
         more => writeln!(output, "    and {} that were not kept", Count(more, "turn")),
     }
+}
+
+/// What is wrong with a turn that is marked.
+pub(crate) fn flaw(round: &Record) -> &'static str {
+    if round.game == Game::Seek { "off the middle" } else { "cannot be right" }
 }
 
 pub(crate) fn summary(round: &Record) -> String {

@@ -143,6 +143,12 @@ pub(crate) const COMMANDS: [CommandSpec; 18] = [
 ];
 
 impl Command {
+    /// The name, with its slash, of the command that is the first word of `line`.
+    pub(super) fn named_in(line: &str) -> Option<&'static str> {
+        let word = line.split_whitespace().next()?;
+        COMMANDS.iter().map(CommandSpec::name).find(|name| name[1..].eq_ignore_ascii_case(word))
+    }
+
     /// `line` is trimmed, and starts with a slash.
     pub(super) fn parse(line: &str) -> Result<Self, Error> {
         let (name, arguments) = line.split_once(char::is_whitespace).unwrap_or((line, ""));

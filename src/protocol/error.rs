@@ -22,6 +22,8 @@ pub(crate) enum Error {
     OutOfRange(Range),
     #[error("The lower number goes first, as in /range {max} {min}.")]
     MinAboveMax { min: i64, max: i64 },
+    #[error("A command starts with a slash; type {name} and the rest.")]
+    NeedsSlash { name: &'static str, code: &'static str },
     #[error("There is no such command; /help lists them.")]
     UnknownCommand,
     #[error("Type it as {usage}. {purpose}")]
@@ -34,7 +36,7 @@ pub(crate) enum Error {
         "That number does not fit what you have said this round; /auto alone picks one that does."
     )]
     DoesNotFit,
-    #[error("Only /help, /stats and /quit work during the exam.")]
+    #[error("Only /help, /stats, /play and /quit work during the exam.")]
     InExam,
     /// From the database, or for want of one.
     #[error("{sentence}")]
@@ -71,7 +73,7 @@ impl Error {
             Self::UnknownCommand => "unknown-command",
             Self::Usage { .. } | Self::MinAboveMax { .. } => "usage",
             Self::NotAnswering | Self::NothingToUndo | Self::InExam => "not-now",
-            Self::Refused { code, .. } => code,
+            Self::Refused { code, .. } | Self::NeedsSlash { code, .. } => code,
             Self::WrongCode => "wrong-code",
             Self::TooFewChips | Self::PoolTooSmall => "stake",
             Self::LeftRoundNotStored => "storage",

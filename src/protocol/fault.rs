@@ -6,6 +6,8 @@ pub(crate) const KINDS: &str = "split, chatter, delay=TIME, pause=TIME, stall, c
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fault {
+    /// Cut inside words only. The exam has this before `Split`.
+    Pieces,
     /// Cut inside words and numbers, and between CR and LF.
     Split,
     Chatter,

@@ -6,7 +6,7 @@ use super::{Command, Dialect, Error};
 use crate::game::Answer::{self, Correct, TooHigh, TooLow};
 use crate::game::Range;
 
-/// Each word with its meaning in classic and in numeric. `None` is a word that real people read
+/// Each word, less its spaces, with its meaning in classic and in numeric. `None` is a word that real people read
 /// both ways there: classic speaks of the guess, and numeric of the player's number.
 const WORDS: [(&str, Option<Answer>, Option<Answer>); 10] = [
     ("high", Some(TooHigh), None),
@@ -15,8 +15,8 @@ const WORDS: [(&str, Option<Answer>, Option<Answer>); 10] = [
     ("h", Some(TooHigh), None),
     ("l", Some(TooLow), None),
     ("c", Some(Correct), Some(Correct)),
-    ("too high", Some(TooHigh), Some(TooHigh)),
-    ("too low", Some(TooLow), Some(TooLow)),
+    ("toohigh", Some(TooHigh), Some(TooHigh)),
+    ("toolow", Some(TooLow), Some(TooLow)),
     ("higher", None, Some(TooLow)),
     ("lower", None, Some(TooHigh)),
 ];
@@ -52,7 +52,8 @@ impl<'a> Input<'a> {
 
 pub(crate) fn answer(line: &str, dialect: Dialect) -> Result<Answer, Error> {
     let typed = line.trim_end_matches(['.', '!', ' ']);
-    let word = WORDS.iter().find(|(word, ..)| word.eq_ignore_ascii_case(typed));
+    let find = |typed: &str| WORDS.iter().find(|(word, ..)| word.eq_ignore_ascii_case(typed));
+    let word = find(typed).or_else(|| find(&typed.replace(char::is_whitespace, "")));
     match (word, dialect) {
         (Some(&(_, meaning, _)), Dialect::Classic) | (Some(&(_, _, meaning)), Dialect::Numeric) => {
             meaning.ok_or(Error::Ambiguous(dialect))
@@ -60,15 +61,16 @@ pub(crate) fn answer(line: &str, dialect: Dialect) -> Result<Answer, Error> {
         (None, _) => [Correct, TooLow, TooHigh]
             .into_iter()
             .find(|&answer| dialect.word(answer) == typed)
-            .ok_or(Error::NotAnAnswer(dialect)),
+            .ok_or_else(|| with_hint(line, Error::NotAnAnswer(dialect))),
     }
 }
 
 pub(crate) fn is_yes(line: &str) -> Result<bool, Error> {
     match line.as_bytes().first() {
         Some(b'y' | b'Y') => Ok(true),
-        Some(b'n' | b'N') => Ok(false),
-        _ => Err(Error::NotYesOrNo),
+        // `name Ada` is no way to say no.
+        Some(b'n' | b'N') if Command::named_in(line).is_none() => Ok(false),
+        _ => Err(with_hint(line, Error::NotYesOrNo)),
     }
 }
 
@@ -76,10 +78,15 @@ pub(crate) fn number(line: &str, range: Range) -> Result<i64, Error> {
     match line.parse::<i64>().map_err(|error| *error.kind()) {
         Ok(number) => within(number, range),
         Err(IntErrorKind::PosOverflow | IntErrorKind::NegOverflow) => Err(Error::OutOfRange(range)),
-        Err(_) => Err(Error::NotANumber(range)),
+        Err(_) => Err(with_hint(line, Error::NotANumber(range))),
     }
 }
 
 pub(crate) fn within(number: i64, range: Range) -> Result<i64, Error> {
     if range.contains(number) { Ok(number) } else { Err(Error::OutOfRange(range)) }
+}
+
+/// Rewords `error` if the line is a command without its slash.
+fn with_hint(line: &str, error: Error) -> Error {
+    Command::named_in(line).map_or(error, |name| Error::NeedsSlash { name, code: error.code() })
 }

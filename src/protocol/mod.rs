@@ -2,6 +2,7 @@
 //!
 //! What a player typed is kept or repeated only through `mask`, so a stray code goes nowhere.
 
+mod advice;
 mod command;
 mod error;
 pub(crate) mod fault;

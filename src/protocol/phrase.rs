@@ -1,10 +1,10 @@
-//! The pieces that replies are made of: counts, ranges, quoted answers, accusations and hints.
+//! The pieces that replies are made of: counts, ranges, quoted answers and accusations.
 
 use std::fmt::{self, Display, Formatter};
 use std::io;
 
 use super::Prompt;
-use crate::game::{Answer, Answering, Cheat, Mistake, Range, Turn};
+use crate::game::{Answer, Answering, Cheat, Range, Turn};
 
 /// Keeps an accusation within the 8,192 bytes that a line may have.
 const MAX_QUOTED: usize = 100;
@@ -110,41 +110,5 @@ pub(super) fn accuse(
         (None, 0, [_]) => write!(f, ", but the range ends at {}.", round.range().max()),
         (None, 0, _) => write!(f, ", and no number lies between them."),
         (None, lies, _) => write!(f, ", and no number fits that with only {}.", Count(lies, "lie")),
-    }
-}
-
-impl Mistake {
-    /// A few words, for the teacher.
-    pub(crate) fn label(self) -> &'static str {
-        match self {
-            Self::Swapped => "high and low swapped",
-            Self::FalseCorrect => "false correct",
-            Self::WrongAnswer => "wrong answer",
-            Self::BoundNotMoved => "bound not moved",
-            Self::Overflow => "overflow",
-            Self::NotHalving => "not halving",
-            Self::OutOfRange => "guess out of range",
-            Self::UnusableLine => "unusable line",
-        }
-    }
-
-    /// What to do about it, for the student.
-    pub(super) fn advice(self) -> &'static str {
-        match self {
-            Self::Swapped => {
-                "High means that the guess is above the number, and low that it is below."
-            }
-            Self::FalseCorrect => "Say correct only when the guess equals your number.",
-            Self::WrongAnswer => {
-                "Compare the guess with your number as integers, and mind the sign."
-            }
-            Self::BoundNotMoved => "Move the bound past the guess, to guess - 1 or guess + 1.",
-            Self::Overflow => {
-                "The sum of the bounds needs over 32 bits; use low + (high - low) / 2."
-            }
-            Self::NotHalving => "Guess the middle of what is left, every turn.",
-            Self::OutOfRange => "Read both bounds, signs included, at the start of each round.",
-            Self::UnusableLine => "Read up to the prompt, then send just what it asks for.",
-        }
     }
 }

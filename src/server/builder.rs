@@ -169,6 +169,12 @@ impl Builder {
         self
     }
 
+    /// How long a recorded attempt at the exam may take.
+    pub fn exam_time(mut self, time: Duration) -> Self {
+        self.lobby.timeouts.exam = time;
+        self
+    }
+
     /// How long a client may go without sending a whole line.
     pub fn idle_timeout(mut self, timeout: Duration) -> Self {
         self.limits.idle_timeout = timeout;

@@ -29,6 +29,7 @@ enum After {
     #[default]
     Text,
     CarriageReturn,
+    LineFeed,
     Escape,
     /// Inside the escape sequence of an arrow or function key.
     Sequence,
@@ -91,14 +92,18 @@ impl LineCodec {
     }
 
     fn edit(&mut self, byte: u8) -> Option<Frame> {
+        // Telnet ignores NUL, and C programs often send one after their text.
+        if byte == 0 {
+            return None;
+        }
         match (std::mem::take(&mut self.after), byte) {
-            (After::CarriageReturn, b'\n' | 0) | (After::Sequence, b'@'..=b'~') => {}
+            (After::CarriageReturn, b'\n') | (After::LineFeed, b'\r') => {}
+            (After::Sequence, b'@'..=b'~') => {}
             (After::Escape, b'[' | b'O') | (After::Sequence, b' '..=b'?') => {
                 self.after = After::Sequence;
             }
-            (_, b'\n') => return Some(self.end_line()),
-            (_, b'\r') => {
-                self.after = After::CarriageReturn;
+            (_, b'\n' | b'\r') => {
+                self.after = if byte == b'\n' { After::LineFeed } else { After::CarriageReturn };
                 return Some(self.end_line());
             }
             (_, CTRL_C | CTRL_D) => return Some(Frame::Leave),

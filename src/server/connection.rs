@@ -15,6 +15,7 @@ use super::admission::Place;
 use super::injector::Injector;
 use super::transport::Transport;
 use super::{Shared, Shutdown};
+use crate::protocol::fault::Fault;
 use crate::protocol::{Error, Goodbye, Line, Received};
 use crate::session::{Departure, EventKind, Host, Player, Request, Session};
 
@@ -146,6 +147,14 @@ impl Host for Connection {
 
     fn address(&self) -> String {
         self.peer.ip().to_string()
+    }
+
+    fn set_fault(&mut self, fault: Option<Fault>) {
+        self.transport.set_fault(fault, self.shared.lobby.seed);
+    }
+
+    fn line_came_early(&self) -> bool {
+        self.transport.injector.as_ref().is_some_and(|injector| injector.came_early)
     }
 
     fn read(&mut self) -> impl Future<Output = Result<Received, Departure>> {

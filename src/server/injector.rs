@@ -29,24 +29,33 @@ pub(super) struct Injector {
     rng: Rng,
     /// The number of the reply that is being sent.
     pub(super) reply: u64,
+    /// A fault of the exam's, for what is left of this reply from an offset on.
+    pub(super) extra: Option<(Fault, usize)>,
+    /// Input came before the last reply had all been sent.
+    pub(super) came_early: bool,
 }
 
 impl Injector {
     pub(super) fn new(specs: Arc<[FaultSpec]>, seed: Option<u64>) -> Box<Self> {
-        Box::new(Self { specs, rng: Rng::new(seed), reply: 0 })
+        Box::new(Self { specs, rng: Rng::new(seed), reply: 0, extra: None, came_early: false })
     }
 
     /// Adds any chatter to `text`, and returns the actions with their offsets in it, in order.
     pub(super) fn plan(&mut self, text: &mut Vec<u8>) -> Vec<(usize, Action)> {
         let is_due = |spec: &&FaultSpec| spec.reply.is_none_or(|reply| reply == self.reply);
-        let faults = Vec::from_iter(self.specs.iter().filter(is_due).map(|spec| spec.fault));
+        let mut faults = Vec::from_iter(self.specs.iter().filter(is_due).map(|spec| spec.fault));
+        let extra = self.extra.take();
+        let start = extra.filter(|_| faults.is_empty()).map_or(0, |(_, start)| start);
+        faults.extend(extra.map(|(fault, _)| fault));
         if faults.contains(&Fault::Chatter) {
             [SHORT_CHATTER_BYTES, LONG_CHATTER_BYTES]
                 .into_iter()
-                .for_each(|it| self.chatter(text, it));
+                .for_each(|it| self.chatter(text, start, it));
         }
         let between = |before: fn(&u8) -> bool, after: fn(&u8) -> bool| {
-            Vec::from_iter((1..text.len()).filter(|&at| before(&text[at - 1]) && after(&text[at])))
+            Vec::from_iter(
+                (start + 1..text.len()).filter(|&at| before(&text[at - 1]) && after(&text[at])),
+            )
         };
         let in_words = between(u8::is_ascii_alphabetic, u8::is_ascii_alphabetic);
         let in_line_ends = between(|&byte| byte == b'\r', |&byte| byte == b'\n');
@@ -57,6 +66,7 @@ impl Injector {
             let in_word = self.choose(&in_words);
             let (offsets, action) = match fault {
                 Fault::Chatter => continue,
+                Fault::Pieces => (vec![in_word, self.choose(&in_words)], Action::Wait(SPLIT_PAUSE)),
                 Fault::Split => (
                     vec![in_word, in_number, self.choose(&in_line_ends)],
                     Action::Wait(SPLIT_PAUSE),
@@ -74,12 +84,13 @@ impl Injector {
     }
 
     /// Puts a line in before one of the others, so that the prompt stays last.
-    fn chatter(&mut self, text: &mut Vec<u8>, bytes: Range) {
+    fn chatter(&mut self, text: &mut Vec<u8>, start: usize, bytes: Range) {
         let (mut line, bytes) = (String::from("~"), self.rng.pick(bytes) as usize);
         while line.len() < bytes {
             line.extend([" ", self.choose(&CHATTER).unwrap_or_default()]);
         }
-        let starts = Vec::from_iter((0..text.len()).filter(|&at| at == 0 || text[at - 1] == b'\n'));
+        let starts =
+            Vec::from_iter((start..text.len()).filter(|&at| at == start || text[at - 1] == b'\n'));
         if let Some(at) = self.choose(&starts) {
             text.splice(at..at, line.bytes().chain(*b"\r\n"));
         }

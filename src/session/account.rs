@@ -4,7 +4,7 @@ use super::exam::ExamAttempt;
 use super::round::Output;
 use super::{Attempt, Context, Database, EventKind, Host, Login, Player, Response};
 use crate::game::casino::{Balances, Settlement};
-use crate::game::{Outcome, Record};
+use crate::game::{Mistake, Outcome, Record};
 use crate::protocol::{Error, Line};
 
 impl<H: Host> Context<H> {
@@ -38,7 +38,7 @@ impl<H: Host> Context<H> {
         self.request(move |db| db.balances(login)).await.map(Some)
     }
 
-    pub(super) async fn open_exam(&mut self) -> Result<Option<Attempt>, Error> {
+    pub(super) async fn open_exam(&mut self) -> Result<Option<(Attempt, Option<Mistake>)>, Error> {
         let Some(login) = self.login() else { return Ok(None) };
         let address = self.host.address();
         self.request(move |db| db.open_exam(login, address)).await.map(Some)

@@ -2,7 +2,7 @@
 
 use super::round::{Output, Round, Step};
 use super::{CheatKind, EventKind};
-use crate::game::{Answer, Answering, Game, Mistake, Outcome, Record, Verdict, turns_needed};
+use crate::game::{Answer, Answering, Game, Outcome, Record, Verdict, diagnosis, turns_needed};
 use crate::protocol::{Dialect, Error, Line, RoundCommand, input};
 
 pub(super) struct ClassicRound {
@@ -118,8 +118,8 @@ impl Round for ClassicRound {
             Verdict::Found(_) => record.outcome = Outcome::Found,
             Verdict::Caught(cheat) => {
                 record.outcome = Outcome::Contradiction;
-                record.mistake = Some(Mistake::in_answers(rules, &cheat));
                 record.clashing = cheat.turns;
+                record.mistake = Some(diagnosis::of_contradiction(&record));
             }
         }
         record

@@ -1,104 +1,234 @@
 //! An attempt at the exam. It deals ordinary rounds, and marks their records.
 
+use std::time::{Duration, Instant};
+
 use super::classic::ClassicRound;
 use super::round::{Output, Round};
 use super::seek::SeekRound;
-use super::{Attempt, EventKind};
-use crate::game::exam::{self, ExamRound};
-use crate::game::{Game, Mistake, Outcome, Record, Rng};
-use crate::protocol::{Dialect, Error, Line, mask};
+use super::{Attempt, Context, Departure, EventKind, Host};
+use crate::game::exam::{self, ExamRound, LOGIC_ROUNDS, ROUNDS};
+use crate::game::{Answer, Game, Mistake, Outcome, Record, Rng, diagnosis};
+use crate::protocol::fault::Fault;
+use crate::protocol::line::ExamLine;
+use crate::protocol::{Command, Dialect, Error, Input, Line, Setting, mask};
+
+/// How each of the last rounds is delivered, and the mistake of a program that cannot take it.
+/// The pause is longer than any sleep with which a program could get this far in time.
+const FRAMING_ROUNDS: [(Fault, Mistake); ROUNDS - LOGIC_ROUNDS] = [
+    (Fault::Pieces, Mistake::Pieces),
+    (Fault::Split, Mistake::CutNumber),
+    (Fault::Chatter, Mistake::Chatter),
+    (Fault::Pause(Duration::from_millis(1200)), Mistake::Pause),
+];
 
 pub(super) struct ExamAttempt {
     /// `None` for a guest's practice.
     pub(super) recorded: Option<Attempt>,
     pub(super) marked: Vec<Record>,
-    undealt: Vec<ExamRound>,
-    /// A line that could not be used, and so lost the present round.
+    undealt: std::vec::IntoIter<ExamRound>,
+    deadline: Option<Instant>,
+    sent_blank_lines: bool,
+    notes: RoundNotes,
+}
+
+/// What the round in progress does not know of itself.
+#[derive(Default)]
+struct RoundNotes {
+    blank_lines: u32,
+    came_early: bool,
+    /// A line that could not be used, which loses the round.
     unusable: Option<String>,
-    /// The session's own generator, set aside so that no seed reaches a recorded attempt.
-    seeded: Option<Rng>,
+    out_of_time: bool,
+    /// It was the server that ended the connection.
+    is_excused: bool,
 }
 
 impl ExamAttempt {
-    pub(super) fn open(recorded: Option<Attempt>, out: &mut dyn Output) -> Box<Self> {
-        let seeded = recorded.as_ref().map(|_| std::mem::replace(out.rng(), Rng::unpredictable()));
-        if recorded.is_none() {
-            out.say(Line::ExamNotRecorded);
+    pub(super) fn open(
+        opened: Option<(Attempt, Option<Mistake>)>,
+        cx: &mut Context<impl Host>,
+    ) -> Box<Self> {
+        let (recorded, last_mistake) = opened.unzip();
+        // A program that crashed never read why.
+        let is_framing = |mistake: &Mistake| FRAMING_ROUNDS.iter().any(|it| it.1 == *mistake);
+        if let Some(mistake) = last_mistake.flatten().filter(is_framing) {
+            cx.say(Line::Exam(ExamLine::LastTime(mistake)));
         }
-        let undealt = exam::rounds(out.rng());
-        Box::new(Self { recorded, marked: Vec::new(), undealt, unusable: None, seeded })
+        let (rounds, deadline) = if recorded.is_some() {
+            (
+                exam::rounds(&mut Rng::unpredictable()),
+                cx.host.now().checked_add(cx.lobby.timeouts.exam),
+            )
+        } else {
+            cx.say(Line::Exam(ExamLine::NotRecorded));
+            (exam::rounds(&mut cx.rng), None)
+        };
+        let (marked, undealt, notes) = (Vec::new(), rounds.into_iter(), RoundNotes::default());
+        Box::new(Self { recorded, marked, undealt, deadline, sent_blank_lines: false, notes })
     }
 
     /// Opens the next round, or else says the score.
-    pub(super) fn deal(&mut self, out: &mut dyn Output) -> Option<Box<dyn Round>> {
-        let Some(round) = self.undealt.pop() else {
+    pub(super) fn deal(&mut self, cx: &mut Context<impl Host>) -> Option<Box<dyn Round>> {
+        let is_late = std::mem::take(&mut self.notes).out_of_time;
+        let Some(round) = self.undealt.next().filter(|_| !is_late) else {
             if self.recorded.is_none() {
-                out.say(Line::ExamNotRecorded);
+                cx.say(Line::Exam(ExamLine::NotRecorded));
             }
-            out.say(Line::ExamScore(exam::score(&self.marked)));
-            out.emit(EventKind::Exam { score: exam::score(&self.marked) as u32 });
-            self.close(out);
+            self.report_score(cx);
+            cx.say(Line::Exam(ExamLine::Score(exam::score(&self.marked))));
             return None;
         };
-        out.say(Line::ExamRound(self.marked.len() + 1));
+        cx.say(Line::Exam(ExamLine::Round(self.marked.len() + 1)));
+        if let Some((fault, _)) = self.framing() {
+            cx.say(Line::Exam(ExamLine::Delivery(fault)));
+            cx.host.set_fault(Some(fault));
+        }
         Some(match round {
             ExamRound::Answer(rules) => {
-                rules.secret().into_iter().for_each(|secret| out.say(Line::YourNumber(secret)));
-                ClassicRound::open(rules, Dialect::Classic, false, out)
+                rules
+                    .secret()
+                    .into_iter()
+                    .for_each(|it| cx.say(Line::Exam(ExamLine::YourNumber(it))));
+                ClassicRound::open(rules, Dialect::Classic, false, cx)
             }
             ExamRound::Seek(rules) => {
                 let ideal = rules.range().ideal_turns();
-                SeekRound::open(rules, Some(ideal), out)
+                SeekRound::open(rules, Some(ideal), cx)
             }
         })
     }
 
-    pub(super) fn stop(&mut self, error: Error, out: &mut dyn Output) {
-        out.say(Line::Error(error));
-        out.say(Line::ExamStopped);
-        self.close(out);
+    fn framing(&self) -> Option<(Fault, Mistake)> {
+        FRAMING_ROUNDS.get(self.marked.len().checked_sub(LOGIC_ROUNDS)?).copied()
     }
 
-    fn close(&mut self, out: &mut dyn Output) {
-        if let Some(rng) = self.seeded.take() {
-            *out.rng() = rng;
-        }
-    }
-
-    /// A line that would otherwise only be an error loses the round.
+    /// Takes a line, and hands back a command that works during the exam.
     pub(super) fn handle_line(
         &mut self,
         round: &mut dyn Round,
-        line: Result<&str, Error>,
-        out: &mut dyn Output,
-    ) -> Result<(), Error> {
-        let handled = line.and_then(|line| round.handle_line(line, out));
-        self.unusable = handled.err().map(|_| line.unwrap_or_default().into());
-        handled
+        input: Input<'_>,
+        cx: &mut Context<impl Host>,
+    ) -> Result<Option<Command>, Error> {
+        let is_late = self.deadline.is_some_and(|deadline| cx.host.now() > deadline);
+        match input {
+            Input::Command(Ok(leave @ (Command::Quit | Command::Set(Setting::Game(..))))) => {
+                return Ok(Some(leave));
+            }
+            _ if is_late => self.notes.out_of_time = true,
+            Input::Command(Ok(query @ (Command::Help | Command::Stats))) => return Ok(Some(query)),
+            Input::Command(_) => return Err(Error::InExam),
+            Input::Blank => {
+                self.notes.blank_lines = self.notes.blank_lines.saturating_add(1);
+                self.sent_blank_lines = true;
+            }
+            Input::Text(text) => {
+                self.notes.came_early |= cx.host.line_came_early();
+                // One pause is evidence enough, and more would only make a sound program slow.
+                cx.host
+                    .set_fault(self.framing().filter(|it| it.1 != Mistake::Pause).map(|it| it.0));
+                let handled = text.and_then(|line| round.handle_line(line, cx));
+                let shown =
+                    || text.map_or_else(|error| format!("({})", error.code()), mask::excerpt);
+                self.notes.unusable = handled.is_err().then(shown);
+                handled?;
+            }
+        }
+        Ok(None)
     }
 
+    /// Whether the round is over, though its own rules do not say so.
     pub(super) fn has_lost_round(&self) -> bool {
-        self.unusable.is_some()
+        self.notes.unusable.is_some() || self.notes.out_of_time
+    }
+
+    pub(super) fn note_departure(&mut self, reason: Departure) {
+        self.notes.is_excused =
+            matches!(reason, Departure::Shutdown | Departure::Cut | Departure::Reset);
     }
 
     pub(super) fn mark(&mut self, round: &mut Record) {
-        round.line = self.unusable.as_deref().map(mask::excerpt);
-        round.mistake = match (self.unusable.take().map(|line| line.parse()), round.game) {
-            (Some(Ok(stray)), Game::Seek) => Some(Mistake::in_guesses(round, Some(stray))),
-            (Some(_), _) => Some(Mistake::UnusableLine),
-            (None, _) if round.outcome == Outcome::Lost => Some(Mistake::in_guesses(round, None)),
-            (None, _) => round.mistake,
+        round.line = self.notes.unusable.clone();
+        round.outcome = match round.outcome {
+            Outcome::Found => Outcome::Won,
+            Outcome::Abandoned if !self.has_lost_round() => Outcome::Abandoned,
+            _ => Outcome::Lost,
         };
-        round.outcome = match (round.mistake, round.outcome) {
-            (Some(_), _) => Outcome::Lost,
-            (None, Outcome::Found) => Outcome::Won,
-            (None, outcome) => outcome,
+        let framing = self.framing().map(|it| it.1);
+        round.mistake = match round.outcome {
+            Outcome::Won => None,
+            Outcome::Abandoned if self.notes.is_excused => None,
+            Outcome::Abandoned => framing.or(Some(Mistake::LeftExam)),
+            _ if self.notes.out_of_time => framing.or(Some(Mistake::OutOfTime)),
+            _ => Some(self.diagnose(round, framing)),
         };
+        if round.game == Game::Seek && !self.has_lost_round() {
+            round.clashing.extend(diagnosis::fatal_guess(round).map(|it| it.0));
+        }
         self.marked.push(round.clone());
     }
 
-    pub(super) fn announce(&self, out: &mut dyn Output) {
-        let mistake = self.marked.last().and_then(|round| round.mistake);
-        out.say(mistake.map_or(Line::PointWon, Line::PointLost));
+    fn diagnose(&self, round: &Record, framing: Option<Mistake>) -> Mistake {
+        let was_named = |mistake| self.marked.iter().any(|it| it.mistake == Some(mistake));
+        let stray = round
+            .line
+            .as_ref()
+            .and_then(|line| line.parse().ok())
+            .filter(|_| round.game == Game::Seek);
+        let symptom = match round.game {
+            _ if stray.is_some() => Mistake::OutOfRange,
+            _ if round.line.is_some() => Mistake::UnusableLine,
+            Game::Seek => Mistake::TooManyTurns,
+            _ => Mistake::WrongAnswer,
+        };
+        // A blank line gets a reply, which leaves its sender a reply behind for good.
+        let blank_lines = self.notes.blank_lines;
+        if was_named(Mistake::BlankLines) || blank_lines > 0 && blank_lines >= round.turn_count / 2
+        {
+            return Mistake::BlankLines;
+        }
+        let logic = self.marked.iter().take(LOGIC_ROUNDS);
+        let has_sound_logic =
+            logic.filter(|it| it.game == round.game).all(|it| it.outcome == Outcome::Won);
+        let may_be_out_of_step = self.sent_blank_lines || was_named(Mistake::UnusableLine);
+        match (framing, diagnosis::of_exam_round(round, stray, &self.marked)) {
+            (Some(framing), _) if has_sound_logic => framing,
+            _ if round.line.is_some() && stray.is_none() => symptom,
+            (_, bug) if bug.weight() == 2 && may_be_out_of_step => symptom,
+            (Some(_), bug) if !was_named(bug) => symptom,
+            (_, bug) => bug,
+        }
+    }
+
+    /// Says how the round that was last marked went: what was received, what was due, and why.
+    pub(super) fn announce(&self, cx: &mut Context<impl Host>) {
+        let Some(round @ &Record { mistake: Some(mistake), .. }) = self.marked.last() else {
+            return cx.say(Line::Exam(ExamLine::PointWon));
+        };
+        let seek_range = (round.game == Game::Seek).then_some(round.range);
+        let false_answer = round.clashing.last().zip(round.secret);
+        let detail = match (&round.line, false_answer) {
+            _ if self.notes.out_of_time => Some(ExamLine::TimeIsUp(cx.lobby.timeouts.exam)),
+            (Some(line), _) => Some(ExamLine::Unusable { line, seek_range }),
+            (_, Some((turn, secret))) => Some(ExamLine::FalseAnswer {
+                given: turn.answer,
+                due: Answer::truthful(turn.guess, secret),
+            }),
+            _ => diagnosis::fatal_guess(round)
+                .map(|(turn, middle)| ExamLine::OffMiddle { turn, middle }),
+        };
+        let early = self.notes.came_early.then_some(ExamLine::CameEarly);
+        let advice = (mistake.weight() > 0).then_some(ExamLine::Advice(mistake));
+        let lines = [detail, early, Some(ExamLine::PointLost(mistake)), advice];
+        lines.into_iter().flatten().for_each(|line| cx.say(Line::Exam(line)));
+    }
+
+    /// For an attempt that ends here, with the points that it has.
+    pub(super) fn report_score(&self, cx: &mut Context<impl Host>) {
+        cx.emit(EventKind::Exam { score: exam::score(&self.marked) as u32 });
+    }
+
+    pub(super) fn stop(&self, error: Error, cx: &mut Context<impl Host>) {
+        cx.say(Line::Error(error));
+        cx.say(Line::Exam(ExamLine::Stopped));
     }
 }

@@ -4,8 +4,9 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::{Departure, EventKind};
-use crate::game::Record;
 use crate::game::casino::{Balances, Settlement};
+use crate::game::{Mistake, Record};
+use crate::protocol::fault::Fault;
 use crate::protocol::{Error, Line, Received};
 
 pub(crate) trait Host {
@@ -24,6 +25,14 @@ pub(crate) trait Host {
     /// Where the player is, for the record of an exam.
     fn address(&self) -> String {
         "this terminal".into()
+    }
+
+    /// Spoils what is said from here to the end of this reply, if the host can.
+    fn set_fault(&mut self, _: Option<Fault>) {}
+
+    /// Whether the last line was sent while a spoiled reply was still on its way.
+    fn line_came_early(&self) -> bool {
+        false
     }
 
     /// Ends the reply, and gets the player's next line.
@@ -59,8 +68,9 @@ pub(crate) trait Accounts {
 
 pub(crate) trait Results {
     fn save_round(&self, login: Login, round: &Record) -> Response<()>;
-    /// The attempt counts from here, before its first round is shown.
-    fn open_exam(&self, login: Login, address: String) -> Response<Attempt>;
+    /// The attempt counts from here, before its first round is shown. It comes with the
+    /// mistake that the player has not yet got past.
+    fn open_exam(&self, login: Login, address: String) -> Response<(Attempt, Option<Mistake>)>;
     /// `rounds` are all of the attempt so far.
     fn save_exam(&self, login: Login, attempt: &Attempt, rounds: &[Record]) -> Response<()>;
 }

@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 pub use event::{CheatKind, Departure, Event, EventKind, Refusal};
 pub(crate) use host::*;
-pub(crate) use settings::Settings;
+pub(crate) use settings::{Settings, Timeouts};
 
 use crate::game::{Game, Outcome, Range, Rng};
 use crate::protocol::mask::mask;
@@ -55,6 +55,7 @@ pub(crate) struct Lobby {
     pub(crate) settings: Settings,
     pub(crate) seed: Option<u64>,
     pub(crate) secret: Option<i64>,
+    pub(crate) timeouts: Timeouts,
     pub(crate) online: Arc<Online>,
 }
 
@@ -140,27 +141,22 @@ impl<H: Host> Session<H> {
     }
 
     async fn handle_line(&mut self, input: Input<'_>) -> Result<(), Error> {
-        match (&mut self.state, input) {
-            (_, Input::Blank) => {}
-            // Boxed, as all rare steps are: an idle connection pays for this future's largest state.
-            (_, Input::Command(command)) => Box::pin(self.run_command(command)).await?,
-            (State::Playing(round), Input::Text(text)) => round.handle_line(text?, &mut self.cx)?,
-            (State::Exam(round, exam), Input::Text(text)) => {
-                exam.handle_line(&mut **round, text, &mut self.cx)?;
-            }
-            (_, Input::Text(text)) if input::is_yes(text?)? => self.start_round().await?,
-            (_, Input::Text(_)) => self.departure = Some(Departure::Quit),
-        }
-        Ok(())
+        let cx = &mut self.cx;
+        let command = match (&mut self.state, input) {
+            (State::Exam(round, exam), input) => exam.handle_line(&mut **round, input, cx)?,
+            (_, Input::Blank) => None,
+            (_, Input::Command(command)) => Some(command?),
+            (State::Playing(round), Input::Text(text)) => return round.handle_line(text?, cx),
+            (_, Input::Text(text)) if input::is_yes(text?)? => return self.start_round().await,
+            (_, Input::Text(_)) => Some(Command::Quit),
+        };
+        // Boxed, as all rare steps are: an idle connection pays for this future's largest state.
+        if let Some(command) = command { Box::pin(self.run_command(command)).await } else { Ok(()) }
     }
 
-    async fn run_command(&mut self, command: Result<Command, Error>) -> Result<(), Error> {
+    async fn run_command(&mut self, command: Command) -> Result<(), Error> {
         let cx = &mut self.cx;
-        let works_in_exam = matches!(command, Ok(Command::Help | Command::Stats | Command::Quit));
-        if matches!(self.state, State::Exam(..)) && !works_in_exam {
-            return Err(Error::InExam);
-        }
-        match (&mut self.state, command?) {
+        match (&mut self.state, command) {
             (state, Command::Help) => {
                 cx.help(state.round().map_or(self.settings.game, Round::game))
             }
@@ -259,12 +255,12 @@ impl<H: Host> Session<H> {
         let cx = &mut self.cx;
         let mut record = Box::new(round.record());
         if let Some(exam) = &mut exam {
+            cx.host.set_fault(None);
             exam.mark(&mut record);
-        }
-        let was_left = record.outcome == Outcome::Abandoned;
-        if was_left && record.turn_count == 0 {
+        } else if record.is_blank() {
             return Ok(());
         }
+        let was_left = record.outcome == Outcome::Abandoned;
         let saved = match (&cx.player, &exam) {
             (None, _) => Ok(None),
             (_, None) => Box::pin(cx.save_round(&record)).await,
@@ -281,12 +277,12 @@ impl<H: Host> Session<H> {
         match (saved, exam) {
             (Err(Error::LOGGED_OUT), _) => return Err(Error::LOGGED_OUT),
             (Err(_), _) if was_left => cx.say(Line::Error(Error::LeftRoundNotStored)),
-            (Ok(_), _) if was_left => {}
+            (Ok(_), exam) if was_left => exam.into_iter().for_each(|exam| exam.report_score(cx)),
             (Ok(_), Some(exam)) => {
                 exam.announce(cx);
                 self.deal(exam);
             }
-            (Err(error), Some(mut exam)) => exam.stop(error, cx),
+            (Err(error), Some(exam)) => exam.stop(error, cx),
             (saved, None) => {
                 if record.outcome == Outcome::Contradiction {
                     self.state = State::Caught(round);
@@ -299,6 +295,9 @@ impl<H: Host> Session<H> {
 
     /// Ends whatever round is left, once [`Self::run`] has returned or been dropped.
     pub(crate) async fn leave(&mut self, reason: Departure) {
+        if let State::Exam(_, exam) = &mut self.state {
+            exam.note_departure(reason);
+        }
         let _ = self.end_round().await;
         match reason {
             Departure::Quit => self.cx.say(Line::Thanks),

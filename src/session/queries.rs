@@ -33,7 +33,9 @@ impl Stats {
 impl<H: Host> Context<H> {
     pub(super) fn count_round(&mut self, round: &Record) {
         let &Record { game, range, outcome, turn_count: turns, resumed, .. } = round;
-        self.emit(EventKind::Round { game, range, outcome, turns, resumed });
+        if !round.is_blank() {
+            self.emit(EventKind::Round { game, range, outcome, turns, resumed });
+        }
     }
 
     pub(super) fn help(&mut self, game: Game) {

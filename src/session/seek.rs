@@ -2,8 +2,11 @@
 
 use super::EventKind;
 use super::round::{Output, Round, Step};
-use crate::game::{Game, Outcome, Record, Seeking};
+use crate::game::{Game, Mistake, Outcome, Record, Seeking};
 use crate::protocol::{Error, Line, Prompt, input};
+
+/// A search that has taken this many times the ideal count is getting nowhere.
+const STUCK_AFTER: u32 = 3;
 
 pub(super) struct SeekRound {
     rules: Seeking,
@@ -46,9 +49,12 @@ impl Round for SeekRound {
     }
 
     fn record(&self) -> Record {
+        let (turn_count, ideal) = (self.rules.turn_count(), self.rules.range().ideal_turns());
+        let is_stuck = !self.rules.is_found() && turn_count > STUCK_AFTER * ideal;
         Record {
+            mistake: is_stuck.then_some(Mistake::TooManyTurns),
             outcome: self.outcome().unwrap_or(Outcome::Abandoned),
-            turn_count: self.rules.turn_count(),
+            turn_count,
             ..Record::new(Game::Seek, self.rules.range(), self.rules.turns())
         }
     }

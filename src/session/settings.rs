@@ -1,5 +1,7 @@
 //! What a connection starts with, and what its commands change.
 
+use std::time::Duration;
+
 use super::classic::ClassicRound;
 use super::round::{Output, Round};
 use super::seek::SeekRound;
@@ -14,6 +16,17 @@ pub(crate) struct Settings {
     pub(crate) lies: u8,
     pub(crate) opponent: Opponent,
     pub(crate) prompts: Prompts,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Timeouts {
+    pub(crate) exam: Duration,
+}
+
+impl Default for Timeouts {
+    fn default() -> Self {
+        Self { exam: Duration::from_secs(120) }
+    }
 }
 
 impl Settings {

@@ -4,7 +4,7 @@ use rusqlite::params;
 
 use super::format::StoredRound;
 use super::{Sql, Store, now};
-use crate::game::{Outcome, Record, exam};
+use crate::game::{Mistake, Outcome, Record, exam};
 use crate::session::{Attempt, Login, Response, Results};
 
 const KEPT_ROUNDS: i64 = 200;
@@ -44,21 +44,23 @@ impl Results for Store {
         Ok(())
     }
 
-    fn open_exam(&self, login: Login, address: String) -> Response<Attempt> {
+    fn open_exam(&self, login: Login, address: String) -> Response<(Attempt, Option<Mistake>)> {
         let db = self.writing_as(login)?;
         db.run(
             "UPDATE players SET exam_attempts = exam_attempts + 1 WHERE id = ?",
             [login.player],
         )?;
-        let (number,) = db.one("SELECT exam_attempts FROM players WHERE id = ?", [login.player])?;
+        let sql =
+            "SELECT exam_attempts, iif(struggling, latest_mistake, '') FROM players WHERE id = ?";
+        let (number, mistake): (_, String) = db.one(sql, [login.player])?;
         let attempt = Attempt { number, started: now(), address };
-        self.save_exam(login, &attempt, &[]).map(|()| attempt)
+        self.save_exam(login, &attempt, &[]).map(|()| (attempt, mistake.parse().ok()))
     }
 
     fn save_exam(&self, login: Login, attempt: &Attempt, rounds: &[Record]) -> Response<()> {
         let db = self.writing_as(login)?;
         let (score, ended) = (exam::score(rounds), now());
-        let mistake = rounds.iter().rev().find_map(|round| round.mistake);
+        let mistake = rounds.iter().filter_map(|round| round.mistake).max_by_key(|it| it.weight());
         db.run(
             "UPDATE players SET exam_best = max(coalesce(exam_best, 0), ?), last_seen = ?,
              latest_mistake = coalesce(?, latest_mistake), struggling = coalesce(?, struggling)

@@ -1,19 +1,21 @@
 //! A lab from end to end: a Canvas export in, a class at play, a Canvas upload out.
 
+use std::ops::RangeInclusive;
+
 use guessd::Prompt;
 
 use crate::student::Program;
 use crate::support::*;
 
 /// A student's program, score and hints, or `None` for one who is absent.
-fn part(seat: usize) -> Option<(Program, u8, &'static [&'static str])> {
+fn part(seat: usize) -> Option<(Program, RangeInclusive<u8>, &'static [&'static str])> {
     Some(match seat {
-        0 => (Program::Swaps, 1, &["high and low swapped"]),
-        1 => (Program::AlwaysCorrect, 0, &["false correct", "unusable line"]),
-        2 => (Program::Scans, 4, &["not halving"]),
-        3 => (Program::Overflows, 9, &["overflow"]),
+        0 => (Program::Swaps, 0..=2, &["high and low swapped"]),
+        1 => (Program::AlwaysCorrect, 0..=0, &["false correct", "unusable line"]),
+        2 => (Program::Scans, 4..=6, &["not halving"]),
+        3 => (Program::Overflows, 9..=9, &["overflow"]),
         27.. => return None,
-        _ => (Program::Right, 10, &[]),
+        _ => (Program::Right, 10..=10, &[]),
     })
 }
 
@@ -36,18 +38,22 @@ async fn a_class_of_thirty_goes_from_canvas_export_to_canvas_upload() {
     assert_eq!(codes.len(), 30);
 
     let sit = async |(seat, row): (usize, &Row)| {
-        let Some((program, score, hints)) = part(seat) else { return };
+        let (program, scores, hints) = part(seat)?;
         let mut client = server.connect().await;
         send(&mut client, &format!("/login {}", row["code"].to_lowercase().replace('0', "o")))
             .await;
         let attempt = program.sit(&mut client).await;
-        assert_eq!((attempt.score, &*attempt.hints()), (score, hints), "{program:?}");
+        assert_eq!(
+            (scores.contains(&attempt.score), &*attempt.hints()),
+            (true, hints),
+            "{program:?}"
+        );
+        Some(format!("{},{}\n", canvas_cells(seat), attempt.score))
     };
-    futures::future::join_all(codes.iter().enumerate().map(sit)).await;
+    let grades = futures::future::join_all(codes.iter().enumerate().map(sit)).await;
     assert_eq!(server.folder.import(&export).unwrap().len(), 0);
 
-    let grade = |seat| part(seat).map(|(_, score, _)| format!("{},{score}\n", canvas_cells(seat)));
-    let grades: String = (0..30).filter_map(grade).collect();
+    let grades: String = grades.into_iter().flatten().collect();
     assert_eq!(
         server
             .folder

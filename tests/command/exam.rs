@@ -12,44 +12,6 @@ async fn guest() -> (Server, Client) {
 }
 
 #[tokio::test]
-async fn a_right_program_scores_ten_every_time() {
-    let (_server, mut client) = guest().await;
-    register(&mut client, "Ada").await;
-    for _ in 0..200 {
-        let attempt = Program::Right.sit(&mut client).await;
-        assert_eq!((attempt.score, attempt.rounds.len()), (10, 10));
-    }
-}
-
-#[tokio::test]
-async fn luck_and_trying_the_ends_never_win_a_large_round() {
-    let (_server, mut client) = guest().await;
-    for program in (0..40).flat_map(|seed| [Program::Random(seed), Program::EndsFirst]) {
-        let attempt = program.sit(&mut client).await;
-        let large = attempt.rounds.iter().filter(|(range, _)| range.ideal_turns() >= 20);
-        // Of the six, one is an answering round, which these programs get right.
-        let hints: Vec<_> = large.filter_map(|(_, hint)| hint.as_deref()).collect();
-        assert_eq!(hints, ["not halving"; 5]);
-    }
-}
-
-#[tokio::test]
-async fn each_bug_gets_its_hint() {
-    let (_server, mut client) = guest().await;
-    for (program, hints) in [
-        (Program::Swaps, &["high and low swapped"][..]),
-        (Program::KeepsBound, &["bound not moved"]),
-        (Program::Overflows, &["overflow"]),
-        (Program::NeverCorrect, &["wrong answer"]),
-        (Program::AssumesOneToHundred, &["bound not moved", "guess out of range"]),
-    ] {
-        for _ in 0..10 {
-            assert_eq!(program.sit(&mut client).await.hints(), hints, "{program:?}");
-        }
-    }
-}
-
-#[tokio::test]
 async fn a_guest_is_told_twice_that_nothing_is_recorded_and_then_plays_on() {
     let (_server, mut client) = guest().await;
     send(&mut client, "/play numeric|/lies 2").await;

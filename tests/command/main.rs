@@ -11,6 +11,7 @@ mod classic;
 mod data_folder;
 mod exam;
 mod faults;
+mod framing;
 mod logging;
 mod manual;
 mod real_clients;

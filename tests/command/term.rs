@@ -58,9 +58,9 @@ async fn a_term_ends_in_uploads_with_exactly_the_right_grades() {
     let due = now();
     sit(&server, &codes, "eva", Program::Overflows).await;
     let extension = now();
-    for login in ["eva", "cy"].into_iter().chain(["bob"; 7]) {
-        sit(&server, &codes, login, Program::Right).await;
-    }
+    sit(&server, &codes, "bob", Program::Right).await;
+    let late = ["eva", "cy"].into_iter().chain(["bob"; 6]);
+    futures::future::join_all(late.map(|login| sit(&server, &codes, login, Program::Right))).await;
 
     run("backup|safe").unwrap();
     let backed_up = run("gradebook").unwrap();

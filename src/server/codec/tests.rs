@@ -26,6 +26,14 @@ fn a_line_ends_in_any_of_five_ways() {
 }
 
 #[test]
+fn nul_is_dropped_and_lf_cr_is_one_line_end() {
+    assert_eq!(
+        decode([&b"a\n\0\0\0b\0c\n\rd\r\n\r\ne\n\r\n\r"[..]]),
+        ["a", "bc", "d", "", "e", ""].map(line)
+    );
+}
+
+#[test]
 fn editing_keys_leave_what_the_player_sees() {
     for typed in [
         &b"lox\x7fw"[..],

@@ -1,12 +1,24 @@
 //! Writes a reply under faults. A connection that has none never comes here.
 
+use std::mem::MaybeUninit;
+
+use socket2::SockRef;
+
 use super::Transport;
+use crate::protocol::fault::Fault;
 use crate::server::Limits;
 use crate::server::codec::LineCodec;
-use crate::server::injector::Action;
+use crate::server::injector::{Action, Injector};
 use crate::session::Departure;
 
 impl Transport {
+    pub(in crate::server) fn set_fault(&mut self, fault: Option<Fault>, seed: Option<u64>) {
+        if fault.is_some() || self.injector.is_some() {
+            let injector = self.injector.get_or_insert_with(|| Injector::new([].into(), seed));
+            injector.extra = fault.map(|fault| (fault, self.unsent.len()));
+        }
+    }
+
     /// No input is kept meanwhile, so a client that sends ahead fills only the kernel's buffer.
     pub(in crate::server) async fn flush_with_faults(
         &mut self,
@@ -15,12 +27,14 @@ impl Transport {
         let Some(injector) = &mut self.injector else { return Ok(()) };
         let actions = injector.plan(&mut self.unsent);
         injector.reply += 1;
-        let length = self.unsent.len();
+        let (length, mut came_early) = (self.unsent.len(), false);
         for (offset, action) in actions {
             self.flush_until(length - offset, limits.write_timeout).await?;
             let reason = match action {
                 Action::Wait(time) => {
                     tokio::time::sleep(time).await;
+                    // Some readers take the last CR for the end of the line, and rightly.
+                    came_early |= self.unsent.len() > 1 && self.has_input();
                     continue;
                 }
                 Action::Reset => Some(Departure::Reset),
@@ -30,7 +44,12 @@ impl Transport {
             (self.unsent, self.line_open) = (Vec::new(), true);
             return Err(if let Some(reason) = reason { reason } else { self.stall(limits).await });
         }
+        self.injector.iter_mut().for_each(|injector| injector.came_early = came_early);
         self.flush(limits.write_timeout).await
+    }
+
+    fn has_input(&self) -> bool {
+        matches!(SockRef::from(&self.stream).peek(&mut [MaybeUninit::uninit()]), Ok(1..))
     }
 
     /// Discards all input until the client leaves, or would have been idle for too long.

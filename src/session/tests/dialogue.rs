@@ -18,7 +18,7 @@ fn assert_replies(cases: &[(&str, &str)]) {
 #[test]
 fn answers_are_read_as_people_type_them() {
     for (game, guess, answers) in [
-        ("classic", "25", "h|H|high|\u{feff} HIGH. |too high|Too High!"),
+        ("classic", "25", "h|H|high|\u{feff} HIGH. |too high|Too \t High!"),
         ("classic", "75", "l|low|too low|\tLow!!"),
         ("numeric", "25", "3|lower|3.|too high"),
         ("numeric", "75", "2|Higher|too low"),
@@ -64,11 +64,7 @@ fn bad_input_gets_its_code_and_changes_nothing() {
         ("/play casino|y|50", "/undo", "not-now"),
         ("c", "/undo|/auto|/secret 50", "not-now"),
         ("", "/undo", "not-now"),
-        (
-            "/exam",
-            "/undo|/auto|/play seek|/seed 1|/exam|/login x|/who|/prompts inline|/dance",
-            "not-now",
-        ),
+        ("/exam", "/undo|/auto|/seed 1|/exam|/login x|/who|/prompts inline|/dance", "not-now"),
         (
             "high",
             "/name 007|/name QEDD-8R4D-0A3Y-S7H|/name =1+1|/name a\u{7}b|/name a\u{202e}b|/name abcdefghijabcdefghijabcdefghijabcdefghijk",
@@ -185,6 +181,10 @@ fn commands_do_what_help_says() {
         ("high|c|y|c|/stats", "This connection: 2 rounds, 3 turns, 0 contradictions."),
         ("c", "Good game, Dave!\nPlay again?"),
         ("/opponent adaptive|/play seek|1|2|3|4|5|6|7|8", "this is: low\nPlayer guesses:"),
+        ("play seek", "Error [bad-answer]: A command starts with a slash; type /play and"),
+        ("c|Name Ada", "type /name and"),
+        ("/play seek|who", "Error [not-a-number]: A command starts"),
+        ("/exam|/play numeric", "Choose a number"),
         ("/scores", "Nobody has bet yet."),
         ("/name Why?|c", "Good game, Why?!"),
     ]);

@@ -1,6 +1,7 @@
 //! The session, played in memory against a real database.
 
 mod dialogue;
+mod exam;
 mod players;
 mod property;
 
@@ -23,6 +24,7 @@ struct Script {
     /// Stands in for the database's response, to show what a session does when it fails.
     failure: Option<Error>,
     store: Store,
+    now: Instant,
 }
 
 struct TestHost(Arc<Mutex<Script>>);
@@ -37,7 +39,7 @@ impl Host for TestHost {
     }
 
     fn now(&self) -> Instant {
-        Instant::now()
+        self.0.lock().now
     }
 
     async fn read(&mut self) -> Result<Received, Departure> {
@@ -68,7 +70,14 @@ impl Dialogue {
 
     fn in_lobby(id: u64, lobby: Arc<Lobby>) -> Self {
         let store = DataDir::in_memory().open_or_create().unwrap();
-        let script = Script { line: None, text: vec![], events: vec![], failure: None, store };
+        let script = Script {
+            line: None,
+            text: vec![],
+            events: vec![],
+            failure: None,
+            store,
+            now: Instant::now(),
+        };
         let script = Arc::new(Mutex::new(script));
         let mut session = Session::new(id, lobby, TestHost(script.clone()));
         let session = Box::pin(async move {

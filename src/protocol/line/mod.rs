@@ -1,13 +1,17 @@
 //! Every line that the server sends. None but a prompt ends in `:` or `?`, and none starts or
 //! ends with a name, so no name can pass for the server's own words.
 
+mod exam;
+
 use std::io::{self, Write};
+
+pub(crate) use exam::ExamLine;
 
 use super::command::CommandSpec;
 use super::phrase::{Count, Quote, accuse};
 use super::{Dialect, Error, Goodbye, Prompt, Prompts};
 use crate::game::casino::Balances;
-use crate::game::{Answer, Answering, Cheat, Game, Mistake, Range, Turn, exam};
+use crate::game::{Answer, Answering, Cheat, Game, Range, Turn};
 
 // The words that the client looks for.
 pub(crate) const GUESS: &str = "Computer guesses: ";
@@ -57,13 +61,7 @@ pub(crate) enum Line<'a> {
     Balances(Balances),
     Granted(i64),
 
-    ExamRound(usize),
-    YourNumber(i64),
-    PointWon,
-    PointLost(Mistake),
-    ExamScore(usize),
-    ExamNotRecorded,
-    ExamStopped,
+    Exam(ExamLine<'a>),
 
     HowToPlay(Game),
     Help(&'a CommandSpec),
@@ -181,20 +179,7 @@ impl Line<'_> {
                 write!(f, "That was your last chip, so the house gives you {chips} more.")
             }
 
-            Self::ExamRound(number) => write!(f, "Exam round {number} of {}.", exam::ROUNDS),
-            Self::YourNumber(secret) => write!(f, "Your number is {secret}."),
-            Self::PointWon => write!(f, "Point won."),
-            Self::PointLost(mistake) => {
-                write!(f, "Point lost. Likely mistake: {}. {}", mistake.label(), mistake.advice())
-            }
-            Self::ExamScore(score) => write!(f, "Exam score: {score} of {}.", exam::ROUNDS),
-            Self::ExamNotRecorded => write!(
-                f,
-                "You are a guest, so nothing is recorded; /login CODE first to be graded.",
-            ),
-            Self::ExamStopped => {
-                write!(f, "The exam stops here. Points from its earlier rounds stand.")
-            }
+            Self::Exam(line) => line.words(f),
 
             Self::HowToPlay(game) => match game {
                 Game::Classic => write!(f, "Think of a number; {}.", Dialect::Classic.meaning()),
