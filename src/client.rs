@@ -44,7 +44,8 @@ impl Reply {
     /// The range, if a round starts in this reply.
     pub fn range(&self) -> Option<Range> {
         self.lines.iter().rev().find_map(|line| {
-            let (_, bounds) = line.strip_suffix('.')?.split_once(line::BETWEEN)?;
+            let rest = line::OPENINGS.iter().find_map(|opening| line.strip_prefix(opening))?;
+            let bounds = rest.strip_prefix(line::BETWEEN)?.strip_suffix('.')?;
             let (min, max) = bounds.split_once(line::AND)?;
             Range::new(min.parse().ok()?, max.parse().ok()?)
         })
@@ -82,10 +83,18 @@ pub struct Client {
 impl Client {
     /// Connects, and reads the greeting.
     pub async fn connect(address: impl ToSocketAddrs) -> io::Result<(Self, Reply)> {
-        let stream = timeout(DEFAULT_DEADLINE, TcpStream::connect(address)).await??;
+        Self::connect_with_deadline(address, DEFAULT_DEADLINE).await
+    }
+
+    /// The same with another deadline, for a greeting that waits for a race or a duel to start.
+    pub async fn connect_with_deadline(
+        address: impl ToSocketAddrs,
+        deadline: Duration,
+    ) -> io::Result<(Self, Reply)> {
+        let stream = timeout(deadline, TcpStream::connect(address)).await??;
         stream.set_nodelay(true)?;
         let (stream, lines, line) = (BufReader::new(stream), Vec::new(), Vec::new());
-        let mut client = Self { stream, lines, line, deadline: DEFAULT_DEADLINE };
+        let mut client = Self { stream, lines, line, deadline };
         let greeting = client.read().await?;
         Ok((client, greeting))
     }

@@ -50,6 +50,7 @@ mod server;
 mod session;
 #[cfg_attr(not(feature = "store"), path = "no_store.rs")]
 mod store;
+mod table;
 
 #[cfg(feature = "cli")]
 mod board;

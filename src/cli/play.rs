@@ -4,13 +4,14 @@ use std::io::{self, BufRead, IsTerminal, Write};
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::flags::GameFlags;
 use crate::protocol::{Error, Line, Prompts, Received};
 use crate::server::codec::{Frame, LineCodec};
 use crate::session::{Departure, EventKind, Host, Player, Request, Session};
 use crate::store::{DataDir, StoreHandle};
+use crate::table::Wait;
 
 /// Play on this terminal, with no server. Nothing is stored.
 #[derive(Debug, clap::Args)]
@@ -33,6 +34,8 @@ impl Play {
         let mut builder =
             self.game.builder(if on_terminal { Prompts::Inline } else { Prompts::Line });
         builder.check()?;
+        ensure!(!builder.lobby.settings.game.has_table(), Error::NobodyToMeet);
+        builder.lobby.is_solo = true;
         let (store, _) = DataDir::in_memory().serve()?;
         let console =
             Console { codec: LineCodec::default(), unsent: Vec::new(), store, failure: Ok(()) };
@@ -97,6 +100,11 @@ impl Host for Console {
                 }
             }
         }
+    }
+
+    /// No round here waits for another player.
+    async fn wait(&mut self, _: Wait, _: bool) -> Result<Option<Received>, Departure> {
+        Err(Departure::Quit)
     }
 
     async fn request<T: Send + 'static>(&mut self, request: Request<T>) -> Result<T, Error> {

@@ -58,6 +58,14 @@ pub(super) struct Serve {
     #[arg(long, env = "GUESSD_EXAM_TIME", value_name = "TIME", value_parser = timeout)]
     #[arg(default_value_t = Timeouts::default().exam.into())]
     exam_time: humantime::Duration,
+    /// The longest wait for company, for a whole race, and for one move of a duel.
+    #[arg(long, env = "GUESSD_TABLE_TIMEOUT", value_name = "TIME", value_parser = timeout)]
+    #[arg(default_value_t = Timeouts::default().table.into())]
+    table_timeout: humantime::Duration,
+    /// Start a race this long after a second player sits down.
+    #[arg(long, env = "GUESSD_RACE_COUNTDOWN", value_name = "TIME")]
+    #[arg(default_value_t = Timeouts::default().countdown.into())]
+    race_countdown: humantime::Duration,
     /// The most connections at once [default: what the open-file limit allows].
     #[arg(long, env = "GUESSD_MAX_CONNECTIONS", value_name = "N")]
     max_connections: Option<NonZeroUsize>,
@@ -127,6 +135,8 @@ impl Serve {
     fn builder(&self) -> Result<Builder> {
         let builder = (self.game.builder(Prompts::Line))
             .exam_time(self.exam_time.into())
+            .table_timeout(self.table_timeout.into())
+            .race_countdown(self.race_countdown.into())
             .idle_timeout(self.idle_timeout.into())
             .write_timeout(self.write_timeout.into())
             .max_connections(self.connection_limit()?)

@@ -59,7 +59,7 @@ fn of_answers(round: &Record, all: &[&Record]) -> Mistake {
     let lost = || all.iter().filter(|it| !it.clashing.is_empty());
     // Two more ways to be wrong: one number of its own for the whole exam, or one for each round.
     let mut turns = all.iter().flat_map(|it| &it.turns);
-    let keeps_a_number = turns.try_fold(Range::of(i64::MIN, i64::MAX), narrow).is_some();
+    let keeps_a_number = turns.try_fold(Range::WHOLE, narrow).is_some();
     let picks_numbers = lost().all(|it| it.turns.iter().try_fold(it.range, narrow).is_some());
     let said_correct = round.turns.last().is_some_and(|turn| turn.answer == Answer::Correct);
     match answerers_that_fit(all)[..] {
@@ -94,8 +94,11 @@ struct Search {
     swapped: bool,
 }
 
+/// First bounds, from those of the range.
+type Start = fn(i128, i128) -> (i128, i128);
+
 /// The right bounds come first.
-const STARTS: [fn(i128, i128) -> (i128, i128); 10] = [
+const STARTS: [Start; 10] = [
     |min, max| (min, max),
     |min, max| (min - 1, max),
     |min, max| (min + 1, max),

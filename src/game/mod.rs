@@ -3,10 +3,12 @@
 mod answering;
 pub(crate) mod casino;
 pub(crate) mod diagnosis;
+pub(crate) mod duel;
 pub(crate) mod exam;
 mod guesser;
 mod liar;
 mod mistake;
+pub(crate) mod race;
 mod range;
 mod record;
 mod rng;
@@ -46,5 +48,16 @@ named_enum! {
         Casino = "casino",
         /// The player guesses the computer's number.
         Seek = "seek",
+        /// Everyone at a table seeks the same number.
+        Race = "race",
+        /// Two players seek each other's number.
+        Duel = "duel",
+    }
+}
+
+impl Game {
+    /// Whether it is played with others.
+    pub(crate) fn has_table(self) -> bool {
+        matches!(self, Self::Race | Self::Duel)
     }
 }

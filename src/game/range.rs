@@ -16,6 +16,8 @@ impl Default for Range {
 }
 
 impl Range {
+    pub(crate) const WHOLE: Self = Self::of(i64::MIN, i64::MAX);
+
     /// `None` if `min` is above `max`.
     pub fn new(min: i64, max: i64) -> Option<Self> {
         (min <= max).then_some(Self { min, max })

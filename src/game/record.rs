@@ -7,16 +7,18 @@ named_enum! {
     /// How a round ended.
     #[non_exhaustive]
     pub enum Outcome {
-        /// The number was found, in classic, numeric or seek.
+        /// The number was found, in classic, numeric or seek, or in a race that another won.
         Found = "found",
         /// The number was found after `/auto` took over.
         Auto = "auto",
         /// The player's answers could not all stand.
         Contradiction = "contradiction",
-        /// The player won in the casino, or won an exam's point.
+        /// The player won in the casino, a race or a duel, or won an exam's point.
         Won = "won",
-        /// The player lost in the casino, or lost an exam's point.
+        /// The player lost in the casino, a duel or an exam's round, or did not finish a race.
         Lost = "lost",
+        /// A duel ended level.
+        Drawn = "drawn",
         /// The player left it unfinished.
         Abandoned = "abandoned",
     }

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{Error, Prompts, input};
+use super::{Error, Prompts, TableName, input};
 use crate::game::{Game, MAX_LIES, Opponent, Range, Strategy};
 
 #[derive(Debug, PartialEq)]
@@ -29,9 +29,9 @@ pub(crate) enum RoundCommand {
 }
 
 /// A change that starts a new round.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub(crate) enum Setting {
-    Game(Game),
+    Game(Game, TableName),
     Range(Range),
     Strategy(Strategy),
     Lies(u8),
@@ -48,11 +48,22 @@ pub(crate) struct CommandSpec {
     parse: fn(&str) -> Option<Result<Command, Error>>,
 }
 
-pub(crate) const COMMANDS: [CommandSpec; 18] = [
+/// A line of `/help` each.
+pub(crate) const COMMANDS: [CommandSpec; 20] = [
     CommandSpec {
         usage: "/play classic|numeric|casino|seek",
         purpose: "Switch games; see /lies for one more.",
-        parse: |text| setting(text, Setting::Game),
+        parse: play,
+    },
+    CommandSpec {
+        usage: "/play duel [TABLE]",
+        purpose: "Play a friend who types the same.",
+        parse: play,
+    },
+    CommandSpec {
+        usage: "/play race [TABLE]",
+        purpose: "Race everyone who sits down with you.",
+        parse: play,
     },
     CommandSpec {
         usage: "/range MIN MAX",
@@ -78,7 +89,7 @@ pub(crate) const COMMANDS: [CommandSpec; 18] = [
     CommandSpec {
         usage: "/opponent fair|adaptive",
         purpose: "Choose who hides the number in seek.",
-        parse: |text| setting(text, Setting::Opponent),
+        parse: |text| setting(text, Setting::Opponent).or(Some(Err(Error::NotAnOpponent))),
     },
     CommandSpec {
         usage: "/seed N",
@@ -110,7 +121,7 @@ pub(crate) const COMMANDS: [CommandSpec; 18] = [
     },
     CommandSpec {
         usage: "/stats",
-        purpose: "Count your turns.",
+        purpose: "Count your turns and wins.",
         parse: |text| bare(text, Command::Stats),
     },
     CommandSpec {
@@ -125,7 +136,7 @@ pub(crate) const COMMANDS: [CommandSpec; 18] = [
     },
     CommandSpec {
         usage: "/who",
-        purpose: "See who is here.",
+        purpose: "See who is here, and the open tables.",
         parse: |text| bare(text, Command::Who),
     },
     CommandSpec {
@@ -143,6 +154,11 @@ pub(crate) const COMMANDS: [CommandSpec; 18] = [
 ];
 
 impl Command {
+    /// Whether it gets the player out of an exam, or out of a wait at a table.
+    pub(crate) fn leaves(&self) -> bool {
+        matches!(self, Self::Quit | Self::Set(Setting::Game(..)))
+    }
+
     /// The name, with its slash, of the command that is the first word of `line`.
     pub(super) fn named_in(line: &str) -> Option<&'static str> {
         let word = line.split_whitespace().next()?;
@@ -153,8 +169,8 @@ impl Command {
     pub(super) fn parse(line: &str) -> Result<Self, Error> {
         let (name, arguments) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let spec = COMMANDS.iter().find(|spec| spec.name().eq_ignore_ascii_case(name));
-        let &CommandSpec { usage, purpose, parse } = spec.ok_or(Error::UnknownCommand)?;
-        parse(arguments.trim_start()).unwrap_or(Err(Error::Usage { usage, purpose }))
+        let &CommandSpec { usage, parse, .. } = spec.ok_or(Error::UnknownCommand)?;
+        parse(arguments.trim_start()).unwrap_or(Err(Error::Usage(usage)))
     }
 }
 
@@ -162,6 +178,15 @@ impl CommandSpec {
     fn name(&self) -> &'static str {
         self.usage.split_once(' ').map_or(self.usage, |(name, _)| name)
     }
+}
+
+fn play(text: &str) -> Option<Result<Command, Error>> {
+    let (game, table) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    let game = game.parse().ok().filter(|game: &Game| game.has_table() || table.is_empty());
+    let setting = game
+        .ok_or(Error::NotAGame)
+        .and_then(|game| Ok(Setting::Game(game, TableName::parse(table.trim())?)));
+    Some(setting.map(Command::Set))
 }
 
 fn given(text: &str) -> Option<&str> {
@@ -177,7 +202,7 @@ fn setting<T: FromStr>(text: &str, wrap: fn(T) -> Setting) -> Option<Result<Comm
 }
 
 fn any_number(text: &str) -> Result<i64, Error> {
-    input::number(text, Range::of(i64::MIN, i64::MAX))
+    input::number(text, Range::WHOLE)
 }
 
 fn range(min: &str, max: &str) -> Result<Range, Error> {

@@ -1,40 +1,49 @@
 //! Why a line could not be used: a stable code, and a sentence that says what would work.
 
-use super::{Dialect, MAX_LINE_BYTES};
+use super::{Dialect, MAX_LINE_BYTES, table_name};
 use crate::game::Range;
 use crate::game::casino::Shortfall;
 
+/// Each fits in 80 columns, unless its numbers are very long.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Error {
     #[error("That line is longer than {MAX_LINE_BYTES} bytes; send a shorter one.")]
     TooLong,
     #[error("That line is not UTF-8 text; type it again in plain letters.")]
     NotText,
-    #[error("That could mean either; {}.", .0.meaning())]
+    #[error("{}", .0.clarification())]
     Ambiguous(Dialect),
     #[error("Type {}, or /help for the commands.", .0.choices())]
     NotAnAnswer(Dialect),
     #[error("Type yes or no, or /help for the commands.")]
     NotYesOrNo,
-    #[error("Type a whole number from {0} in plain digits, or /help for the commands.")]
+    #[error("Type a whole number{}.", bounds(*.0))]
     NotANumber(Range),
-    #[error("The number must be from {0}.")]
+    #[error("The number must be{}.", bounds(*.0))]
     OutOfRange(Range),
     #[error("The lower number goes first, as in /range {max} {min}.")]
     MinAboveMax { min: i64, max: i64 },
-    #[error("A command starts with a slash; type {name} and the rest.")]
+    #[error("A command starts with a slash, as in {name}.")]
     NeedsSlash { name: &'static str, code: &'static str },
     #[error("There is no such command; /help lists them.")]
     UnknownCommand,
-    #[error("Type it as {usage}. {purpose}")]
-    Usage { usage: &'static str, purpose: &'static str },
-    #[error("That works only while the computer is guessing; /play classic starts such a round.")]
+    #[error("Type it as {0}.")]
+    Usage(&'static str),
+    #[error("Type /play and classic, numeric, casino, seek, race or duel.")]
+    NotAGame,
+    #[error("That takes fair or adaptive. To face a friend, use /play duel.")]
+    NotAnOpponent,
+    #[error("A table's name is one plain word of up to {} characters.", table_name::MAX_CHARS)]
+    BadTableName,
+    #[error("You have a seat at that table on another connection.")]
+    AlreadySeated,
+    #[error("There is nobody to meet in guessd play; use guessd serve.")]
+    NobodyToMeet,
+    #[error("That works only in a round of classic or numeric.")]
     NotAnswering,
     #[error("There is no answer to take back yet; answer the guess first.")]
     NothingToUndo,
-    #[error(
-        "That number does not fit what you have said this round; /auto alone picks one that does."
-    )]
+    #[error("That does not fit your answers; try /auto alone.")]
     DoesNotFit,
     #[error("Only /help, /stats, /play and /quit work during the exam.")]
     InExam,
@@ -47,8 +56,12 @@ pub(crate) enum Error {
     TooFewChips,
     #[error("The pool could not pay a win on that stake; stake fewer.")]
     PoolTooSmall,
-    #[error("The server could not use its records, so the round that you left did not count.")]
+    #[error("The database failed, so the round that you left did not count.")]
     LeftRoundNotStored,
+}
+
+fn bounds(range: Range) -> String {
+    if range == Range::WHOLE { " within 64 bits".into() } else { format!(" from {range}") }
 }
 
 impl Error {
@@ -59,7 +72,7 @@ impl Error {
 
     pub(crate) const LOGGED_OUT: Self = Self::Refused {
         code: "logged-out",
-        sentence: "Your code was replaced, so that did not count and you are now a guest; /login with the new code.",
+        sentence: "Your code has ended, so that did not count; /login again.",
     };
 
     pub(crate) fn code(self) -> &'static str {
@@ -71,7 +84,9 @@ impl Error {
             Self::NotANumber(_) => "not-a-number",
             Self::OutOfRange(_) | Self::DoesNotFit => "out-of-range",
             Self::UnknownCommand => "unknown-command",
-            Self::Usage { .. } | Self::MinAboveMax { .. } => "usage",
+            Self::Usage(_) | Self::MinAboveMax { .. } => "usage",
+            Self::NotAGame | Self::NotAnOpponent | Self::BadTableName => "usage",
+            Self::AlreadySeated | Self::NobodyToMeet => "not-now",
             Self::NotAnswering | Self::NothingToUndo | Self::InExam => "not-now",
             Self::Refused { code, .. } | Self::NeedsSlash { code, .. } => code,
             Self::WrongCode => "wrong-code",

@@ -4,15 +4,15 @@
 pub(crate) enum Goodbye {
     #[error("No line came for too long; connect again to play.")]
     Idle,
-    #[error("An unfinished line waited too long; end each line that you send with a newline.")]
+    #[error("A line waited too long for its end; send a newline after each.")]
     IdleMidLine,
     #[error("The server has as many players as it can take; try again soon.")]
     Full,
-    #[error("Your address has as many connections as one may have; close some and try again.")]
+    #[error("Your address has too many connections; close some, and retry.")]
     AddressFull,
     #[error("The server is shutting down.")]
     Shutdown,
-    #[error("That was too many wrong codes; check yours and connect again.")]
+    #[error("Too many wrong codes; check yours and connect again.")]
     WrongCodes,
     #[error("A fault in the server ended this game; connect again to play.")]
     Fault,

@@ -14,6 +14,7 @@ pub(crate) mod phrase;
 mod prompt;
 #[cfg(feature = "store")]
 pub(crate) mod refusals;
+mod table_name;
 
 pub(crate) use command::{COMMANDS, Command, RoundCommand, Setting};
 pub(crate) use error::Error;
@@ -22,6 +23,7 @@ pub(crate) use input::{Input, Received};
 pub(crate) use line::Line;
 pub(crate) use phrase::Dialect;
 pub use prompt::{Prompt, Prompts};
+pub(crate) use table_name::TableName;
 
 /// The longest line that is read, in bytes, without its ending.
 pub(crate) const MAX_LINE_BYTES: usize = 1024;

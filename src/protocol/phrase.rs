@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 use std::io;
 
 use super::Prompt;
-use crate::game::{Answer, Answering, Cheat, Range, Turn};
+use crate::game::{Answer, Cheat, Range, Turn};
 
 /// Keeps an accusation within the 8,192 bytes that a line may have.
 const MAX_QUOTED: usize = 100;
@@ -37,6 +37,13 @@ impl Dialect {
         match self {
             Self::Classic => "high, low or correct",
             Self::Numeric => "1, 2 or 3",
+        }
+    }
+
+    pub(super) fn clarification(self) -> &'static str {
+        match self {
+            Self::Classic => "Type high if my guess is above your number, or low if below.",
+            Self::Numeric => "Type 2 if your number is above my guess, or 3 if below.",
         }
     }
 
@@ -81,11 +88,12 @@ impl Display for Quote {
 /// The answers that cannot all stand, and why not.
 pub(super) fn accuse(
     f: &mut impl io::Write,
+    speaker: &str,
     dialect: Dialect,
-    round: &Answering,
+    (range, lies): (Range, u8),
     cheat: &Cheat,
 ) -> io::Result<()> {
-    write!(f, "You said ")?;
+    write!(f, "{speaker} said ")?;
     for (index, &turn) in cheat.turns.iter().enumerate().take(MAX_QUOTED) {
         let joint = match index {
             0 => "",
@@ -97,17 +105,20 @@ pub(super) fn accuse(
     if cheat.turns.len() > MAX_QUOTED {
         write!(f, " and {} more", cheat.turns.len() - MAX_QUOTED)?;
     }
-    match (cheat.secret, round.lies_allowed(), &cheat.turns[..]) {
+    match (cheat.secret, lies, &cheat.turns[..]) {
         (Some(secret), 0, _) => write!(f, ", but your number is {secret}."),
         (Some(secret), lies, _) => write!(
             f,
             ", but your number is {secret}, and you had only {}, about high or low.",
             Count(lies, "lie")
         ),
-        (None, 0, [Turn { answer: Answer::TooHigh, .. }]) => {
-            write!(f, ", but the range starts at {}.", round.range().min())
+        (None, 0, [_, Turn { answer: Answer::Correct, .. }]) => {
+            write!(f, ", which cannot both be true.")
         }
-        (None, 0, [_]) => write!(f, ", but the range ends at {}.", round.range().max()),
+        (None, 0, [Turn { answer: Answer::TooHigh, .. }]) => {
+            write!(f, ", but the range starts at {}.", range.min())
+        }
+        (None, 0, [_]) => write!(f, ", but the range ends at {}.", range.max()),
         (None, 0, _) => write!(f, ", and no number lies between them."),
         (None, lies, _) => write!(f, ", and no number fits that with only {}.", Count(lies, "lie")),
     }

@@ -7,20 +7,16 @@ const fn refusal(code: &'static str, sentence: &'static str) -> Error {
 }
 
 pub(crate) const BAD_NAME: Error =
-    refusal("bad-name", "A name starts with a letter and has at most 40 printable characters.");
+    refusal("bad-name", "A name starts with a letter, and has up to 40 characters.");
 pub(crate) const NAME_IS_CODE: Error =
-    refusal("bad-name", "That looks like a code and not a name; log in with /login CODE instead.");
+    refusal("bad-name", "That looks like a code; log in with /login CODE instead.");
 pub(crate) const NAME_TAKEN: Error =
-    refusal("name-taken", "That name is taken; choose another, or use /login CODE if it is yours.");
-pub(crate) const CLASS_CLOSED: Error = refusal(
-    "closed",
-    "This server has a class list; use /login CODE with the code from your teacher.",
-);
+    refusal("name-taken", "That name is taken; choose another, or use /login CODE.");
+pub(crate) const CLASS_CLOSED: Error =
+    refusal("closed", "This server has a class list; use /login CODE with your code.");
 pub(crate) const TOO_MANY_PLAYERS: Error =
-    refusal("closed", "This server has no room for more names; you can still play as a guest.");
+    refusal("closed", "This server has no room for more names; play on as a guest.");
 pub(crate) const LOGIN_REQUIRED: Error =
     refusal("login-required", "Only the class may see that; use /login CODE first.");
-pub(crate) const STORAGE: Error = refusal(
-    "storage",
-    "The server could not use its records, so that did not count; try again later.",
-);
+pub(crate) const STORAGE: Error =
+    refusal("storage", "The database failed, so that did not count; try again later.");

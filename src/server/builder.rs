@@ -5,6 +5,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::time::Duration;
 
 use super::observers::Observers;
+use super::transport::MAX_TIMEOUT;
 use super::{Limits, Server};
 use crate::game::{Game, MAX_LIES, Opponent, Range, Strategy, casino};
 use crate::protocol::Prompts;
@@ -172,6 +173,18 @@ impl Builder {
     /// How long a recorded attempt at the exam may take.
     pub fn exam_time(mut self, time: Duration) -> Self {
         self.lobby.timeouts.exam = time;
+        self
+    }
+
+    /// How long a player waits for company, for a whole race, or for one move of a duel.
+    pub fn table_timeout(mut self, timeout: Duration) -> Self {
+        self.lobby.timeouts.table = timeout.min(MAX_TIMEOUT);
+        self
+    }
+
+    /// How long after a second player sits down a race starts.
+    pub fn race_countdown(mut self, countdown: Duration) -> Self {
+        self.lobby.timeouts.countdown = countdown.min(MAX_TIMEOUT);
         self
     }
 

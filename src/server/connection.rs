@@ -13,11 +13,12 @@ use tokio::net::TcpStream;
 
 use super::admission::Place;
 use super::injector::Injector;
-use super::transport::Transport;
+use super::transport::{MAX_TIMEOUT, Transport};
 use super::{Shared, Shutdown};
 use crate::protocol::fault::Fault;
 use crate::protocol::{Error, Goodbye, Line, Received};
 use crate::session::{Departure, EventKind, Host, Player, Request, Session};
+use crate::table::Wait;
 
 /// How long a silent client is given to close its side first.
 const LINGER_TIMEOUT: Duration = Duration::from_millis(250);
@@ -92,11 +93,12 @@ impl Connection {
 
     async fn close(&mut self, mut reason: Departure, shutdown: &mut Shutdown) {
         let (transport, limits) = (&mut self.transport, &self.shared.limits);
+        transport.answer_timing_mark().await;
         // The farewell is a reply, and gets its faults as any other does.
         if matches!(reason, Departure::Quit | Departure::WrongCodes) {
             tokio::select! {
                 biased;
-                sent = transport.flush_with_faults(limits) => reason = sent.err().unwrap_or(reason),
+                sent = transport.flush_with_faults(true, limits) => reason = sent.err().unwrap_or(reason),
                 () = shutdown.requested() => {}
             }
         }
@@ -157,8 +159,27 @@ impl Host for Connection {
         self.transport.injector.as_ref().is_some_and(|injector| injector.came_early)
     }
 
-    fn read(&mut self) -> impl Future<Output = Result<Received, Departure>> {
-        self.transport.read_line(&self.shared.limits)
+    async fn end_reply(&mut self) -> Result<(), Departure> {
+        self.transport.flush_with_faults(true, &self.shared.limits).await
+    }
+
+    async fn read(&mut self) -> Result<Received, Departure> {
+        if self.transport.injector.is_some() {
+            Box::pin(self.end_reply()).await?;
+        }
+        self.transport.read_line(&self.shared.limits, self.shared.limits.idle_timeout).await
+    }
+
+    async fn wait(&mut self, mut wait: Wait, listens: bool) -> Result<Option<Received>, Departure> {
+        let (transport, limits) = (&mut self.transport, &self.shared.limits);
+        transport.flush_with_faults(false, limits).await?;
+        transport.flush(limits.write_timeout).await?;
+        tokio::select! {
+            biased;
+            _ = wait.news.changed() => Ok(None),
+            () = tokio::time::sleep_until(wait.until.into()) => Ok(None),
+            line = transport.read_line(limits, MAX_TIMEOUT), if listens => line.map(Some),
+        }
     }
 
     async fn request<T: Send + 'static>(&mut self, request: Request<T>) -> Result<T, Error> {

@@ -42,6 +42,9 @@ impl Injector {
 
     /// Adds any chatter to `text`, and returns the actions with their offsets in it, in order.
     pub(super) fn plan(&mut self, text: &mut Vec<u8>) -> Vec<(usize, Action)> {
+        if text.is_empty() {
+            return Vec::new();
+        }
         let is_due = |spec: &&FaultSpec| spec.reply.is_none_or(|reply| reply == self.reply);
         let mut faults = Vec::from_iter(self.specs.iter().filter(is_due).map(|spec| spec.fault));
         let extra = self.extra.take();

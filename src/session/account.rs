@@ -52,7 +52,10 @@ impl<H: Host> Context<H> {
 
     /// A round with a stake is settled in the same step.
     pub(super) async fn save_round(&mut self, round: &Record) -> Result<Option<Settlement>, Error> {
-        let Some(login) = self.login().filter(|_| !round.automatic) else { return Ok(None) };
+        let Some(login) = self.login().filter(|_| !round.automatic && !round.game.has_table())
+        else {
+            return Ok(None);
+        };
         let was_counted = round.resumed && self.is_counted;
         let round = Record { resumed: was_counted, ..round.clone() };
         let saved = self.request(move |db| {

@@ -10,7 +10,7 @@ use crate::game::exam::{self, ExamRound, LOGIC_ROUNDS, ROUNDS};
 use crate::game::{Answer, Game, Mistake, Outcome, Record, Rng, diagnosis};
 use crate::protocol::fault::Fault;
 use crate::protocol::line::ExamLine;
-use crate::protocol::{Command, Dialect, Error, Input, Line, Setting, mask};
+use crate::protocol::{Command, Dialect, Error, Input, Line, mask};
 
 /// How each of the last rounds is delivered, and the mistake of a program that cannot take it.
 /// The pause is longer than any sleep with which a program could get this far in time.
@@ -111,9 +111,7 @@ impl ExamAttempt {
     ) -> Result<Option<Command>, Error> {
         let is_late = self.deadline.is_some_and(|deadline| cx.host.now() > deadline);
         match input {
-            Input::Command(Ok(leave @ (Command::Quit | Command::Set(Setting::Game(..))))) => {
-                return Ok(Some(leave));
-            }
+            Input::Command(Ok(command)) if command.leaves() => return Ok(Some(command)),
             _ if is_late => self.notes.out_of_time = true,
             Input::Command(Ok(query @ (Command::Help | Command::Stats))) => return Ok(Some(query)),
             Input::Command(_) => return Err(Error::InExam),

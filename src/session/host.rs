@@ -8,6 +8,7 @@ use crate::game::casino::{Balances, Settlement};
 use crate::game::{Mistake, Record};
 use crate::protocol::fault::Fault;
 use crate::protocol::{Error, Line, Received};
+use crate::table::Wait;
 
 pub(crate) trait Host {
     /// Adds a line to the reply.
@@ -35,8 +36,20 @@ pub(crate) trait Host {
         false
     }
 
+    /// For a reply that no read follows.
+    fn end_reply(&mut self) -> impl Future<Output = Result<(), Departure>> + Send {
+        async { Ok(()) }
+    }
+
     /// Ends the reply, and gets the player's next line.
     fn read(&mut self) -> impl Future<Output = Result<Received, Departure>> + Send;
+
+    /// Sends the reply so far, and waits. If it `listens`, a line from the player ends the wait too.
+    fn wait(
+        &mut self,
+        wait: Wait,
+        listens: bool,
+    ) -> impl Future<Output = Result<Option<Received>, Departure>> + Send;
 
     /// Runs `request` on the database, and responds once what it wrote is on disk.
     fn request<T: Send + 'static>(
@@ -95,4 +108,5 @@ pub(crate) struct Login {
 pub(crate) struct Player {
     pub(crate) login: Login,
     pub(crate) name: Arc<str>,
+    pub(crate) is_student: bool,
 }

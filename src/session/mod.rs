@@ -8,34 +8,49 @@
 mod account;
 mod casino;
 mod classic;
+mod duel;
 mod event;
 mod exam;
 mod host;
 pub(crate) mod online;
 mod queries;
+mod race;
 mod round;
+mod seating;
 mod seek;
 mod settings;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
 
+use std::collections::VecDeque;
 use std::mem::take;
 use std::sync::Arc;
+use std::time::Instant;
 
 pub use event::{CheatKind, Departure, Event, EventKind, Refusal};
 pub(crate) use host::*;
 pub(crate) use settings::{Settings, Timeouts};
 
+use crate::game::duel::Duel;
+use crate::game::race::Race;
 use crate::game::{Game, Outcome, Range, Rng};
+use crate::protocol::line::TableLine;
 use crate::protocol::mask::mask;
-use crate::protocol::{Command, Dialect, Error, Goodbye, Input, Line, Prompt, RoundCommand, input};
+use crate::protocol::{
+    Command, Dialect, Error, Goodbye, Input, Line, Prompt, Received, RoundCommand, Setting, input,
+};
+use crate::table::{Tables, Wait};
 use casino::CasinoRound;
+use duel::DuelRound;
 use exam::ExamAttempt;
 use online::{Activity, Listing, Online};
 use queries::Stats;
+use race::RaceRound;
 use round::{Output, Round, Step};
 
 const MAX_WRONG_CODES: u8 = 5;
+/// Past this many, a waiting player's lines are left unread until the next prompt.
+const MAX_KEPT_LINES: usize = 64;
 
 #[derive(Default)]
 enum State {
@@ -57,6 +72,10 @@ pub(crate) struct Lobby {
     pub(crate) secret: Option<i64>,
     pub(crate) timeouts: Timeouts,
     pub(crate) online: Arc<Online>,
+    pub(crate) races: Arc<Tables<Race>>,
+    pub(crate) duels: Arc<Tables<Duel>>,
+    /// There will never be another session to meet.
+    pub(crate) is_solo: bool,
 }
 
 pub(crate) struct Session<H> {
@@ -65,6 +84,8 @@ pub(crate) struct Session<H> {
     cx: Context<H>,
     id: u64,
     listing: Listing,
+    /// Lines that came while the player was waiting for others.
+    kept: VecDeque<Received>,
     /// Set by a line that ends the dialogue.
     departure: Option<Departure>,
     wrong_codes: u8,
@@ -94,6 +115,7 @@ impl<H: Host> Session<H> {
             cx,
             id,
             listing,
+            kept: VecDeque::new(),
             departure: None,
             wrong_codes: 0,
             errors_in_a_row: 0,
@@ -113,30 +135,57 @@ impl<H: Host> Session<H> {
                 State::Playing(round) | State::Exam(round, _) => round.step(&mut self.cx),
                 State::Caught(_) | State::Over => Step::Prompt(Prompt::PlayAgain),
             };
-            let line = match step {
+            let read = match step {
                 Step::End => {
                     result = self.end_round().await;
                     continue;
                 }
+                Step::Wait(wait) => Box::pin(self.wait(wait)).await,
                 Step::Prompt(prompt) => {
                     self.cx.say(Line::Prompt(prompt, self.settings.prompts));
                     self.publish();
-                    self.cx.host.read().await
+                    match self.kept.pop_front() {
+                        None => self.cx.host.read().await.map(Some),
+                        kept => Box::pin(self.cx.host.end_reply()).await.map(|()| kept),
+                    }
                 }
             };
-            if let Ok(Ok(line)) = &line
-                && self.cx.host.wants_lines()
-            {
-                self.cx.emit(EventKind::Line { text: mask(line) });
-            }
-            result = match line {
-                Ok(line) => self.handle_line(Input::new(&line)).await,
+            let line = match read {
+                Ok(Some(line)) => line,
+                Ok(None) => continue,
                 Err(reason) => return reason,
             };
+            self.open_reply(&line);
+            result = self.handle_line(Input::new(&line)).await;
             self.errors_in_a_row = result.map_or(self.errors_in_a_row.saturating_add(1), |()| 0);
             if let Some(reason) = self.departure {
                 return reason;
             }
+        }
+    }
+
+    /// Returns only a line that gives up the seat. Any other is kept for the next prompt.
+    async fn wait(&mut self, wait: Wait) -> Result<Option<Received>, Departure> {
+        self.publish();
+        let listens = self.kept.len() < MAX_KEPT_LINES;
+        let Some(line) = self.cx.host.wait(wait, listens).await? else { return Ok(None) };
+        match Input::new(&line) {
+            Input::Command(Ok(command)) if command.leaves() => return Ok(Some(line)),
+            _ if self.kept.is_empty() => self.cx.say(Line::Table(TableLine::LineKept)),
+            _ => {}
+        }
+        self.kept.push_back(line);
+        Ok(None)
+    }
+
+    fn open_reply(&mut self, line: &Received) {
+        if let Ok(line) = line
+            && self.cx.host.wants_lines()
+        {
+            self.cx.emit(EventKind::Line { text: mask(line) });
+        }
+        if let State::Playing(round) = &mut self.state {
+            round.catch_up(&mut self.cx);
         }
     }
 
@@ -172,6 +221,9 @@ impl<H: Host> Session<H> {
                 }
             }
             (_, Command::Round(_)) => return Err(Error::NotAnswering),
+            (_, Command::Set(Setting::Game(game, _))) if game.has_table() && cx.lobby.is_solo => {
+                return Err(Error::NobodyToMeet);
+            }
             (_, Command::Set(setting)) => {
                 self.end_round().await?;
                 self.settings.apply(setting, &mut self.cx);
@@ -228,6 +280,14 @@ impl<H: Host> Session<H> {
             Game::Numeric => settings.classic_round(Dialect::Numeric, cx),
             Game::Seek => settings.seek_round(cx),
             Game::Casino => CasinoRound::open(Box::pin(cx.balances()).await?, cx),
+            Game::Race => RaceRound::open(
+                cx.sit(&cx.lobby.races.clone(), &settings.table)?,
+                cx.lobby.settings.range,
+            ),
+            Game::Duel => DuelRound::open(
+                cx.sit(&cx.lobby.duels.clone(), &settings.table)?,
+                cx.lobby.settings.range,
+            ),
         });
         Ok(())
     }
@@ -253,6 +313,7 @@ impl<H: Host> Session<H> {
             _ => return Ok(()),
         };
         let cx = &mut self.cx;
+        round.leave(cx);
         let mut record = Box::new(round.record());
         if let Some(exam) = &mut exam {
             cx.host.set_fault(None);
@@ -310,7 +371,7 @@ impl<H: Host> Session<H> {
     fn publish(&mut self) {
         let (online, round) = (&self.cx.lobby.online, self.state.round());
         let game = round.map_or(self.settings.game, Round::game);
-        let Some(Player { login, name }) = self.cx.player.clone() else {
+        let Some(Player { login, name, .. }) = self.cx.player.clone() else {
             return online.list_guest(&mut self.listing, game);
         };
         let exam_round = match &self.state {
@@ -354,6 +415,10 @@ impl<H: Host> Output for Context<H> {
     fn emit(&mut self, event: EventKind) {
         self.stats.count(&event);
         self.host.emit(self.player.as_ref(), event);
+    }
+
+    fn now(&self) -> Instant {
+        self.host.now()
     }
 
     fn rng(&mut self) -> &mut Rng {

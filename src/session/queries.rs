@@ -2,10 +2,13 @@
 
 use super::round::{Output, Round};
 use super::{Context, EventKind, Host, Settings};
-use crate::game::{Game, Record, casino, turns_needed};
+use crate::game::{Game, Outcome, Record, casino, turns_needed};
+use crate::protocol::line::TableLine;
 use crate::protocol::{COMMANDS, Error, Line};
+use crate::table::{Rules, Tables};
 
 const MAX_LISTED: usize = 20;
+const MAX_LISTED_TABLES: usize = 5;
 
 /// One connection's totals.
 #[derive(Debug, Default)]
@@ -14,6 +17,9 @@ pub(super) struct Stats {
     rounds: u32,
     contradictions: u32,
     last_round: Option<u32>,
+    /// Won, and played.
+    races: (u32, u32),
+    duels: (u32, u32),
 }
 
 impl Stats {
@@ -21,7 +27,15 @@ impl Stats {
         match *event {
             EventKind::Turn(_) => self.turns += 1,
             EventKind::Cheat { .. } => self.contradictions = self.contradictions.saturating_add(1),
-            EventKind::Round { turns, resumed, .. } => {
+            EventKind::Round { game, outcome, turns, resumed, .. } => {
+                if game.has_table() {
+                    let (won, played) =
+                        if game == Game::Race { &mut self.races } else { &mut self.duels };
+                    (*won, *played) = (
+                        won.saturating_add((outcome == Outcome::Won).into()),
+                        played.saturating_add(1),
+                    );
+                }
                 self.rounds = self.rounds.saturating_add((!resumed).into());
                 self.last_round = Some(turns);
             }
@@ -48,12 +62,16 @@ impl<H: Host> Context<H> {
             (Some(round), _) => (round.turn_count, round.range, round.lies),
             (None, Game::Classic | Game::Numeric) => (0, settings.range, settings.lies),
             (None, Game::Casino) => (0, casino::NUMBERS, 0),
-            (None, _) => (0, settings.range, 0),
+            (None, Game::Race | Game::Duel) => (0, self.lobby.settings.range, 0),
+            (None, Game::Seek) => (0, settings.range, 0),
         };
-        let Stats { turns, rounds, contradictions, last_round } = self.stats;
+        let Stats { turns, rounds, contradictions, last_round, races, duels } = self.stats;
         self.say(Line::RoundStats { this, last: last_round });
         self.say(Line::IdealStats { range, lies, turns: turns_needed(range, lies) });
         self.say(Line::TotalStats { rounds, turns, contradictions });
+        if races.1 > 0 || duels.1 > 0 {
+            self.say(Line::Table(TableLine::Wins { races, duels }));
+        }
     }
 
     pub(super) async fn who(&mut self) -> Result<(), Error> {
@@ -77,7 +95,22 @@ impl<H: Host> Context<H> {
         for (&game, count) in Game::ALL.iter().zip(guests).filter(|&(_, count)| count > 0) {
             self.say(Line::GuestsIn(game, count));
         }
+        let lobby = self.lobby.clone();
+        self.list_tables(&lobby.races);
+        self.list_tables(&lobby.duels);
+        if !lobby.is_solo {
+            self.say(Line::Table(TableLine::Invitation));
+        }
         Ok(())
+    }
+
+    fn list_tables<R: Rules>(&mut self, tables: &Tables<R>) {
+        for (name, table) in tables.open.lock().iter().take(MAX_LISTED_TABLES) {
+            match table.visit(self.now(), |table| table.waiting.len()) {
+                0 => {}
+                count => self.say(Line::Table(TableLine::Open(R::GAME, name, count))),
+            }
+        }
     }
 
     pub(super) async fn scores(&mut self) -> Result<(), Error> {

@@ -2,7 +2,7 @@
 
 use super::EventKind;
 use super::round::{Output, Round, Step};
-use crate::game::{Game, Mistake, Outcome, Record, Seeking};
+use crate::game::{Game, Mistake, Outcome, Range, Record, Seeking, Turn};
 use crate::protocol::{Error, Line, Prompt, input};
 
 /// A search that has taken this many times the ideal count is getting nowhere.
@@ -38,14 +38,7 @@ impl Round for SeekRound {
     }
 
     fn handle_line(&mut self, line: &str, out: &mut dyn Output) -> Result<(), Error> {
-        let open = self.rules.open();
-        let turn = self.rules.guess(input::number(line, self.rules.range())?, out.rng());
-        out.emit(EventKind::Turn(turn));
-        out.say(Line::ComputerResponds(turn.answer));
-        if !open.contains(turn.guess) {
-            out.say(Line::Wasted(open));
-        }
-        Ok(())
+        take_guess(&mut self.rules, line, out)
     }
 
     fn record(&self) -> Record {
@@ -65,5 +58,24 @@ impl Round for SeekRound {
             let name = out.name();
             out.say(Line::Sought { name: name.as_deref(), turns, ideal });
         }
+    }
+}
+
+pub(super) fn take_guess(
+    search: &mut Seeking,
+    line: &str,
+    out: &mut dyn Output,
+) -> Result<(), Error> {
+    let (open, guess) = (search.open(), input::number(line, search.range())?);
+    tell_answer(search.guess(guess, out.rng()), open, out);
+    Ok(())
+}
+
+/// `open` is what was left before the turn.
+pub(super) fn tell_answer(turn: Turn, open: Range, out: &mut dyn Output) {
+    out.emit(EventKind::Turn(turn));
+    out.say(Line::ComputerResponds(turn.answer));
+    if !open.contains(turn.guess) {
+        out.say(Line::Wasted(open));
     }
 }

@@ -6,11 +6,12 @@ use super::classic::ClassicRound;
 use super::round::{Output, Round};
 use super::seek::SeekRound;
 use crate::game::{Answering, Game, Opponent, Range, Rng, Seeking, Strategy, Ties};
-use crate::protocol::{Dialect, Line, Prompts, Setting};
+use crate::protocol::{Dialect, Line, Prompts, Setting, TableName};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Settings {
     pub(crate) game: Game,
+    pub(crate) table: TableName,
     pub(crate) range: Range,
     pub(crate) strategy: Strategy,
     pub(crate) lies: u8,
@@ -21,18 +22,21 @@ pub(crate) struct Settings {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Timeouts {
     pub(crate) exam: Duration,
+    pub(crate) table: Duration,
+    pub(crate) countdown: Duration,
 }
 
 impl Default for Timeouts {
     fn default() -> Self {
-        Self { exam: Duration::from_secs(120) }
+        let [exam, table, countdown] = [120, 90, 10].map(Duration::from_secs);
+        Self { exam, table, countdown }
     }
 }
 
 impl Settings {
     pub(super) fn apply(&mut self, setting: Setting, out: &mut dyn Output) {
         match setting {
-            Setting::Game(game) => self.game = game,
+            Setting::Game(game, ref table) => (self.game, self.table) = (game, table.clone()),
             Setting::Range(range) => self.range = range,
             Setting::Strategy(strategy) => self.strategy = strategy,
             Setting::Lies(lies) => self.lies = lies,

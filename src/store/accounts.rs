@@ -105,11 +105,12 @@ impl Store {
     }
 
     fn owner_of(&self, code: LoginCode) -> rusqlite::Result<Option<Player>> {
-        let sql = "SELECT id, code_number, name FROM players WHERE code_hash = ?";
+        let sql = "SELECT id, code_number, name, enrolled FROM players WHERE code_hash = ?";
         let row = self.db.one(sql, [code.hash()]).optional()?;
-        Ok(row.map(|(player, code_number, name)| Player {
+        Ok(row.map(|(player, code_number, name, is_student)| Player {
             login: Login { player, code_number },
             name,
+            is_student,
         }))
     }
 

@@ -20,4 +20,5 @@ mod start_and_stop;
 mod storage;
 mod student;
 mod support;
+mod tables;
 mod term;

@@ -6,7 +6,7 @@ const PROTOCOL: &str = include_str!("../../protocol.md");
 const REFERENCE: &str = include_str!("../../docs/reference.md");
 
 /// In a transcript, `…` stands for whatever differs from run to run.
-fn assert_matches(heard: &str, expected: &[&str]) {
+pub(crate) fn assert_matches(heard: &str, expected: &[&str]) {
     let fits = |(line, pattern): (&str, &&str)| match pattern.split_once('…') {
         Some((start, end)) => line.starts_with(start) && line.ends_with(end),
         None => line == *pattern,
@@ -46,7 +46,7 @@ fn every_command_is_in_the_protocol() {
     let help = Folder::new().run(&["play"], "/help\n").unwrap();
     let commands: Vec<_> =
         help.lines().filter_map(|line| line.strip_prefix("  /")?.split(' ').next()).collect();
-    assert_eq!(commands.len(), 18);
+    assert_eq!(commands.len(), 20);
     for command in commands {
         assert!(PROTOCOL.contains(&format!("| `/{command}")), "/{command}");
     }

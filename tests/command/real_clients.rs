@@ -101,3 +101,38 @@ fn the_starter_clients_outlast_mild_faults_and_report_the_others() {
         }
     });
 }
+
+#[test]
+#[ignore = "needs telnet"]
+fn two_telnets_play_a_duel_and_a_race_and_ctrl_c_ends_a_wait() {
+    let server = Guessd::serve(&["--ephemeral", "--secret", "25", "--race-countdown", "100ms"]);
+    let mut screens = [telnet(&server), telnet(&server)];
+    for (player, sees, types) in [
+        (0, "correct):", "/play duel den"),
+        (0, "for company", ""),
+        (1, "correct):", "/play duel DEN"),
+        (1, "Player guesses:", "50"),
+        (0, "Computer guesses: 50", "correct"),
+        (0, "Player guesses:", "30"),
+        (1, "Computer guesses: 30", "too  high"),
+        (0, "this is: high", "20"),
+        (1, "Computer guesses: 20", "c"),
+        (0, "Duel result: lost.", "/play race"),
+        (1, "Duel result: won.", "/play race"),
+        (0, "Player guesses:", "25"),
+        (0, "Waiting for 1 more racer.", ""),
+        (1, "Player guesses:", "25"),
+        (0, "Race result: place 1 of 2.", "yes"),
+        (1, "Race result: place 2 of 2.", "/play duel"),
+    ] {
+        screens[player].exp_string(sees).unwrap();
+        if !types.is_empty() {
+            screens[player].send_line(types).unwrap();
+        }
+    }
+    for mut screen in screens {
+        screen.exp_string("for company").unwrap();
+        screen.send_control('c').unwrap();
+        assert!(screen.exp_eof().unwrap().contains("Thanks for playing!"));
+    }
+}

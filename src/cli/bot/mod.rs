@@ -1,11 +1,13 @@
 //! `guessd bot`: many simulated players at once, and the report on them.
 
 mod player;
+mod table;
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::net::SocketAddr;
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -17,16 +19,21 @@ use serde::Serialize;
 use tokio::task::JoinSet;
 
 use super::flags;
+use crate::game::Game;
 
 const MAX_PLAYERS: i64 = 100_000;
 
-/// Play classic against a server with simulated players, and check all that it says.
+/// Play against a server with simulated players, and check all that it says.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  guessd bot 127.0.0.1:4242 --players 30 --cheaters 3")]
 pub(super) struct Bot {
     /// The server's host and port.
     #[arg(value_name = "ADDR", value_parser = flags::address)]
     address: SocketAddr,
+    /// The game. In a race or a duel they sit at the main table, where people can join them.
+    #[arg(long, env = "GUESSD_GAME", default_value_t, ignore_case = true)]
+    #[arg(value_parser = flags::one_of(&[Game::Classic, Game::Race, Game::Duel]))]
+    game: Game,
     /// How many play at once.
     #[arg(long, env = "GUESSD_PLAYERS", default_value_t = 10, value_parser = value_parser!(u32).range(1..=MAX_PLAYERS))]
     players: u32,
@@ -47,6 +54,8 @@ struct Counts {
     turns: u64,
     cheats_made: u64,
     cheats_caught: u64,
+    /// How races and duels ended, and how often.
+    results: BTreeMap<String, u64>,
 }
 
 /// What all the players add to as they go.
@@ -55,6 +64,8 @@ struct Totals {
     counts: Mutex<Counts>,
     round_trips: Mutex<Histogram<u64>>,
     progress: ProgressBar,
+    /// Shared, so that the last rounds at a table do not all fall to one player.
+    seats_left: AtomicU64,
 }
 
 #[derive(Debug, Serialize)]
@@ -91,14 +102,22 @@ impl Bot {
     }
 
     async fn play(&self) -> Result<Report> {
+        let rounds = u64::from(self.players) * u64::from(self.rounds);
         let totals = Arc::new(Totals {
             counts: Mutex::default(),
             round_trips: Mutex::new(Histogram::new(3)?),
-            progress: ProgressBar::new(u64::from(self.players) * u64::from(self.rounds)),
+            progress: ProgressBar::new(rounds),
+            seats_left: (rounds - u64::from(self.players)).into(),
         });
         let start = Instant::now();
         let play = |number| {
-            player::play(self.address, self.rounds, number < self.cheaters, totals.clone())
+            player::play(
+                self.address,
+                self.game,
+                self.rounds,
+                number < self.cheaters,
+                totals.clone(),
+            )
         };
         let endings = (0..self.players).map(play).collect::<JoinSet<_>>().join_all().await;
         let seconds = start.elapsed().as_secs_f64();
@@ -125,7 +144,7 @@ impl Bot {
 
 impl Report {
     fn text(&self) -> String {
-        let Counts { rounds, turns, cheats_made, cheats_caught } = self.counts;
+        let Counts { rounds, turns, cheats_made, cheats_caught, ref results } = self.counts;
         let Latency { p50, p90, p99, max } = self.latency_us;
         let figures = [
             format!("players     {}", self.players),
@@ -140,6 +159,8 @@ impl Report {
         ];
         let faults =
             self.faults.iter().map(|(fault, count)| format!("fault       {count} x {fault}"));
-        figures.into_iter().chain(faults).collect::<Vec<_>>().join("\n")
+        let results =
+            results.iter().map(|(result, count)| format!("result      {count} x {result}"));
+        figures.into_iter().chain(results).chain(faults).collect::<Vec<_>>().join("\n")
     }
 }

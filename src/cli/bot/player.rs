@@ -3,41 +3,42 @@
 use std::fmt::Display;
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Totals;
 use crate::client::{Client, Reply};
-use crate::game::{Answer, Rng};
+use crate::game::{Answer, Game, Rng};
 use crate::protocol::{Prompt, line};
 
-struct BotPlayer {
+/// Longer than any wait at a table is likely to be.
+const TABLE_DEADLINE: Duration = Duration::from_secs(15 * 60);
+
+pub(super) struct BotPlayer {
     client: Client,
-    rng: Rng,
+    pub(super) rng: Rng,
     cheats: bool,
-    totals: Arc<Totals>,
+    pub(super) totals: Arc<Totals>,
 }
 
 pub(super) async fn play(
     address: SocketAddr,
+    game: Game,
     rounds: u32,
     cheats: bool,
     totals: Arc<Totals>,
 ) -> Result<()> {
-    let (client, mut reply) =
-        Client::connect(address).await.with_context(|| format!("no greeting from {address}"))?;
+    let connected = match game {
+        Game::Classic => Client::connect(address).await,
+        _ => Client::connect_with_deadline(address, TABLE_DEADLINE).await,
+    };
+    let (client, greeting) = connected.with_context(|| format!("no greeting from {address}"))?;
     let mut player = BotPlayer { client, rng: Rng::unpredictable(), cheats, totals };
-    still_open(&reply)?;
-    // Anything but the range and a guess is another game, or the liar's.
-    if reply.prompt != Some(Prompt::Answer) || reply.lines.len() != 2 {
-        player.send("/lies 0").await?;
-        reply = player.send("/play classic").await?;
-    }
-    player.round(reply).await?;
-    for _ in 1..rounds {
-        let opening = player.send("yes").await?;
-        player.round(opening).await?;
+    still_open(&greeting)?;
+    match game {
+        Game::Classic => player.play_classic(greeting, rounds).await?,
+        _ => player.play_at_table(game, greeting).await?,
     }
     let farewell = player.client.send("no").await?;
     ensure!(farewell.lines == [line::THANKS], "the server did not say thanks");
@@ -45,17 +46,35 @@ pub(super) async fn play(
 }
 
 impl BotPlayer {
+    async fn play_classic(&mut self, mut opening: Reply, rounds: u32) -> Result<()> {
+        // Anything but the range and a guess is another game, or the liar's.
+        if opening.prompt != Some(Prompt::Answer) || opening.lines.len() != 2 {
+            self.send("/play classic").await?;
+            opening = self.send("/lies 0").await?;
+        }
+        self.round(opening).await?;
+        for _ in 1..rounds {
+            let opening = self.send("yes").await?;
+            self.round(opening).await?;
+        }
+        Ok(())
+    }
+
+    /// A cheater never owns up, and so runs out of numbers in the end.
+    pub(super) fn answer(&self, guess: i64, secret: i64) -> Answer {
+        match Answer::truthful(guess, secret) {
+            Answer::Correct if self.cheats => Answer::TooHigh,
+            truth => truth,
+        }
+    }
+
     async fn round(&mut self, mut reply: Reply) -> Result<()> {
         let mut open = reply.range().context("a round began without its range")?;
         let secret = self.rng.pick(open);
         loop {
             let guess = reply.guess().context("the server ended a round that was still open")?;
             ensure!(open.contains(guess), "the server guessed a number that was ruled out");
-            let answer = match Answer::truthful(guess, secret) {
-                // A cheater never owns up, and so runs out of numbers in the end.
-                Answer::Correct if self.cheats => Answer::TooHigh,
-                truth => truth,
-            };
+            let answer = self.answer(guess, secret);
             reply = self.send(answer).await?;
             self.totals.counts.lock().turns += 1;
             match open.narrowed(guess, answer) {
@@ -78,7 +97,7 @@ impl BotPlayer {
         Ok(())
     }
 
-    async fn send(&mut self, line: impl Display) -> Result<Reply> {
+    pub(super) async fn send(&mut self, line: impl Display) -> Result<Reply> {
         let sent = Instant::now();
         let reply = self.client.send(line).await?;
         *self.totals.round_trips.lock() += sent.elapsed().as_micros() as u64;

@@ -2,10 +2,12 @@
 //! ends with a name, so no name can pass for the server's own words.
 
 mod exam;
+pub(crate) mod table;
 
 use std::io::{self, Write};
 
 pub(crate) use exam::ExamLine;
+pub(crate) use table::TableLine;
 
 use super::command::CommandSpec;
 use super::phrase::{Count, Quote, accuse};
@@ -18,10 +20,15 @@ pub(crate) const GUESS: &str = "Computer guesses: ";
 pub(crate) const ANSWER: &str = "Computer responds, this is: ";
 pub(crate) const CAUGHT: &str = "Computer says: That cannot be right.";
 pub(crate) const BETWEEN: &str = " a number between ";
+pub(crate) const OPENINGS: [&str; 4] = [PLAYER_THINKS, CHOOSE, COMPUTER_THINKS, YOU_GUESS];
 pub(crate) const AND: &str = " and ";
 pub(crate) const ERROR: &str = "Error [";
 pub(crate) const GOODBYE: &str = "Goodbye [";
 pub(crate) const THANKS: &str = "Thanks for playing!";
+const PLAYER_THINKS: &str = "Player is thinking of";
+const CHOOSE: &str = "Choose";
+const COMPUTER_THINKS: &str = "Computer is thinking of";
+const YOU_GUESS: &str = "You guess";
 
 #[derive(Clone, Copy, Debug)]
 #[rustfmt::skip]
@@ -62,6 +69,7 @@ pub(crate) enum Line<'a> {
     Granted(i64),
 
     Exam(ExamLine<'a>),
+    Table(TableLine<'a>),
 
     HowToPlay(Game),
     Help(&'a CommandSpec),
@@ -99,10 +107,8 @@ impl Line<'_> {
             Self::Thanks => join(f, [THANKS]),
             Self::Blank => Ok(()),
 
-            Self::PlayerThinks(Dialect::Classic, range) => {
-                between(f, "Player is thinking of", range)
-            }
-            Self::PlayerThinks(Dialect::Numeric, range) => between(f, "Choose", range),
+            Self::PlayerThinks(Dialect::Classic, range) => between(f, PLAYER_THINKS, range),
+            Self::PlayerThinks(Dialect::Numeric, range) => between(f, CHOOSE, range),
             Self::ComputerGuesses(guess) => join(f, [GUESS, itoa::Buffer::new().format(guess)]),
             Self::GoodGame(name) => {
                 join(f, ["Computer says: Good game, ", name.unwrap_or("Dave"), "!"])
@@ -112,7 +118,7 @@ impl Line<'_> {
             }
             Self::Caught { dialect, round, cheat, can_undo } => {
                 join(f, [CAUGHT, " "])?;
-                accuse(f, dialect, round, cheat)?;
+                accuse(f, "You", dialect, (round.range(), round.lies_allowed()), cheat)?;
                 join(f, [if can_undo { " If that was a slip, type /undo." } else { "" }])
             }
             Self::Meaning(dialect) => {
@@ -154,7 +160,7 @@ impl Line<'_> {
                 write!(f, "You lied when you said {}.", Quote(dialect, turn))
             }
 
-            Self::ComputerThinks(range) => between(f, "Computer is thinking of", range),
+            Self::ComputerThinks(range) => between(f, COMPUTER_THINKS, range),
             Self::ComputerResponds(answer) => join(f, [ANSWER, answer.as_str()]),
             Self::Wasted(open) if open.size() == 1 => {
                 write!(f, "That guess was wasted; earlier answers left only {}.", open.min())
@@ -168,7 +174,7 @@ impl Line<'_> {
                 write!(f, " That took {}; {ideal} {are} always enough.", Count(turns, "turn"))
             }
 
-            Self::GuessBetween(range) => between(f, "You guess", range),
+            Self::GuessBetween(range) => between(f, YOU_GUESS, range),
             Self::ComputersNumber(number) => write!(f, "Computer's number: {number}"),
             Self::Winner { player: true } => write!(f, "Player WINS"),
             Self::Winner { player: false } => write!(f, "Computer WINS"),
@@ -180,20 +186,9 @@ impl Line<'_> {
             }
 
             Self::Exam(line) => line.words(f),
+            Self::Table(line) => line.words(f),
 
-            Self::HowToPlay(game) => match game {
-                Game::Classic => write!(f, "Think of a number; {}.", Dialect::Classic.meaning()),
-                Game::Numeric => write!(f, "Think of a number; {}.", Dialect::Numeric.meaning()),
-                Game::Casino => {
-                    write!(
-                        f,
-                        "Guess within 10 of my number to win. Players with a name bet, and win 4 for 1."
-                    )
-                }
-                Game::Seek => {
-                    write!(f, "Guess my number. High means that your guess is above it.")
-                }
-            },
+            Self::HowToPlay(game) => join(f, [how_to_play(game)]),
             Self::Help(spec) => write!(f, "  {:<37}{}", spec.usage, spec.purpose),
             Self::SettingIsFor(games) => {
                 write!(f, "That is set, but matters only in {games}; see /play.")
@@ -232,6 +227,23 @@ impl Line<'_> {
             Self::ScoresTitle => write!(f, "Most chips won, after grants."),
             Self::Score { rank, name, won } => write!(f, "{rank:>2}. {name} ({won:+})"),
         }
+    }
+}
+
+fn how_to_play(game: Game) -> &'static str {
+    match game {
+        Game::Classic => {
+            "Think of a number. Type high if my guess is above it, or low if it is below."
+        }
+        Game::Numeric => "Think of a number. Type 2 if it is above my guess, or 3 if it is below.",
+        Game::Casino => {
+            "Guess within 10 of my number to win. Players with a name bet, and win 4 for 1."
+        }
+        Game::Seek => "Guess my number. High means that your guess is above it.",
+        Game::Race => {
+            "Guess my number in fewer turns than the others. High means your guess is above."
+        }
+        Game::Duel => "You each seek the other's number. High means that the guess is above it.",
     }
 }
 

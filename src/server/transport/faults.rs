@@ -22,11 +22,12 @@ impl Transport {
     /// No input is kept meanwhile, so a client that sends ahead fills only the kernel's buffer.
     pub(in crate::server) async fn flush_with_faults(
         &mut self,
+        ends_reply: bool,
         limits: &Limits,
     ) -> Result<(), Departure> {
         let Some(injector) = &mut self.injector else { return Ok(()) };
         let actions = injector.plan(&mut self.unsent);
-        injector.reply += 1;
+        injector.reply += u64::from(ends_reply);
         let (length, mut came_early) = (self.unsent.len(), false);
         for (offset, action) in actions {
             self.flush_until(length - offset, limits.write_timeout).await?;

@@ -29,7 +29,7 @@ const REPLY_BYTES: usize = 1000;
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 const TIMING_MARK_TIMEOUT: Duration = Duration::from_millis(100);
 /// Longer timeouts are cut to this, which a clock can still add.
-const MAX_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 60 * 60);
+pub(super) const MAX_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
 #[derive(Debug)]
 pub(super) struct Transport {
@@ -40,13 +40,22 @@ pub(super) struct Transport {
     timer: Pin<Box<Sleep>>,
     /// An inline prompt has left the client's cursor in the middle of a line.
     line_open: bool,
+    is_interrupted: bool,
     pub(super) injector: Option<Box<Injector>>,
 }
 
 impl Transport {
     pub(super) fn new(stream: TcpStream) -> Self {
         let (codec, timer) = (LineCodec::default(), Box::pin(sleep_until(Instant::now())));
-        Self { stream, codec, unsent: Vec::new(), timer, line_open: false, injector: None }
+        Self {
+            stream,
+            codec,
+            unsent: Vec::new(),
+            timer,
+            line_open: false,
+            is_interrupted: false,
+            injector: None,
+        }
     }
 
     /// Queues a line. It goes out when the client has no more whole lines waiting.
@@ -70,10 +79,12 @@ impl Transport {
         }
     }
 
-    pub(super) async fn read_line(&mut self, limits: &Limits) -> Result<Received, Departure> {
-        if self.injector.is_some() {
-            Box::pin(self.flush_with_faults(limits)).await?;
-        }
+    /// Safe to cancel.
+    pub(super) async fn read_line(
+        &mut self,
+        limits: &Limits,
+        idle_timeout: Duration,
+    ) -> Result<Received, Departure> {
         let mut is_timed = false;
         loop {
             if self.unsent.len() >= BATCH_BYTES {
@@ -85,7 +96,7 @@ impl Transport {
                 None => {
                     self.flush(limits.write_timeout).await?;
                     if !std::mem::replace(&mut is_timed, true) {
-                        self.set_timer(limits.idle_timeout);
+                        self.set_timer(idle_timeout);
                     }
                     match self.receive().await? {
                         0 => self.codec.finish().ok_or(Departure::Eof)?,
@@ -100,9 +111,7 @@ impl Transport {
                 }
                 Frame::Refuse(refusal) => self.unsent.extend(refusal),
                 Frame::Interrupt | Frame::Leave => {
-                    if frame == Frame::Interrupt {
-                        Box::pin(self.answer_timing_mark()).await;
-                    }
+                    self.is_interrupted = frame == Frame::Interrupt;
                     self.end_open_line();
                     return Err(Departure::Quit);
                 }
@@ -130,11 +139,11 @@ impl Transport {
     }
 
     /// After Ctrl-C, telnet hides all output until its request for a timing mark is answered.
-    async fn answer_timing_mark(&mut self) {
+    pub(super) async fn answer_timing_mark(&mut self) {
         self.set_timer(TIMING_MARK_TIMEOUT);
-        loop {
+        while self.is_interrupted {
             match self.codec.decode() {
-                Some(Frame::Refuse(refusal)) => return self.unsent.extend(refusal),
+                Some(Frame::Refuse(refusal)) => return drop(self.unsent.splice(..0, refusal)),
                 None if matches!(self.receive().await, Ok(1..)) => {}
                 _ => return,
             }

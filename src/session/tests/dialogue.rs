@@ -57,7 +57,7 @@ fn bad_input_gets_its_code_and_changes_nothing() {
         ("high", "/|/dance|/helpme", "unknown-command"),
         (
             "high",
-            "/range 5 4|/range 5|/lies 4|/play chess|/play|/seed -1|/undo 2|/name|/login|/secret|/quit now",
+            "/range 5 4|/range 5|/lies 4|/play chess|/play seek main|/play duel a b|/play race a:|/play duel qedd-8r4d-0a3y-s7he|/opponent Bob|/play|/seed -1|/undo 2|/name|/login|/secret|/quit now",
             "usage",
         ),
         ("/play seek|50", "/undo|/secret 5|/auto", "not-now"),
@@ -79,6 +79,7 @@ fn bad_input_gets_its_code_and_changes_nothing() {
             let reply = dialogue.send(line);
             let (error, rest) = reply.split_once(".\n").unwrap();
             assert!(error.starts_with(&format!("Error [{code}]: ")), "{line:?} got {error:?}");
+            assert!(error.len() < 80, "{error}");
             assert_eq!((rest, &dialogue.send("/stats")), (&*question, &stats));
         }
     }
@@ -181,10 +182,11 @@ fn commands_do_what_help_says() {
         ("high|c|y|c|/stats", "This connection: 2 rounds, 3 turns, 0 contradictions."),
         ("c", "Good game, Dave!\nPlay again?"),
         ("/opponent adaptive|/play seek|1|2|3|4|5|6|7|8", "this is: low\nPlayer guesses:"),
-        ("play seek", "Error [bad-answer]: A command starts with a slash; type /play and"),
-        ("c|Name Ada", "type /name and"),
+        ("play seek", "Error [bad-answer]: A command starts with a slash, as in /play."),
+        ("c|Name Ada", "as in /name."),
         ("/play seek|who", "Error [not-a-number]: A command starts"),
         ("/exam|/play numeric", "Choose a number"),
+        ("/opponent Bob", "/play duel"),
         ("/scores", "Nobody has bet yet."),
         ("/name Why?|c", "Good game, Why?!"),
     ]);
@@ -218,4 +220,15 @@ fn the_longest_accusation_fits_in_a_line() {
     }
     let reply = dialogue.send(&format!("/secret {}", i64::MIN));
     assert!(reply.contains(" and 50 more, but") && reply.len() <= 8192, "{reply}");
+}
+
+#[test]
+fn help_fits_a_screen_of_80_by_24() {
+    for game in ["classic", "numeric", "casino", "seek"] {
+        let help = reply_to(&format!("/play {game}|/help"));
+        assert!(
+            help.lines().count() < 24 && help.lines().rev().skip(1).all(|line| line.len() < 80),
+            "{help}"
+        );
+    }
 }

@@ -9,6 +9,8 @@ use crate::game::Mistake::{self, *};
 
 const PAPERS: u64 = 200;
 
+type Guess = fn(&mut Search) -> i64;
+
 /// What a program knows in a round of seek.
 struct Search {
     range: (i64, i64),
@@ -21,7 +23,7 @@ struct Search {
 #[derive(Clone, Copy)]
 struct Program {
     answer: fn(i64, i64, &mut Rng) -> Answer,
-    guess: fn(&mut Search) -> i64,
+    guess: Guess,
     /// Turns an answer or a guess into the lines that are sent, set apart by `|`.
     send: fn(String) -> String,
 }
@@ -62,7 +64,7 @@ impl Program {
         Self { answer, ..RIGHT }
     }
 
-    const fn guessing(guess: fn(&mut Search) -> i64) -> Self {
+    const fn guessing(guess: Guess) -> Self {
         Self { guess, ..RIGHT }
     }
 
@@ -105,7 +107,7 @@ impl Program {
 
 #[test]
 fn every_optimal_search_scores_ten_on_every_paper() {
-    let searches: [(&str, fn(&mut Search) -> i64); 8] = [
+    let searches: [(&str, Guess); 8] = [
         ("lower middle", RIGHT.guess),
         ("upper middle", |it| (it.open.0 + it.open.1 + 1) >> 1),
         ("half-open", |it| it.floor((0, 1), (1, 0))),

@@ -4,6 +4,7 @@ mod dialogue;
 mod exam;
 mod players;
 mod property;
+mod tables;
 
 use std::future::poll_fn;
 use std::pin::Pin;
@@ -38,6 +39,10 @@ impl Host for TestHost {
         self.0.lock().events.push(event);
     }
 
+    fn wants_lines(&self) -> bool {
+        true
+    }
+
     fn now(&self) -> Instant {
         self.0.lock().now
     }
@@ -45,6 +50,20 @@ impl Host for TestHost {
     async fn read(&mut self) -> Result<Received, Departure> {
         let next = || self.0.lock().line.take().map_or(Poll::Pending, Poll::Ready);
         Ok(Ok(poll_fn(|_| next()).await))
+    }
+
+    async fn wait(&mut self, wait: Wait, listens: bool) -> Result<Option<Received>, Departure> {
+        poll_fn(|_| {
+            let mut script = self.0.lock();
+            if wait.news.has_changed().unwrap() || wait.until <= script.now {
+                return Poll::Ready(Ok(None));
+            }
+            script
+                .line
+                .take_if(|_| listens)
+                .map_or(Poll::Pending, |line| Poll::Ready(Ok(Some(Ok(line)))))
+        })
+        .await
     }
 
     async fn request<T: Send + 'static>(&mut self, request: Request<T>) -> Result<T, Error> {
