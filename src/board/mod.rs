@@ -2,6 +2,7 @@
 
 mod access;
 mod class;
+mod listener;
 mod metrics;
 mod page;
 mod pictures;
@@ -14,7 +15,7 @@ use anyhow::{Context, Result};
 use parking_lot::Mutex;
 
 use crate::log::Sink;
-use crate::server::{Builder, Server, listener};
+use crate::server::{Builder, Server, listener::bind_all};
 use crate::session::online::Online;
 use crate::store::{DataDir, Store};
 use access::Access;
@@ -44,7 +45,7 @@ impl Board {
         advertised: Option<String>,
         log: Arc<Sink>,
     ) -> Result<(Server, Arc<Self>)> {
-        let (listener, mut address) = listener::bind_all(&[address]).context("--web")?.remove(0);
+        let (listener, mut address) = bind_all(&[address]).context("--web")?.remove(0);
         builder.check()?;
         let (online, data_dir) = (builder.lobby.online.clone(), builder.data_dir.clone());
         let metrics = Arc::new(Metrics::new(&builder.lobby.settings)?);
@@ -77,7 +78,7 @@ impl Board {
             ),
         });
         let listener = tokio::net::TcpListener::try_from(listener)?;
-        tokio::spawn(axum::serve(listener, routes::router(board.clone())).into_future());
+        tokio::spawn(listener::accept(listener, routes::router(board.clone())));
         Ok((server, board))
     }
 

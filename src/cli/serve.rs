@@ -4,14 +4,16 @@ use std::cmp::Ordering;
 use std::io::{self, Write};
 use std::net::SocketAddr;
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use bytesize::ByteSize;
 
 use super::flags::{self, DataFlag, GameFlags, one_of};
 use super::signals;
 use crate::board::Board;
-use crate::log::{self, LogFormat};
+use crate::log::{self, LogFile, LogFormat};
 use crate::protocol::Prompts;
 use crate::protocol::fault::FaultSpec;
 use crate::server::{Builder, Limits, StartError};
@@ -43,9 +45,15 @@ pub(super) struct Serve {
     /// The host that the board tells students to connect to [default: this computer's address].
     #[arg(long, env = "GUESSD_ADVERTISE", value_name = "HOST")]
     advertise: Option<String>,
-    /// How the log on standard error is written. RUST_LOG filters it.
+    /// How the log is written. RUST_LOG filters it.
     #[arg(long, env = "GUESSD_LOG_FORMAT", default_value_t, ignore_case = true, value_parser = one_of(LogFormat::ALL))]
     log_format: LogFormat,
+    /// Append the log to this file, and not to standard error. Older lines move to FILE.1 to FILE.4.
+    #[arg(long, env = "GUESSD_LOG_FILE", value_name = "FILE")]
+    log_file: Option<PathBuf>,
+    /// The most that those files hold in all.
+    #[arg(long, env = "GUESSD_LOG_SIZE", value_name = "SIZE", default_value = "200MB", value_parser = log_size)]
+    log_size: ByteSize,
     /// Close a connection that sends no whole line for this long.
     #[arg(long, env = "GUESSD_IDLE_TIMEOUT", value_name = "TIME", value_parser = timeout)]
     #[arg(default_value_t = Limits::default().idle_timeout.into())]
@@ -100,13 +108,22 @@ impl Serve {
 
     pub(super) fn run(self) -> Result<()> {
         let filter = std::env::var("RUST_LOG").unwrap_or_default();
-        let log = log::install(self.log_format, &filter)
-            .context("RUST_LOG is not a filter such as `warn` or `guessd=info`")?;
+        let level = log::level(&filter)
+            .context("RUST_LOG gives guessd no level such as `warn` or `info`")?;
+        let open = |path: &PathBuf| {
+            LogFile::open(path, self.log_size.as_u64().try_into().unwrap_or(usize::MAX))
+                .with_context(|| {
+                    format!("cannot log to {}; choose another --log-file", path.display())
+                })
+        };
+        let log =
+            log::install(self.log_format, level, self.log_file.as_ref().map(open).transpose()?);
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let served = runtime.block_on(async {
             // Before the ready line, since a signal may follow it at once.
             let stop_signal = signals::stop()?;
-            let builder = self.builder()?;
+            let mut builder = self.builder()?;
+            builder.log_is_behind = log.is_behind.clone();
             let (server, board) = match self.web {
                 Some(address) => {
                     let (server, board) =
@@ -169,4 +186,11 @@ fn timeout(text: &str) -> Result<humantime::Duration, &'static str> {
 
 fn fault(spec: &str) -> Result<String, StartError> {
     FaultSpec::parse(spec).map(|_| spec.into()).ok_or(StartError::UnknownFault(spec.into()))
+}
+
+fn log_size(text: &str) -> Result<ByteSize, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|&size| size >= ByteSize::kb(10))
+        .ok_or("give a size of at least 10KB, such as 200MB or 1GB")
 }

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
@@ -11,8 +12,6 @@ use super::line::Clock;
 const MAX_BUFFER_BYTES: usize = 8 << 20;
 /// Lines gather for this long, so that one write and one wake-up serve them all.
 const GATHER: Duration = Duration::from_millis(5);
-/// A disk that pauses for less than this is only slow, and is waited for so that nothing is lost.
-const FILE_TIMEOUT: Duration = Duration::from_secs(1);
 
 #[derive(Debug, Default)]
 struct Queue {
@@ -20,8 +19,6 @@ struct Queue {
     clock: Clock,
     /// The writer holds lines that it has not finished writing.
     writing: bool,
-    /// The sink has been given up on until its present write returns.
-    blocked: bool,
     dropped: u64,
 }
 
@@ -30,28 +27,29 @@ pub(crate) struct Sink {
     state: Mutex<Queue>,
     filled: Condvar,
     drained: Condvar,
+    /// Set while a file is slower than its lines come. The server then makes floods wait, which
+    /// leaves the rest of the buffer for everyone else. A pipe is never waited for.
+    pub(crate) is_behind: Arc<AtomicBool>,
     is_file: bool,
 }
 
 impl Sink {
-    pub(super) fn to_stderr() -> Arc<Self> {
-        let is_file = std::fs::metadata("/dev/stderr").is_ok_and(|stderr| stderr.is_file());
+    pub(super) fn start(output: impl Write + Send + 'static, is_file: bool) -> Arc<Self> {
         let sink = Arc::new(Self { is_file, ..Self::default() });
         let writer = sink.clone();
-        std::thread::spawn(move || writer.write_for_ever(std::io::stderr()));
+        std::thread::spawn(move || writer.write_for_ever(output));
         sink
     }
 
+    /// Never waits.
     pub(super) fn append(&self, write_line: impl FnOnce(&mut Vec<u8>, &mut Clock)) {
-        let is_full = |state: &mut Queue| state.buffer.len() >= MAX_BUFFER_BYTES;
         let mut state = self.state.lock();
-        if is_full(&mut state) && self.is_file && !state.blocked {
-            state.blocked =
-                self.drained.wait_while_for(&mut state, is_full, FILE_TIMEOUT).timed_out();
-        }
-        if is_full(&mut state) {
+        if state.buffer.len() >= MAX_BUFFER_BYTES {
             state.dropped += 1;
             return;
+        }
+        if state.buffer.len() >= MAX_BUFFER_BYTES / 4 && self.is_file {
+            self.is_behind.store(true, Ordering::Relaxed);
         }
         if state.buffer.is_empty() {
             self.filled.notify_one();
@@ -78,7 +76,8 @@ impl Sink {
             std::thread::sleep(GATHER);
             let dropped = self.update(|state| {
                 std::mem::swap(&mut state.buffer, &mut batch);
-                (state.writing, state.blocked) = (true, false);
+                state.writing = true;
+                self.is_behind.store(false, Ordering::Relaxed);
                 state.dropped
             });
             // The buffer has room now. A closed sink is not told, or each report would cause another.
@@ -101,4 +100,18 @@ impl Sink {
         self.drained.notify_all();
         result
     }
+}
+
+#[test]
+fn a_slow_file_holds_back_floods_and_never_the_caller() {
+    let (mut reader, writer) = std::io::pipe().unwrap();
+    let sink = Sink::start(writer, true);
+    let mut lines = 0;
+    while !sink.is_behind.load(Ordering::Relaxed) {
+        sink.append(|buffer, _| buffer.extend([b'x'; 1000]));
+        lines += 1;
+        assert_eq!(sink.dropped(), 0);
+    }
+    std::io::Read::read_exact(&mut reader, &mut vec![0; lines * 1000]).unwrap();
+    assert!(!sink.is_behind.load(Ordering::Relaxed));
 }

@@ -50,6 +50,8 @@ pub(crate) enum Error {
     /// From the database, or for want of one.
     #[error("{sentence}")]
     Refused { code: &'static str, sentence: &'static str },
+    #[error("This connection has made enough names; use /login CODE.")]
+    TooManyNames,
     #[error("No player has that code; check it and try again.")]
     WrongCode,
     #[error("You do not have that many chips; stake fewer.")]
@@ -89,6 +91,7 @@ impl Error {
             Self::AlreadySeated | Self::NobodyToMeet => "not-now",
             Self::NotAnswering | Self::NothingToUndo | Self::InExam => "not-now",
             Self::Refused { code, .. } | Self::NeedsSlash { code, .. } => code,
+            Self::TooManyNames => "closed",
             Self::WrongCode => "wrong-code",
             Self::TooFewChips | Self::PoolTooSmall => "stake",
             Self::LeftRoundNotStored => "storage",

@@ -2,6 +2,8 @@
 
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::observers::Observers;
@@ -80,6 +82,8 @@ pub struct Builder {
     pub(crate) observers: Observers,
     pub(super) threads: usize,
     pub(super) fault_connections: u64,
+    /// While this is set, connections that flood wait.
+    pub(crate) log_is_behind: Arc<AtomicBool>,
     faults: Vec<String>,
     bounds: (i64, i64),
 }
@@ -95,6 +99,7 @@ impl Builder {
             observers: Observers::new(),
             threads: 1,
             fault_connections: u64::MAX,
+            log_is_behind: Arc::default(),
             faults: Vec::new(),
             bounds: (range.min(), range.max()),
         }

@@ -15,6 +15,8 @@ const DELETE: u8 = 0x7f;
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Frame {
     Line(Received),
+    /// A first line that is an HTTP request. A web page can send one, with lines for a body.
+    Http,
     /// A telnet option was asked for or offered, and these bytes turn it down.
     Refuse([u8; 3]),
     /// Telnet's Ctrl-C, which a request for a timing mark usually follows.
@@ -41,6 +43,7 @@ pub(crate) struct LineCodec {
     after: After,
     line: Vec<u8>,
     too_long: bool,
+    had_line: bool,
     /// Received bytes, of which the first `decoded` are done with.
     received: Vec<u8>,
     decoded: usize,
@@ -119,7 +122,21 @@ impl LineCodec {
         None
     }
 
+    fn is_http_request(&self) -> bool {
+        let mut words = self.line.split(|&byte| byte == b' ');
+        let is_method = |word: &[u8]| word.len() >= 3 && word.iter().all(u8::is_ascii_uppercase);
+        // A long address pushes the version out of sight.
+        let is_cut = |target: &[u8]| self.too_long && target.starts_with(b"/");
+        words.next().is_some_and(is_method)
+            && (words.next().is_some_and(is_cut)
+                || words.next().is_some_and(|it| it.starts_with(b"HTTP/")))
+    }
+
     fn end_line(&mut self) -> Frame {
+        if !std::mem::replace(&mut self.had_line, true) && self.is_http_request() {
+            self.line.clear();
+            return Frame::Http;
+        }
         let line = String::from_utf8(std::mem::take(&mut self.line)).map_err(|_| Error::NotText);
         Frame::Line(if std::mem::take(&mut self.too_long) { Err(Error::TooLong) } else { line })
     }

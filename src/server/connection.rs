@@ -36,7 +36,11 @@ pub(super) struct Connection {
 }
 
 /// The round is saved and the event emitted before the close, so whoever sees that sees both.
+/// Only at shutdown does the goodbye come first, since time may run out for the rest.
 async fn depart(session: &mut Session<Connection>, reason: Departure, shutdown: &mut Shutdown) {
+    if reason == Departure::Shutdown {
+        session.host().close(reason, shutdown).await;
+    }
     if reason != Departure::Fault {
         unless_it_panics(pin!(session.leave(reason))).await;
     }
@@ -46,7 +50,9 @@ async fn depart(session: &mut Session<Connection>, reason: Departure, shutdown: 
         player.as_ref(),
         EventKind::Disconnect { reason },
     );
-    connection.close(reason, shutdown).await;
+    if reason != Departure::Shutdown {
+        connection.close(reason, shutdown).await;
+    }
 }
 
 fn unless_it_panics<F: Future>(mut future: Pin<&mut F>) -> impl Future<Output = Option<F::Output>> {
@@ -108,7 +114,8 @@ impl Connection {
             Departure::Idle => transport.interject(Line::Goodbye(transport.idle_goodbye())),
             Departure::Shutdown => transport.interject(Line::Goodbye(Goodbye::Shutdown)),
             Departure::Fault => transport.interject(Line::Goodbye(Goodbye::Fault)),
-            Departure::Eof | Departure::Quit | Departure::WrongCodes | Departure::Cut => {}
+            Departure::Eof | Departure::Quit | Departure::WrongCodes => {}
+            Departure::Cut | Departure::Http => {}
         }
         let (write_timeout, linger_timeout) = match reason {
             Departure::Shutdown => SHUTDOWN_TIMEOUTS,
@@ -167,7 +174,7 @@ impl Host for Connection {
         if self.transport.injector.is_some() {
             Box::pin(self.end_reply()).await?;
         }
-        self.transport.read_line(&self.shared.limits, self.shared.limits.idle_timeout).await
+        self.transport.read_line(&self.shared, self.shared.limits.idle_timeout).await
     }
 
     async fn wait(&mut self, mut wait: Wait, listens: bool) -> Result<Option<Received>, Departure> {
@@ -178,11 +185,13 @@ impl Host for Connection {
             biased;
             _ = wait.news.changed() => Ok(None),
             () = tokio::time::sleep_until(wait.until.into()) => Ok(None),
-            line = transport.read_line(limits, MAX_TIMEOUT), if listens => line.map(Some),
+            line = transport.read_line(&self.shared, MAX_TIMEOUT), if listens => line.map(Some),
         }
     }
 
     async fn request<T: Send + 'static>(&mut self, request: Request<T>) -> Result<T, Error> {
+        let _permit =
+            if self.transport.is_flooding() { self.shared.throttle.request().await } else { None };
         self.shared.store.request(request).await
     }
 }

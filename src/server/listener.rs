@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use socket2::{Domain, SockRef, Socket, Type};
+use socket2::{Domain, SockRef, Socket, TcpKeepalive, Type};
 use tokio::net::{TcpListener, TcpStream};
 
 use super::connection::Connection;
@@ -17,6 +17,8 @@ use crate::session::{EventKind, Refusal};
 
 /// A whole class connects in the same second. The kernel may cap this.
 const BACKLOG: i32 = 4096;
+/// Probes keep a home router from forgetting a player who is thinking.
+const KEEPALIVE: Duration = Duration::from_secs(60);
 /// The pause after a failed accept, which without one would fail again at once.
 const ACCEPT_RETRY: Duration = Duration::from_millis(100);
 /// How long a refused client that is silent is given to close its side first.
@@ -42,10 +44,11 @@ fn bind(address: SocketAddr, dual_stack: bool) -> io::Result<Bound> {
     }
     // On Windows this option would let two servers share the port.
     socket.set_reuse_address(cfg!(unix))?;
-    // Accepted sockets inherit the next two, which saves two system calls on each.
+    // Accepted sockets inherit the next three, which saves system calls on each.
     socket.set_tcp_nodelay(true)?;
     // Telnet's "synch" sends one byte of a command as urgent data.
     socket.set_out_of_band_inline(true)?;
+    socket.set_tcp_keepalive(&TcpKeepalive::new().with_time(KEEPALIVE))?;
     socket.set_nonblocking(true)?;
     socket.bind(&address.into())?;
     socket.listen(BACKLOG)?;

@@ -8,6 +8,7 @@ mod injector;
 pub(crate) mod listener;
 pub(crate) mod observers;
 mod telnet;
+mod throttle;
 mod transport;
 
 use std::io;
@@ -27,6 +28,7 @@ use crate::session::{Event, Lobby};
 use crate::store::StoreHandle;
 use admission::Admission;
 use observers::Observers;
+use throttle::Throttle;
 
 /// How long a stopping server waits for its goodbyes to be written.
 const STOP_TIMEOUT: Duration = Duration::from_secs(1);
@@ -58,6 +60,7 @@ struct Shared {
     limits: Limits,
     observers: Arc<Observers>,
     admission: Arc<Admission>,
+    throttle: Throttle,
     store: StoreHandle,
     sessions: AtomicU64,
     faults: Arc<[FaultSpec]>,
@@ -137,6 +140,7 @@ impl Server {
             limits: builder.limits,
             observers: observers.clone(),
             admission: Arc::new(Admission::new(builder.limits)),
+            throttle: Throttle::new(builder.threads, builder.log_is_behind),
             store,
             sessions: AtomicU64::new(0),
             fault_connections: if faults.is_empty() { 0 } else { builder.fault_connections }.into(),

@@ -7,6 +7,9 @@ use crate::game::casino::{Balances, Settlement};
 use crate::game::{Mistake, Outcome, Record};
 use crate::protocol::{Error, Line};
 
+/// How many players one connection may make.
+const MAX_NAMES: u8 = 5;
+
 impl<H: Host> Context<H> {
     pub(super) fn request<T: Send + 'static>(
         &mut self,
@@ -20,7 +23,11 @@ impl<H: Host> Context<H> {
     }
 
     pub(super) async fn register(&mut self, name: String) -> Result<Player, Error> {
+        if self.names_made == MAX_NAMES {
+            return Err(Error::TooManyNames);
+        }
         let (player, code) = self.request(move |db| db.register(&name)).await?;
+        self.names_made += 1;
         self.say(Line::Welcome(&player.name));
         self.say(Line::YourCode(&code));
         self.say(Line::KeepYourCode);

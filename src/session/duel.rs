@@ -55,6 +55,7 @@ fn tell(notice: &Notice, table: &Table<Duel>, duel: &Duel, seat: usize, out: &mu
     match *notice {
         Notice::Started => {
             say(YouFace(name_of(&table.seated[1 - seat].1, out), table.setup.timeout), out);
+            say(ComputerRelays, out);
             open_side(seat == 1, None, duel.range, out);
         }
         Notice::Answered(seeker, turn, open) => {

@@ -127,6 +127,8 @@ named_enum! {
         WrongCodes = "wrong-codes",
         /// The server stopped.
         Shutdown = "shutdown",
+        /// The first line was an HTTP request.
+        Http = "http",
         /// The fault `cut` was asked for.
         Cut = "cut",
         /// The fault `reset` was asked for.

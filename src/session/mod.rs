@@ -101,13 +101,14 @@ struct Context<H> {
     stats: Stats,
     /// The database has counted the latest round, so a second ending is not counted again.
     is_counted: bool,
+    names_made: u8,
 }
 
 impl<H: Host> Session<H> {
     pub(crate) fn new(id: u64, lobby: Arc<Lobby>, host: H) -> Self {
         let (settings, rng) = (lobby.settings.clone(), Rng::new(lobby.seed));
         let (player, stats) = (None, Stats::default());
-        let cx = Context { host, lobby, rng, player, stats, is_counted: false };
+        let cx = Context { host, lobby, rng, player, stats, is_counted: false, names_made: 0 };
         let (state, listing) = (State::Over, Listing::None);
         Self {
             state,

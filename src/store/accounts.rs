@@ -7,7 +7,8 @@ use crate::game::casino::{Balances, GRANT, Settlement};
 use crate::protocol::{Error, refusals};
 use crate::session::{Accounts, Login, Player, Response};
 
-/// How many players `/name` may make, so that a client in a loop cannot fill the disk.
+/// How many players `/name` may make, so that a client in a loop cannot fill the disk. Past
+/// this, each new one takes the place of the oldest that never played.
 const MAX_CHOSEN_NAMES: i64 = 10_000;
 const MAX_RANKED: i64 = 10;
 
@@ -27,7 +28,9 @@ impl Accounts for Store {
             return Err(refusals::NAME_TAKEN.into());
         }
         let (names,): (i64,) = db.one("SELECT count(*) FROM players WHERE NOT enrolled", [])?;
-        if names >= MAX_CHOSEN_NAMES {
+        let reclaim = "DELETE FROM players WHERE id = (SELECT min(id) FROM players
+            WHERE NOT enrolled AND (rounds_written + exam_attempts > 0) = 0)";
+        if names >= MAX_CHOSEN_NAMES && db.run(reclaim, [])? == 0 {
             return Err(refusals::TOO_MANY_PLAYERS.into());
         }
         let code = LoginCode::random();

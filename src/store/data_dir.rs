@@ -21,6 +21,8 @@ const MIGRATIONS: &[M<'_>] =
 pub(super) const FORMAT: i64 = MIGRATIONS.len() as i64;
 /// How long to wait for another process's write, such as a roster import.
 pub(super) const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
+/// The WAL grows while an outside program reads, and is cut back to this afterwards.
+pub(super) const MAX_WAL_BYTES: u32 = 8 << 20;
 
 #[derive(Clone, Debug)]
 pub(crate) struct DataDir {
@@ -82,6 +84,7 @@ impl DataDir {
         db.execute_batch(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON",
         )?;
+        db.pragma_update(None, "journal_size_limit", MAX_WAL_BYTES)?;
         migrate(&mut db)?;
         turn_lock.unlock()?;
         Ok((Store { db, turn_lock: Some(turn_lock) }, server_lock))

@@ -9,7 +9,7 @@ use std::time::Duration;
 use rusqlite::config::DbConfig;
 use tokio::sync::oneshot;
 
-use super::data_dir::{FORMAT, Location};
+use super::data_dir::{FORMAT, Location, MAX_WAL_BYTES};
 use super::error::Cause;
 use super::health::FolderWatch;
 use super::{DataDir, Health, Store, StoreError};
@@ -89,6 +89,11 @@ impl Writer {
 
     fn run_batch(&mut self, batch: Vec<Job>, responses: &mut Vec<Respond>) -> Response<()> {
         self.check_folder()?;
+        if batch.is_empty()
+            && self.watch.as_ref().is_some_and(|it| it.wal_bytes() > MAX_WAL_BYTES.into())
+        {
+            self.store.empty_wal();
+        }
         if batch.is_empty() && self.health.problem.lock().is_some() {
             // A write that changes nothing shows whether the trouble is over.
             self.store.writing()?.pragma_update(None, "user_version", FORMAT)?;

@@ -51,6 +51,10 @@ impl FolderWatch {
         Ok(Self { files: [identify(DATABASE)?, identify(WAL)?], lock, mark })
     }
 
+    pub(super) fn wal_bytes(&self) -> u64 {
+        fs::metadata(&self.files[1].0).map_or(0, |wal| wal.len())
+    }
+
     pub(super) fn check(&mut self) -> Result<(), &'static str> {
         let is_there =
             |(path, id): &(PathBuf, _)| fs::metadata(path).is_ok_and(|it| file_id(&it) == *id);

@@ -10,6 +10,11 @@ use crate::session::{Attempt, Login, Response, Results};
 const KEPT_ROUNDS: i64 = 200;
 /// The latest attempts that are kept, beside each that beat all before it.
 const KEPT_EXAMS: u32 = 5;
+/// Anyone can make up names. Once the database is this large, such a player keeps only their best
+/// and latest exams and `SPARSE_ROUND_BYTES` of rounds, so that 10,000 of them stay under 1 GB.
+const LARGE_DATABASE_BYTES: i64 = 400_000_000;
+const PAGE_BYTES: i64 = 4096;
+const SPARSE_ROUND_BYTES: i64 = 22_000;
 
 impl Results for Store {
     fn save_round(&self, login: Login, round: &Record) -> Response<()> {
@@ -40,6 +45,12 @@ impl Results for Store {
         if number > KEPT_ROUNDS {
             let sql = "DELETE FROM rounds WHERE player = ? AND number = ?";
             db.run(sql, [login.player, number - KEPT_ROUNDS])?;
+        }
+        if self.keeps_little(login)? {
+            let sql = "DELETE FROM rounds WHERE player = ?1 AND number IN (
+                SELECT number FROM (SELECT number, sum(length(detail)) OVER (ORDER BY number DESC)
+                    AS bytes FROM rounds WHERE player = ?1) WHERE bytes > ?2)";
+            db.run(sql, [login.player, SPARSE_ROUND_BYTES])?;
         }
         Ok(())
     }
@@ -86,7 +97,23 @@ impl Results for Store {
                      AND started <= this.started AND score >= this.score)",
             [login.player, number.saturating_sub(KEPT_EXAMS).into()],
         )?;
+        if self.keeps_little(login)? {
+            let sql = "DELETE FROM exams WHERE player = ?1 AND attempt <> ?2 AND attempt <>
+                (SELECT attempt FROM exams WHERE player = ?1 ORDER BY score DESC, attempt LIMIT 1)";
+            db.run(sql, [login.player, (*number).into()])?;
+        }
         Ok(())
+    }
+}
+
+impl Store {
+    fn keeps_little(&self, login: Login) -> rusqlite::Result<bool> {
+        let number = |sql| self.db.one(sql, []).map(|(number,): (i64,)| number);
+        let pages = number("PRAGMA page_count")? - number("PRAGMA freelist_count")?;
+        Ok(pages * PAGE_BYTES > LARGE_DATABASE_BYTES
+            && self
+                .db
+                .exists("SELECT 1 FROM players WHERE id = ? AND NOT enrolled", [login.player])?)
     }
 }
 

@@ -112,7 +112,7 @@ async fn scores_are_the_top_ten() {
     let server = Guessd::serve(&["--game", "casino"]);
     let mut client = server.connect().await;
     for number in 1..=12 {
-        register(&mut client, &format!("P{number}")).await;
+        register(&mut server.connect().await, &format!("P{number}")).await;
     }
     server
         .folder

@@ -16,6 +16,7 @@ mod logging;
 mod manual;
 mod real_clients;
 mod roster;
+mod runaways;
 mod start_and_stop;
 mod storage;
 mod student;

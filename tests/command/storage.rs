@@ -102,14 +102,6 @@ fn a_client_in_a_loop_keeps_its_totals_but_only_its_latest_rounds() {
     );
 }
 
-#[test]
-fn an_open_server_takes_ten_thousand_names() {
-    let server = Guessd::serve(&["--ephemeral"]);
-    let names: String = (0..10_001).map(|number| format!("/name P{number}\n")).collect();
-    let heard = exchange_text(server.addr, &names);
-    assert_eq!(["Welcome", "Error [closed]"].map(|word| heard.matches(word).count()), [10_000, 1]);
-}
-
 /// Every released format has a dump in `fixtures`, which is never edited.
 pub(crate) fn format_1() -> Folder {
     let folder = Folder::new();

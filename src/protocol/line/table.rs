@@ -41,6 +41,7 @@ pub(crate) enum TableLine<'a> {
     RaceResult(Option<usize>, usize),
 
     YouFace(&'a str, Duration),
+    ComputerRelays,
     YouHold,
     YouSeek { to_beat: Option<usize> },
     AwaitingGuess,
@@ -119,6 +120,9 @@ impl TableLine<'_> {
                     "You face {name}. Fewer turns wins, with {} a move.",
                     format_duration(time)
                 )
+            }
+            Self::ComputerRelays => {
+                write!(f, "The computer is the referee, and speaks for your opponent.")
             }
             Self::YouHold => write!(f, "You hold the number. Think of your own, or take this one."),
             Self::YouSeek { to_beat: None } => {

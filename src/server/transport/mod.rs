@@ -14,7 +14,7 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt, ReadBuf};
 use tokio::net::TcpStream;
 use tokio::time::{Instant, Sleep, sleep_until, timeout};
 
-use super::Limits;
+use super::Shared;
 use super::codec::{Frame, LineCodec};
 use super::injector::Injector;
 use crate::protocol::{Goodbye, Line, Prompts, Received};
@@ -23,6 +23,7 @@ use crate::session::Departure;
 const READ_BYTES: usize = 4096;
 /// Replies gather up to this much before they are written and other connections get a turn.
 const BATCH_BYTES: usize = 8 * 1024;
+const FEW_LINES: u8 = 16;
 /// Room for a usual reply, so that it takes one allocation.
 const REPLY_BYTES: usize = 1000;
 /// How long a closing connection goes on reading.
@@ -41,6 +42,10 @@ pub(super) struct Transport {
     /// An inline prompt has left the client's cursor in the middle of a line.
     line_open: bool,
     is_interrupted: bool,
+    /// Lines that came without a wait between them.
+    lines_ahead: u8,
+    /// The next batch has to queue with the other floods.
+    must_queue: bool,
     pub(super) injector: Option<Box<Injector>>,
 }
 
@@ -54,6 +59,8 @@ impl Transport {
             timer,
             line_open: false,
             is_interrupted: false,
+            lines_ahead: 0,
+            must_queue: false,
             injector: None,
         }
     }
@@ -79,44 +86,76 @@ impl Transport {
         }
     }
 
+    /// Whether the client has sent more lines ahead than a person or a test does.
+    pub(super) fn is_flooding(&self) -> bool {
+        self.lines_ahead >= FEW_LINES
+    }
+
     /// Safe to cancel.
     pub(super) async fn read_line(
         &mut self,
-        limits: &Limits,
+        shared: &Shared,
         idle_timeout: Duration,
     ) -> Result<Received, Departure> {
-        let mut is_timed = false;
+        let (mut is_timed, mut is_late) = (false, false);
         loop {
             if self.unsent.len() >= BATCH_BYTES {
-                self.flush(limits.write_timeout).await?;
-                tokio::task::yield_now().await;
+                self.flush(shared.limits.write_timeout).await?;
+                self.must_queue = true;
             }
-            let frame = match self.codec.decode() {
-                Some(frame) => frame,
-                None => {
-                    self.flush(limits.write_timeout).await?;
-                    if !std::mem::replace(&mut is_timed, true) {
-                        self.set_timer(idle_timeout);
-                    }
-                    match self.receive().await? {
-                        0 => self.codec.finish().ok_or(Departure::Eof)?,
-                        _ => continue,
-                    }
+            if std::mem::take(&mut self.must_queue) {
+                Box::pin(shared.throttle.next_batch()).await;
+            }
+            if let Some(frame) = self.codec.decode() {
+                match self.take(frame)? {
+                    Some(line) => return Ok(line),
+                    None => continue,
                 }
-            };
-            match frame {
-                Frame::Line(line) => {
-                    self.line_open = false;
-                    return Ok(line);
+            }
+            self.flush(shared.limits.write_timeout).await?;
+            if !std::mem::replace(&mut is_timed, true) {
+                self.set_timer(idle_timeout);
+            }
+            match self.receive().await {
+                Ok(0) => {
+                    return self
+                        .codec
+                        .finish()
+                        .map_or(Ok(None), |it| self.take(it))?
+                        .ok_or(Departure::Eof);
                 }
-                Frame::Refuse(refusal) => self.unsent.extend(refusal),
-                Frame::Interrupt | Frame::Leave => {
-                    self.is_interrupted = frame == Frame::Interrupt;
-                    self.end_open_line();
-                    return Err(Departure::Quit);
+                Ok(READ_BYTES) => self.must_queue = true,
+                Ok(_) => self.lines_ahead = 0,
+                // After the process was paused, the timer can fire before Tokio hears of a line.
+                Err(Departure::Idle) if !std::mem::replace(&mut is_late, true) => {
+                    self.receive_now()
                 }
+                Err(reason) => return Err(reason),
             }
         }
+    }
+
+    fn take(&mut self, frame: Frame) -> Result<Option<Received>, Departure> {
+        match frame {
+            Frame::Line(line) => {
+                self.lines_ahead = self.lines_ahead.saturating_add(1);
+                (self.line_open, self.must_queue) = (false, self.lines_ahead == FEW_LINES);
+                return Ok(Some(line));
+            }
+            Frame::Refuse(refusal) => self.unsent.extend(refusal),
+            Frame::Http => {
+                self.interject(Line::NotHttp(
+                    self.stream.local_addr().map_err(|_| Departure::Lost)?,
+                ));
+                return Err(Departure::Http);
+            }
+            Frame::Interrupt | Frame::Leave => {
+                self.is_interrupted = frame == Frame::Interrupt;
+                self.end_open_line();
+                return Err(Departure::Quit);
+            }
+        }
+        Ok(None)
     }
 
     fn set_timer(&mut self, timeout: Duration) {
@@ -136,6 +175,13 @@ impl Transport {
             self.codec.feed(buffer.filled());
             Poll::Ready(read.map(|()| buffer.filled().len()).map_err(|_| Departure::Lost))
         })
+    }
+
+    /// Asks the kernel for what has come, whatever Tokio believes.
+    fn receive_now(&mut self) {
+        let mut buffer = [0; READ_BYTES];
+        let count = io::Read::read(&mut &*SockRef::from(&self.stream), &mut buffer).unwrap_or(0);
+        self.codec.feed(&buffer[..count]);
     }
 
     /// After Ctrl-C, telnet hides all output until its request for a timing mark is answered.
@@ -208,7 +254,7 @@ mod tests {
     async fn a_slow_reader_has_the_whole_write_timeout_for_its_last_replies() {
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         let mut client = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
-        let limits = Limits::default();
+        let limits = crate::server::Limits::default();
         let mut transport = Transport::new(listener.accept().await.unwrap().0);
         // More than the kernel's buffers hold.
         transport.unsent.resize(32 << 20, b'x');
