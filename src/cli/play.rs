@@ -41,7 +41,7 @@ impl Play {
             Console { codec: LineCodec::default(), unsent: Vec::new(), store, failure: Ok(()) };
         let mut session = Session::new(1, Arc::new(builder.lobby), console);
         tokio::runtime::Builder::new_current_thread().build()?.block_on(async {
-            let reason = session.run().await;
+            let Err(reason) = session.run().await;
             session.leave(reason).await;
             // Ctrl-D leaves the cursor after the prompt, where the shell's would land.
             if on_terminal && reason == Departure::Eof {
@@ -88,10 +88,13 @@ impl Host for Console {
         Instant::now()
     }
 
-    async fn read(&mut self) -> Result<Received, Departure> {
+    async fn read(&mut self, line: &mut Received) -> Result<(), Departure> {
         loop {
             match self.next_frame() {
-                Ok(Some(Frame::Line(line))) => return Ok(line),
+                Ok(Some(Frame::Line)) => {
+                    self.codec.take_line(line);
+                    return Ok(());
+                }
                 Ok(Some(Frame::Refuse(_))) => {}
                 Ok(Some(_)) => return Err(Departure::Quit),
                 ended => {

@@ -1,6 +1,7 @@
 //! One event as one line of text or JSON. Whatever a value holds, it cannot start a second line.
 
 use std::fmt::Debug;
+use std::ops::Range;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde::Serialize;
@@ -91,17 +92,19 @@ impl Visit for Fields<'_> {
 /// The time as text, which is worked out once for all the lines of a millisecond.
 #[derive(Debug, Default)]
 pub(super) struct Clock {
-    millis: u64,
+    millisecond: Option<Range<SystemTime>>,
     text: String,
 }
 
 impl Clock {
     pub(super) fn now(&mut self) -> &str {
-        let millis =
-            SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64;
-        if millis != self.millis {
-            let time = UNIX_EPOCH + Duration::from_millis(millis);
-            *self = Self { millis, text: humantime::format_rfc3339_millis(time).to_string() };
+        let now = SystemTime::now();
+        if !self.millisecond.as_ref().is_some_and(|it| it.contains(&now)) {
+            let millis = now.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64;
+            let [start, end] =
+                [millis, millis + 1].map(|it| UNIX_EPOCH + Duration::from_millis(it));
+            let text = humantime::format_rfc3339_millis(start).to_string();
+            *self = Self { millisecond: Some(start..end), text };
         }
         &self.text
     }

@@ -1,4 +1,4 @@
-//! The command's log: a `tracing` layer that writes to standard error or a file, and never blocks a game.
+//! The command's log: a `tracing` subscriber that writes to standard error or a file, and never blocks a game.
 
 mod file;
 mod line;
@@ -6,24 +6,41 @@ mod sink;
 
 use std::sync::Arc;
 
-use tracing::{Event, Subscriber};
-use tracing_subscriber::filter::LevelFilter;
-use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
-use tracing_subscriber::util::SubscriberInitExt;
+use tracing::level_filters::LevelFilter;
+use tracing::{Event, Metadata, Subscriber, span};
 
 pub(crate) use file::LogFile;
 pub(crate) use line::LogFormat;
 pub(crate) use sink::Sink;
 
-struct Lines {
+/// guessd has no spans, so this needs none of a general subscriber's bookkeeping.
+struct LogSubscriber {
     format: LogFormat,
+    level: LevelFilter,
     sink: Arc<Sink>,
 }
 
-impl<S: Subscriber> Layer<S> for Lines {
-    fn on_event(&self, event: &Event<'_>, _: Context<'_, S>) {
+impl Subscriber for LogSubscriber {
+    fn enabled(&self, metadata: &Metadata<'_>) -> bool {
+        *metadata.level() <= self.level
+    }
+
+    fn max_level_hint(&self) -> Option<LevelFilter> {
+        Some(self.level)
+    }
+
+    fn event(&self, event: &Event<'_>) {
         self.sink.append(|buffer, clock| self.format.write(event, clock.now(), buffer));
     }
+
+    fn new_span(&self, _: &span::Attributes<'_>) -> span::Id {
+        span::Id::from_u64(1)
+    }
+
+    fn record(&self, _: &span::Id, _: &span::Record<'_>) {}
+    fn record_follows_from(&self, _: &span::Id, _: &span::Id) {}
+    fn enter(&self, _: &span::Id) {}
+    fn exit(&self, _: &span::Id) {}
 }
 
 /// What `filter`, as in `RUST_LOG`, says about guessd. It is often set for other programs.
@@ -45,7 +62,11 @@ pub(crate) fn install(format: LogFormat, level: LevelFilter, file: Option<LogFil
         Some(file) => Sink::start(file, true),
         None => Sink::start(std::io::stderr(), stderr_is_file()),
     };
-    tracing_subscriber::registry().with(level).with(Lines { format, sink: sink.clone() }).init();
+    let _ = tracing::subscriber::set_global_default(LogSubscriber {
+        format,
+        level,
+        sink: sink.clone(),
+    });
     // The usual hook writes straight to standard error, which may be a pipe that nobody reads.
     std::panic::set_hook(Box::new(|panic| {
         tracing::error!(target: "guessd", event = "panic", error = panic.to_string());

@@ -4,13 +4,19 @@ use super::{Dialect, MAX_LINE_BYTES, table_name};
 use crate::game::Range;
 use crate::game::casino::Shortfall;
 
-/// Each fits in 80 columns, unless its numbers are very long.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Error {
+pub(crate) enum Unreadable {
     #[error("That line is longer than {MAX_LINE_BYTES} bytes; send a shorter one.")]
     TooLong,
     #[error("That line is not UTF-8 text; type it again in plain letters.")]
     NotText,
+}
+
+/// Each fits in 80 columns, unless its numbers are very long.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Error {
+    #[error(transparent)]
+    Unreadable(#[from] Unreadable),
     #[error("{}", .0.clarification())]
     Ambiguous(Dialect),
     #[error("Type {}, or /help for the commands.", .0.choices())]
@@ -79,8 +85,8 @@ impl Error {
 
     pub(crate) fn code(self) -> &'static str {
         match self {
-            Self::TooLong => "too-long",
-            Self::NotText => "not-text",
+            Self::Unreadable(Unreadable::TooLong) => "too-long",
+            Self::Unreadable(Unreadable::NotText) => "not-text",
             Self::Ambiguous(_) => "ambiguous",
             Self::NotAnAnswer(_) | Self::NotYesOrNo => "bad-answer",
             Self::NotANumber(_) => "not-a-number",

@@ -2,7 +2,7 @@
 
 use std::num::IntErrorKind;
 
-use super::{Command, Dialect, Error};
+use super::{Command, Dialect, Error, Unreadable};
 use crate::game::Answer::{self, Correct, TooHigh, TooLow};
 use crate::game::Range;
 
@@ -22,7 +22,7 @@ const WORDS: [(&str, Option<Answer>, Option<Answer>); 10] = [
 ];
 
 /// A line, or the reason why it is not text.
-pub(crate) type Received = Result<String, Error>;
+pub(crate) type Received = Result<String, Unreadable>;
 
 /// What kind of line the player sent.
 #[derive(Debug)]
@@ -37,7 +37,7 @@ impl<'a> Input<'a> {
     pub(crate) fn new(line: &'a Received) -> Self {
         let line = match line {
             Ok(line) => line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}'),
-            Err(error) => return Self::Text(Err(*error)),
+            Err(error) => return Self::Text(Err((*error).into())),
         };
         let is = |word: &str| line.strip_prefix('/').unwrap_or(line).eq_ignore_ascii_case(word);
         match line {

@@ -17,7 +17,7 @@ pub(crate) mod refusals;
 mod table_name;
 
 pub(crate) use command::{COMMANDS, Command, RoundCommand, Setting};
-pub(crate) use error::Error;
+pub(crate) use error::{Error, Unreadable};
 pub(crate) use goodbye::Goodbye;
 pub(crate) use input::{Input, Received};
 pub(crate) use line::Line;

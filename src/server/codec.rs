@@ -3,7 +3,7 @@
 //! A bad line is a frame like any other, so that the lines after it still work.
 
 use super::telnet::{Signal, Telnet};
-use crate::protocol::{Error, MAX_LINE_BYTES, Received};
+use crate::protocol::{MAX_LINE_BYTES, Received, Unreadable};
 
 const CTRL_C: u8 = 0x03;
 const CTRL_D: u8 = 0x04;
@@ -12,9 +12,13 @@ const CTRL_U: u8 = 0x15;
 const ESCAPE: u8 = 0x1b;
 const DELETE: u8 = 0x7f;
 
-#[derive(Debug, PartialEq, Eq)]
+/// A larger buffer is let go, so that one long line does not stay with an idle connection.
+const MAX_REUSED_BYTES: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Frame {
-    Line(Received),
+    /// A line is whole, and `take_line` gives it.
+    Line,
     /// A first line that is an HTTP request. A web page can send one, with lines for a body.
     Http,
     /// A telnet option was asked for or offered, and these bytes turn it down.
@@ -57,6 +61,9 @@ impl LineCodec {
     /// `None` once all that was fed is used up.
     pub(crate) fn decode(&mut self) -> Option<Frame> {
         while let Some(&byte) = self.received.get(self.decoded) {
+            if self.take_plain_run() {
+                continue;
+            }
             self.decoded += 1;
             if let Some(frame) = self.take(byte) {
                 return Some(frame);
@@ -64,7 +71,22 @@ impl LineCodec {
         }
         // An idle connection holds no buffer.
         (self.received, self.decoded) = (Vec::new(), 0);
+        if self.line.is_empty() {
+            self.line = Vec::new();
+        }
         None
+    }
+
+    /// Reuses the buffer that is in `line`.
+    pub(crate) fn take_line(&mut self, line: &mut Received) {
+        match (str::from_utf8(&self.line), line) {
+            (_, line) if self.too_long => *line = Err(Unreadable::TooLong),
+            (Err(_), line) => *line = Err(Unreadable::NotText),
+            (Ok(text), Ok(line)) if line.capacity() <= MAX_REUSED_BYTES => text.clone_into(line),
+            (Ok(text), line) => *line = Ok(text.into()),
+        }
+        self.line.clear();
+        self.too_long = false;
     }
 
     /// The end of the input ends a line too.
@@ -76,14 +98,25 @@ impl LineCodec {
         !self.line.is_empty()
     }
 
-    fn take(&mut self, byte: u8) -> Option<Frame> {
-        // A short cut for the usual byte, which the matches below would also just keep.
-        let is_plain =
-            (self.telnet, self.after) == (Telnet::Data, After::Text) && byte.is_ascii_graphic();
-        if is_plain && self.line.len() < MAX_LINE_BYTES {
-            self.line.push(byte);
-            return None;
+    /// A short cut for the usual bytes, which `take` would also just keep.
+    fn take_plain_run(&mut self) -> bool {
+        if self.telnet != Telnet::Data || matches!(self.after, After::Escape | After::Sequence) {
+            return false;
         }
+        let rest = &self.received[self.decoded..];
+        let plain = rest
+            .iter()
+            .take(MAX_LINE_BYTES - self.line.len())
+            .take_while(|it| it.is_ascii_graphic())
+            .count();
+        if plain > 0 {
+            self.line.extend_from_slice(&rest[..plain]);
+            (self.decoded, self.after) = (self.decoded + plain, After::Text);
+        }
+        plain > 0
+    }
+
+    fn take(&mut self, byte: u8) -> Option<Frame> {
         match self.telnet.filter(byte)? {
             Signal::Data(byte) => self.edit(byte),
             Signal::EraseCharacter => self.edit(BACKSPACE),
@@ -133,12 +166,8 @@ impl LineCodec {
     }
 
     fn end_line(&mut self) -> Frame {
-        if !std::mem::replace(&mut self.had_line, true) && self.is_http_request() {
-            self.line.clear();
-            return Frame::Http;
-        }
-        let line = String::from_utf8(std::mem::take(&mut self.line)).map_err(|_| Error::NotText);
-        Frame::Line(if std::mem::take(&mut self.too_long) { Err(Error::TooLong) } else { line })
+        let is_first = !std::mem::replace(&mut self.had_line, true);
+        if is_first && self.is_http_request() { Frame::Http } else { Frame::Line }
     }
 }
 

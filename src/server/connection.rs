@@ -1,7 +1,7 @@
 //! The task behind one connection: it hosts a session on a socket, from greeting to close.
 
 use std::future::poll_fn;
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::pin::{Pin, pin};
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use tokio::net::TcpStream;
 
 use super::admission::Place;
 use super::injector::Injector;
-use super::transport::{MAX_TIMEOUT, Transport};
+use super::transport::Transport;
 use super::{Shared, Shutdown};
 use crate::protocol::fault::Fault;
 use crate::protocol::{Error, Goodbye, Line, Received};
@@ -28,7 +28,7 @@ const SHUTDOWN_TIMEOUTS: (Duration, Duration) =
 
 pub(super) struct Connection {
     id: u64,
-    peer: SocketAddr,
+    address: IpAddr,
     /// Dropped before the socket, so that a client that sees the close can take its place again.
     place: Option<Place>,
     transport: Transport,
@@ -63,36 +63,32 @@ fn unless_it_panics<F: Future>(mut future: Pin<&mut F>) -> impl Future<Output = 
 }
 
 impl Connection {
-    pub(super) fn new(
+    pub(super) fn spawn(
         id: u64,
         stream: TcpStream,
         peer: SocketAddr,
         place: Place,
         shared: Arc<Shared>,
-    ) -> Self {
+        mut shutdown: Shutdown,
+    ) {
         let mut transport = Transport::new(stream);
         if shared.fault_connections.try_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_ok()
         {
             transport.injector = Some(Injector::new(shared.faults.clone(), shared.lobby.seed));
         }
-        Self { id, peer, place: Some(place), transport, shared }
-    }
-
-    pub(super) fn spawn(self, mut shutdown: Shutdown) {
-        let mut session = Session::new(self.id, self.shared.lobby.clone(), self);
+        let is_sound = shared.observers.emit(id, None, EventKind::Connect { peer }).is_ok();
+        let (lobby, address, place) = (shared.lobby.clone(), peer.ip(), Some(place));
+        let mut session = Session::new(id, lobby, Self { id, address, place, transport, shared });
         tokio::spawn(async move {
-            let reason = {
-                let play = pin!(async {
-                    let connection = session.host();
-                    connection.emit(None, EventKind::Connect { peer: connection.peer });
-                    session.run().await
-                });
-                tokio::select! {
+            let mut reason = Departure::Fault;
+            if is_sound {
+                let play = pin!(session.run());
+                reason = tokio::select! {
                     biased;
                     () = shutdown.requested() => Departure::Shutdown,
-                    reason = unless_it_panics(play) => reason.unwrap_or(Departure::Fault),
-                }
-            };
+                    ended = unless_it_panics(play) => ended.and_then(Result::err).unwrap_or(Departure::Fault),
+                };
+            }
             Box::pin(depart(&mut session, reason, &mut shutdown)).await;
         });
     }
@@ -155,7 +151,7 @@ impl Host for Connection {
     }
 
     fn address(&self) -> String {
-        self.peer.ip().to_string()
+        self.address.to_string()
     }
 
     fn set_fault(&mut self, fault: Option<Fault>) {
@@ -170,22 +166,23 @@ impl Host for Connection {
         self.transport.flush_with_faults(true, &self.shared.limits).await
     }
 
-    async fn read(&mut self) -> Result<Received, Departure> {
+    async fn read(&mut self, line: &mut Received) -> Result<(), Departure> {
         if self.transport.injector.is_some() {
             Box::pin(self.end_reply()).await?;
         }
-        self.transport.read_line(&self.shared, self.shared.limits.idle_timeout).await
+        self.transport.read_line(line, &self.shared, true).await
     }
 
     async fn wait(&mut self, mut wait: Wait, listens: bool) -> Result<Option<Received>, Departure> {
         let (transport, limits) = (&mut self.transport, &self.shared.limits);
         transport.flush_with_faults(false, limits).await?;
         transport.flush(limits.write_timeout).await?;
+        let mut line = Ok(String::new());
         tokio::select! {
             biased;
             _ = wait.news.changed() => Ok(None),
             () = tokio::time::sleep_until(wait.until.into()) => Ok(None),
-            line = transport.read_line(&self.shared, MAX_TIMEOUT), if listens => line.map(Some),
+            read = transport.read_line(&mut line, &self.shared, false), if listens => read.map(|()| Some(line)),
         }
     }
 

@@ -76,7 +76,7 @@ pub(super) async fn accept(listener: TcpListener, shared: Arc<Shared>, mut shutd
         let id = shared.sessions.fetch_add(1, Ordering::Relaxed) + 1;
         match shared.admission.enter(peer.ip()) {
             Ok(place) => {
-                Connection::new(id, stream, peer, place, shared.clone()).spawn(shutdown.clone())
+                Connection::spawn(id, stream, peer, place, shared.clone(), shutdown.clone())
             }
             Err(reason) => {
                 let _ = shared.observers.emit(id, None, EventKind::Refused { peer, reason });

@@ -41,8 +41,8 @@ pub(crate) trait Host {
         async { Ok(()) }
     }
 
-    /// Ends the reply, and gets the player's next line.
-    fn read(&mut self) -> impl Future<Output = Result<Received, Departure>> + Send;
+    /// Ends the reply, and reads the player's next line into `line`.
+    fn read(&mut self, line: &mut Received) -> impl Future<Output = Result<(), Departure>> + Send;
 
     /// Sends the reply so far, and waits. If it `listens`, a line from the player ends the wait too.
     fn wait(

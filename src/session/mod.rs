@@ -23,6 +23,7 @@ mod settings;
 mod tests;
 
 use std::collections::VecDeque;
+use std::convert::Infallible;
 use std::mem::take;
 use std::sync::Arc;
 use std::time::Instant;
@@ -124,8 +125,8 @@ impl<H: Host> Session<H> {
     }
 
     /// Plays until the player or the host ends the dialogue. [`Self::leave`] comes next.
-    pub(crate) async fn run(&mut self) -> Departure {
-        let mut result = self.greet().await;
+    pub(crate) async fn run(&mut self) -> Result<Infallible, Departure> {
+        let (mut result, mut line) = (self.greet().await, Ok(String::new()));
         loop {
             while let Err(error) = result {
                 result = Box::pin(self.refuse(error)).await;
@@ -136,31 +137,31 @@ impl<H: Host> Session<H> {
                 State::Playing(round) | State::Exam(round, _) => round.step(&mut self.cx),
                 State::Caught(_) | State::Over => Step::Prompt(Prompt::PlayAgain),
             };
-            let read = match step {
+            match step {
                 Step::End => {
                     result = self.end_round().await;
                     continue;
                 }
-                Step::Wait(wait) => Box::pin(self.wait(wait)).await,
+                Step::Wait(wait) => match Box::pin(self.wait(wait)).await? {
+                    Some(leaving) => line = leaving,
+                    None => continue,
+                },
                 Step::Prompt(prompt) => {
                     self.cx.say(Line::Prompt(prompt, self.settings.prompts));
                     self.publish();
                     match self.kept.pop_front() {
-                        None => self.cx.host.read().await.map(Some),
-                        kept => Box::pin(self.cx.host.end_reply()).await.map(|()| kept),
+                        Some(kept) => {
+                            line = Box::pin(self.cx.host.end_reply()).await.map(|()| kept)?
+                        }
+                        None => self.cx.host.read(&mut line).await?,
                     }
                 }
-            };
-            let line = match read {
-                Ok(Some(line)) => line,
-                Ok(None) => continue,
-                Err(reason) => return reason,
-            };
+            }
             self.open_reply(&line);
-            result = self.handle_line(Input::new(&line)).await;
+            result = self.handle_line(&line).await;
             self.errors_in_a_row = result.map_or(self.errors_in_a_row.saturating_add(1), |()| 0);
             if let Some(reason) = self.departure {
-                return reason;
+                return Err(reason);
             }
         }
     }
@@ -190,9 +191,9 @@ impl<H: Host> Session<H> {
         }
     }
 
-    async fn handle_line(&mut self, input: Input<'_>) -> Result<(), Error> {
+    async fn handle_line(&mut self, line: &Received) -> Result<(), Error> {
         let cx = &mut self.cx;
-        let command = match (&mut self.state, input) {
+        let command = match (&mut self.state, Input::new(line)) {
             (State::Exam(round, exam), input) => exam.handle_line(&mut **round, input, cx)?,
             (_, Input::Blank) => None,
             (_, Input::Command(command)) => Some(command?),

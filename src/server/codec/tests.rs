@@ -2,19 +2,34 @@ use proptest::prelude::*;
 
 use super::*;
 
-fn decode<'a>(pieces: impl IntoIterator<Item = &'a [u8]>) -> Vec<Frame> {
-    let (mut codec, mut frames) = (LineCodec::default(), Vec::new());
+/// A line, or else any other frame.
+type Decoded = Result<Received, Frame>;
+
+fn decode<'a>(pieces: impl IntoIterator<Item = &'a [u8]>) -> Vec<Decoded> {
+    let (mut codec, mut frames, mut line) = (LineCodec::default(), Vec::new(), Ok(String::new()));
+    let mut keep = |codec: &mut LineCodec, frame| {
+        frames.push(if frame == Frame::Line {
+            codec.take_line(&mut line);
+            Ok(line.clone())
+        } else {
+            Err(frame)
+        });
+    };
     for piece in pieces {
         codec.feed(piece);
-        frames.extend(std::iter::from_fn(|| codec.decode()));
+        while let Some(frame) = codec.decode() {
+            keep(&mut codec, frame);
+        }
         assert!(codec.received.capacity() == 0 && codec.line.len() <= MAX_LINE_BYTES);
     }
-    frames.extend(codec.finish());
+    if let Some(frame) = codec.finish() {
+        keep(&mut codec, frame);
+    }
     frames
 }
 
-fn line(text: &str) -> Frame {
-    Frame::Line(Ok(text.into()))
+fn line(text: &str) -> Decoded {
+    Ok(Ok(text.into()))
 }
 
 #[test]
@@ -53,13 +68,14 @@ fn editing_keys_leave_what_the_player_sees() {
 
 #[test]
 fn options_are_refused_before_the_line_ends() {
-    let refusals = [Frame::Refuse(*b"\xff\xfc\x03"), Frame::Refuse(*b"\xff\xfe\x18"), line("h")];
+    let refusals =
+        [Err(Frame::Refuse(*b"\xff\xfc\x03")), Err(Frame::Refuse(*b"\xff\xfe\x18")), line("h")];
     assert_eq!(decode([&b"h\xff\xfd\x03\xff\xfb\x18\n"[..]]), refusals);
 }
 
 #[test]
 fn every_kind_of_interrupt_is_noticed() {
-    let frames = [Frame::Leave, Frame::Leave, Frame::Leave, Frame::Interrupt];
+    let frames = [Frame::Leave, Frame::Leave, Frame::Leave, Frame::Interrupt].map(Err);
     assert_eq!(decode([&b"\x03\x04\xff\xec\xff\xf4"[..]]), frames);
 }
 
@@ -67,9 +83,14 @@ fn every_kind_of_interrupt_is_noticed() {
 fn a_bad_line_is_one_error_and_the_next_line_works() {
     let longest = "x".repeat(MAX_LINE_BYTES);
     let input = [longest.as_bytes(), b"\r\n", longest.as_bytes(), b"x\r\ncaf\xe9\n\xff\xff\nok\n"];
-    let bad = |error| Frame::Line(Err(error));
-    let frames =
-        [line(&longest), bad(Error::TooLong), bad(Error::NotText), bad(Error::NotText), line("ok")];
+    let bad = |error| Ok(Err(error));
+    let frames = [
+        line(&longest),
+        bad(Unreadable::TooLong),
+        bad(Unreadable::NotText),
+        bad(Unreadable::NotText),
+        line("ok"),
+    ];
     assert_eq!(decode(input), frames);
 }
 
@@ -77,7 +98,7 @@ fn a_bad_line_is_one_error_and_the_next_line_works() {
 fn an_endless_subnegotiation_is_given_up() {
     assert_eq!(
         decode([&b"\xff\xfa"[..], &[b'x'; 5000], b"\nok\n"]),
-        [Frame::Line(Err(Error::TooLong)), line("ok")]
+        [Ok(Err(Unreadable::TooLong)), line("ok")]
     );
 }
 

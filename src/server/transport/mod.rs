@@ -91,12 +91,13 @@ impl Transport {
         self.lines_ahead >= FEW_LINES
     }
 
-    /// Safe to cancel.
+    /// Safe to cancel. The deadline is the idle timeout.
     pub(super) async fn read_line(
         &mut self,
+        line: &mut Received,
         shared: &Shared,
-        idle_timeout: Duration,
-    ) -> Result<Received, Departure> {
+        has_deadline: bool,
+    ) -> Result<(), Departure> {
         let (mut is_timed, mut is_late) = (false, false);
         loop {
             if self.unsent.len() >= BATCH_BYTES {
@@ -106,23 +107,19 @@ impl Transport {
             if std::mem::take(&mut self.must_queue) {
                 Box::pin(shared.throttle.next_batch()).await;
             }
-            if let Some(frame) = self.codec.decode() {
-                match self.take(frame)? {
-                    Some(line) => return Ok(line),
-                    None => continue,
-                }
+            match self.codec.decode() {
+                Some(frame) if self.take(frame, line)? => return Ok(()),
+                Some(_) => continue,
+                None => {}
             }
             self.flush(shared.limits.write_timeout).await?;
             if !std::mem::replace(&mut is_timed, true) {
-                self.set_timer(idle_timeout);
+                self.set_timer(if has_deadline { shared.limits.idle_timeout } else { MAX_TIMEOUT });
             }
             match self.receive().await {
                 Ok(0) => {
-                    return self
-                        .codec
-                        .finish()
-                        .map_or(Ok(None), |it| self.take(it))?
-                        .ok_or(Departure::Eof);
+                    let last = self.codec.finish().ok_or(Departure::Eof)?;
+                    return self.take(last, line).map(drop);
                 }
                 Ok(READ_BYTES) => self.must_queue = true,
                 Ok(_) => self.lines_ahead = 0,
@@ -135,12 +132,13 @@ impl Transport {
         }
     }
 
-    fn take(&mut self, frame: Frame) -> Result<Option<Received>, Departure> {
+    /// Returns whether the frame was a line.
+    fn take(&mut self, frame: Frame, line: &mut Received) -> Result<bool, Departure> {
         match frame {
-            Frame::Line(line) => {
+            Frame::Line => {
+                self.codec.take_line(line);
                 self.lines_ahead = self.lines_ahead.saturating_add(1);
                 (self.line_open, self.must_queue) = (false, self.lines_ahead == FEW_LINES);
-                return Ok(Some(line));
             }
             Frame::Refuse(refusal) => self.unsent.extend(refusal),
             Frame::Http => {
@@ -155,7 +153,7 @@ impl Transport {
                 return Err(Departure::Quit);
             }
         }
-        Ok(None)
+        Ok(frame == Frame::Line)
     }
 
     fn set_timer(&mut self, timeout: Duration) {

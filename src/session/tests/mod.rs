@@ -47,9 +47,10 @@ impl Host for TestHost {
         self.0.lock().now
     }
 
-    async fn read(&mut self) -> Result<Received, Departure> {
+    async fn read(&mut self, line: &mut Received) -> Result<(), Departure> {
         let next = || self.0.lock().line.take().map_or(Poll::Pending, Poll::Ready);
-        Ok(Ok(poll_fn(|_| next()).await))
+        *line = Ok(poll_fn(|_| next()).await);
+        Ok(())
     }
 
     async fn wait(&mut self, wait: Wait, listens: bool) -> Result<Option<Received>, Departure> {
@@ -100,7 +101,7 @@ impl Dialogue {
         let script = Arc::new(Mutex::new(script));
         let mut session = Session::new(id, lobby, TestHost(script.clone()));
         let session = Box::pin(async move {
-            let reason = session.run().await;
+            let Err(reason) = session.run().await;
             session.leave(reason).await;
             session.unlist();
         });
