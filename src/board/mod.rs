@@ -2,11 +2,16 @@
 
 mod access;
 mod class;
+mod download;
+mod figures;
 mod listener;
 mod metrics;
 mod page;
-mod pictures;
+mod race;
 mod routes;
+mod search;
+mod student;
+mod unstored;
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::sync::Arc;
@@ -14,12 +19,15 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use parking_lot::Mutex;
 
+use crate::game::race::Race;
 use crate::log::Sink;
 use crate::server::{Builder, Server, listener::bind_all};
 use crate::session::online::Online;
-use crate::store::{DataDir, Store};
+use crate::store::{Health, Store};
+use crate::table::Tables;
 use access::Access;
 use metrics::Metrics;
+use unstored::Unstored;
 
 #[derive(Debug)]
 pub(crate) struct Board {
@@ -30,7 +38,9 @@ pub(crate) struct Board {
     online: Arc<Online>,
     /// The board's own connection, so that its reads never queue with the games' writes.
     db: Mutex<Store>,
-    data_dir: DataDir,
+    health: Arc<Health>,
+    unstored: Arc<Unstored>,
+    races: Arc<Tables<Race>>,
     log: Arc<Sink>,
     /// What students type to connect.
     command: String,
@@ -48,7 +58,10 @@ impl Board {
         let (listener, mut address) = bind_all(&[address]).context("--web")?.remove(0);
         builder.check()?;
         let (online, data_dir) = (builder.lobby.online.clone(), builder.data_dir.clone());
-        let metrics = Arc::new(Metrics::new(&builder.lobby.settings)?);
+        let metrics = Arc::new(Metrics::new()?);
+        let (unstored, races) =
+            (Arc::new(Unstored::new(builder.lobby.settings.clone())), builder.lobby.races.clone());
+        builder.lobby.unstored = Some(unstored.clone());
         let observer = metrics.clone();
         let server = builder.on_event(move |event| observer.observe(event)).start()?;
 
@@ -68,7 +81,9 @@ impl Board {
             metrics,
             online,
             db: Mutex::new(data_dir.read()?),
-            data_dir,
+            health: data_dir.health,
+            unstored,
+            races,
             log,
             only_local: advertised.is_none() && game.ip().is_loopback(),
             command: format!(

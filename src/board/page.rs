@@ -1,119 +1,101 @@
-//! The page and its live parts. A part is rendered the same way for the first load and each update.
+//! The two pages and their live parts. A part is rendered the same way at first and for each update.
+
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 use askama::Template;
-use serde::Deserialize;
 
 use super::Board;
-use super::class::Class;
-use super::metrics::RecentCheat;
-use super::pictures::{Histogram, Narrowing};
-use crate::lab::history;
-use crate::store::Store;
+use super::class::{Class, ClassRow};
+use super::figures::{Cheats, Histogram, Tiles};
+use super::race::RaceView;
+use super::routes::Params;
+use super::student::StudentPanel;
+use crate::store::{self, Store};
+
+/// HTML, by the id of the element that holds it.
+pub(super) type Parts = BTreeMap<&'static str, String>;
 
 /// What one browser has asked to see.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
+#[derive(Debug)]
 pub(super) struct View {
-    /// For the room's eyes: no player's name is read from the database at all.
-    projector: bool,
-    search: String,
-    player: Option<i64>,
+    pub(super) search: String,
+    pub(super) player: Option<i64>,
 }
 
 impl View {
-    pub(super) fn projector() -> Self {
-        Self { projector: true, ..Self::default() }
+    pub(super) fn new(params: &Params) -> Self {
+        let player = params.get("player").and_then(|id| id.parse().ok());
+        Self {
+            search: params.get("search").unwrap_or_default().chars().take(200).collect(),
+            player,
+        }
     }
-}
-
-/// The HTML of each live part. Those of the teacher are empty on the projector.
-#[derive(Debug, Default)]
-pub(super) struct Parts {
-    top: String,
-    histogram: String,
-    class: String,
-    round: String,
-    cheats: String,
 }
 
 #[derive(Template)]
 #[template(path = "page.html")]
-pub(super) struct Page {
+pub(super) struct BoardPage {
     pub(super) view: View,
     pub(super) parts: Parts,
-    pub(super) command: String,
-    pub(super) only_local: bool,
 }
 
 #[derive(Template)]
-#[template(path = "top.html")]
-struct Top {
-    players: usize,
-    guests: usize,
-    turns_a_second: u64,
-    rounds: u64,
-    pool: i64,
+#[template(path = "projector.html")]
+pub(super) struct ProjectorPage {
+    pub(super) parts: Parts,
+}
+
+#[derive(Template)]
+#[template(path = "connect.html")]
+struct Connect<'a> {
+    board: &'a Board,
+}
+
+#[derive(Template)]
+#[template(path = "problem.html")]
+struct Problem {
     problem: Option<String>,
 }
 
-#[derive(Template)]
-#[template(path = "cheats.html")]
-struct Cheats {
-    cheats: Vec<RecentCheat>,
+pub(super) fn board_parts(board: &Board, store: &Store, view: &View) -> Result<Parts> {
+    let (seen, mut players) = (board.unstored.seen.lock().clone(), store.standings()?);
+    players.retain(|player| !player.removed);
+    let chosen = players.iter().find(|player| Some(player.login.player) == view.player);
+    let panel = chosen
+        .map(|player| StudentPanel::new(ClassRow::new(player, &board.online), store))
+        .transpose()?;
+    Ok(Parts::from([
+        ("problem", Problem { problem: board.health.problem.lock().clone() }.render()?),
+        ("connect", Connect { board }.render()?),
+        ("top", Tiles::new(board, store, &seen)?.render()?),
+        ("class", Class::new(&players, &board.online, view).render()?),
+        ("student", panel.map(|panel| panel.render()).transpose()?.unwrap_or_default()),
+        ("histogram", Histogram::new(board, store, &seen)?.render()?),
+        ("cheats", Cheats::new(store, &seen)?.render()?),
+    ]))
 }
 
-impl Parts {
-    pub(super) fn render(board: &Board, db: &Store, view: &View) -> Result<Self> {
-        let metrics = &board.metrics;
-        let players = board.online.lock().players.len();
-        let guests = board.online.lock().guests.iter().sum();
-        let top = Top {
-            players,
-            guests,
-            turns_a_second: metrics.turns_a_second(),
-            rounds: metrics.rounds(),
-            pool: db.pool()?,
-            problem: board.data_dir.health.problem.lock().clone(),
-        };
-        let public = Self {
-            top: top.render()?,
-            histogram: Histogram::new(metrics).render()?,
-            ..Self::default()
-        };
-        if view.projector {
-            return Ok(public);
-        }
-        let mut players = db.standings()?;
-        players.retain(|player| !player.removed);
-        let selected = players.iter().find(|player| Some(player.login.player) == view.player);
-        let latest =
-            selected.map(|player| history::latest_round(db, player.login.player)).transpose()?;
-        Ok(Self {
-            class: Class::new(&players, &board.online, &view.search, view.player).render()?,
-            round: Narrowing::new(
-                selected.map(|player| player.student.name.as_str()),
-                latest.flatten(),
-            )
-            .render()?,
-            cheats: Cheats { cheats: metrics.recent_cheats() }.render()?,
-            ..public
-        })
-    }
+/// For the room's eyes: no player's name is read from the database at all.
+pub(super) fn projector_parts(board: &Board, store: &Store) -> Result<Parts> {
+    let seen = board.unstored.seen.lock().clone();
+    Ok(Parts::from([
+        ("connect", Connect { board }.render()?),
+        ("top", Tiles::new(board, store, &seen)?.render()?),
+        ("histogram", Histogram::new(board, store, &seen)?.render()?),
+        (
+            "race",
+            RaceView::new(&board.races).map(|it| it.render()).transpose()?.unwrap_or_default(),
+        ),
+    ]))
+}
 
-    /// The parts that differ from `before`, by the id of the element that holds each.
-    pub(super) fn changes(&self, before: &Self) -> Vec<(&'static str, &str)> {
-        let pairs = self.by_id().into_iter().zip(before.by_id());
-        pairs.filter(|(now, before)| now != before).map(|(now, _)| now).collect()
-    }
-
-    fn by_id(&self) -> [(&'static str, &str); 5] {
-        [
-            ("top", &self.top),
-            ("histogram", &self.histogram),
-            ("class", &self.class),
-            ("round", &self.round),
-            ("cheats", &self.cheats),
-        ]
+/// How long ago a time in Unix milliseconds was, by the server's clock.
+pub(super) fn age(time: i64) -> String {
+    match (store::now() - time) / 60_000 {
+        ..1 => "just now".into(),
+        minutes @ ..60 => format!("{minutes} min ago"),
+        minutes @ ..1440 => format!("{} h ago", minutes / 60),
+        minutes => format!("{} d ago", minutes / 1440),
     }
 }

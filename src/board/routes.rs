@@ -1,26 +1,21 @@
 //! The board's addresses.
 
+use std::collections::HashMap;
+use std::convert::Infallible;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::time::Duration;
 
 use askama::Template;
 use axum::Router;
-use axum::extract::{Query, State};
-use axum::http::{HeaderName, StatusCode, header};
+use axum::extract::{FromRequestParts, Query, State};
+use axum::http::{HeaderName, StatusCode, header, request};
 use axum::middleware::{from_fn_with_state, map_response};
-use axum::response::sse::{Event, Sse};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
-use futures_util::stream;
-use serde::Deserialize;
 
-use super::page::{Page, Parts, View};
-use super::{Board, access};
-use crate::lab::BYTE_ORDER_MARK;
-use crate::lab::gradebook::{Export, Layout};
+use super::page::{self, BoardPage, ProjectorPage, View};
+use super::{Board, access, download};
 
-const UPDATE_EVERY: Duration = Duration::from_secs(1);
 const SAFETY_HEADERS: [(HeaderName, &str); 4] = [
     (
         header::CONTENT_SECURITY_POLICY,
@@ -31,8 +26,28 @@ const SAFETY_HEADERS: [(HeaderName, &str); 4] = [
     (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     (header::CACHE_CONTROL, "no-store"),
 ];
+const CSS: &str = "text/css; charset=utf-8";
+const SCRIPT: &str = "text/javascript; charset=utf-8";
 
-type Shared = State<Arc<Board>>;
+pub(super) type SharedBoard = State<Arc<Board>>;
+
+/// The query of an address. A person may have edited it, so none is an error.
+pub(super) struct Params(HashMap<String, String>);
+
+impl Params {
+    /// An empty value counts as none.
+    pub(super) fn get(&self, name: &str) -> Option<String> {
+        self.0.get(name).map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+    }
+}
+
+impl<S: Sync> FromRequestParts<S> for Params {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(request: &mut request::Parts, _: &S) -> Result<Self, Infallible> {
+        Ok(Self(Query::try_from_uri(&request.uri).map(|query| query.0).unwrap_or_default()))
+    }
+}
 
 /// A fault of the server's, which is logged and not shown.
 struct Failure(anyhow::Error);
@@ -55,75 +70,55 @@ pub(super) fn router(board: Arc<Board>) -> Router {
     let asset = |kind: &'static str, text: &'static str| {
         get(move || async move { ([(header::CONTENT_TYPE, kind)], text) })
     };
-    let projector = |board: Shared| page(board, Query(View::projector()));
     Router::new()
-        .route("/", get(page))
-        .route("/projector", get(projector))
-        .route("/events", get(events))
-        .route("/gradebook.csv", get(download))
-        .route("/board.css", asset("text/css; charset=utf-8", include_str!("assets/board.css")))
-        .route(
-            "/board.js",
-            asset("text/javascript; charset=utf-8", include_str!("assets/board.js")),
-        )
-        .route("/icon.svg", asset("image/svg+xml", include_str!("assets/icon.svg")))
+        .route("/", get(board_page))
+        .route("/parts", get(board_parts))
+        .route("/projector", get(projector_page))
+        .route("/projector/parts", get(projector_parts))
+        .route("/gradebook.csv", get(download::download))
+        .route("/board.js", asset(SCRIPT, include_str!("assets/board.js")))
+        .route("/live.js", asset(SCRIPT, include_str!("assets/live.js")))
+        .route("/projector.js", asset(SCRIPT, include_str!("assets/projector.js")))
+        .route("/projector.css", asset(CSS, include_str!("assets/projector.css")))
         .route_layer(from_fn_with_state(board.clone(), access::guard))
+        .route("/board.css", asset(CSS, include_str!("assets/board.css")))
+        .route("/icon.svg", asset("image/svg+xml", include_str!("assets/icon.svg")))
         .route("/healthz", get(health))
         .route("/metrics", get(metrics))
         .layer(map_response(async |response: Response| (SAFETY_HEADERS, response)))
         .with_state(board)
 }
 
-async fn page(State(board): Shared, Query(view): Query<View>) -> Result<Html<String>, Failure> {
-    let html = board.read(move |board, db| {
-        let parts = Parts::render(board, db, &view)?;
-        Ok(Page { view, parts, command: board.command.clone(), only_local: board.only_local }
-            .render()?)
+async fn board_page(State(board): SharedBoard, params: Params) -> Result<Html<String>, Failure> {
+    let view = View::new(&params);
+    let html = board.read(move |board, store| {
+        Ok(BoardPage { parts: page::board_parts(board, store, &view)?, view }.render()?)
     });
     Ok(Html(html.await?))
 }
 
-/// An update is rendered only when the last has been taken, so nothing queues for a slow browser.
-/// One goes out even if nothing changed, since silence is how the page knows of a lost server.
-async fn events(State(board): Shared, Query(view): Query<View>) -> impl IntoResponse {
-    Sse::new(stream::try_unfold(None, move |shown: Option<Parts>| {
-        let (board, view) = (board.clone(), view.clone());
-        async move {
-            if shown.is_some() {
-                tokio::time::sleep(UPDATE_EVERY).await;
-            }
-            let parts = board.read(move |board, db| Parts::render(board, db, &view)).await?;
-            let changes = serde_json::to_string(&parts.changes(&shown.unwrap_or_default()))?;
-            anyhow::Ok(Some((Event::default().data(changes), Some(parts))))
-        }
-    }))
+async fn board_parts(State(board): SharedBoard, params: Params) -> Result<Response, Failure> {
+    json(
+        &board
+            .read(move |board, store| page::board_parts(board, store, &View::new(&params)))
+            .await?,
+    )
 }
 
-#[derive(Deserialize)]
-struct Download {
-    /// With a title, the layout is Canvas's.
-    assignment: Option<String>,
+async fn projector_page(State(board): SharedBoard) -> Result<Html<String>, Failure> {
+    Ok(Html(ProjectorPage { parts: board.read(page::projector_parts).await? }.render()?))
 }
 
-async fn download(
-    State(board): Shared,
-    Query(wanted): Query<Download>,
-) -> Result<Response, Failure> {
-    let csv = board.read(move |_, db| {
-        let layout = if wanted.assignment.is_some() { Layout::Canvas } else { Layout::Plain };
-        let csv =
-            Export { layout, assignment: wanted.assignment, ..Export::default() }.run(db)?.csv;
-        Ok([if layout == Layout::Plain { BYTE_ORDER_MARK } else { b"" }, &csv].concat())
-    });
-    let headers = [
-        (header::CONTENT_TYPE, "text/csv; charset=utf-8"),
-        (header::CONTENT_DISPOSITION, "attachment; filename=\"gradebook.csv\""),
-    ];
-    Ok((headers, csv.await?).into_response())
+async fn projector_parts(State(board): SharedBoard) -> Result<Response, Failure> {
+    json(&board.read(page::projector_parts).await?)
 }
 
-async fn health(State(board): Shared) -> (StatusCode, String) {
-    match &*board.data_dir.health.problem.lock() {
+fn json(parts: &page::Parts) -> Result<Response, Failure> {
+    Ok(([(header::CONTENT_TYPE, "application/json")], serde_json::to_vec(parts)?).into_response())
+}
+
+async fn health(State(board): SharedBoard) -> (StatusCode, String) {
+    match &*board.health.problem.lock() {
         None => (StatusCode::OK, "ok\n".into()),
         Some(problem) => {
             (StatusCode::SERVICE_UNAVAILABLE, format!("results cannot be stored: {problem}\n"))
@@ -131,9 +126,8 @@ async fn health(State(board): Shared) -> (StatusCode, String) {
     }
 }
 
-async fn metrics(State(board): Shared) -> Result<Response, Failure> {
-    let text = board
-        .metrics
-        .metrics(board.log.dropped(), board.data_dir.health.failures.load(Ordering::Relaxed))?;
+async fn metrics(State(board): SharedBoard) -> Result<Response, Failure> {
+    let text =
+        board.metrics.text(board.log.dropped(), board.health.failures.load(Ordering::Relaxed))?;
     Ok(([(header::CONTENT_TYPE, prometheus::TEXT_FORMAT)], text).into_response())
 }

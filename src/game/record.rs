@@ -37,7 +37,7 @@ pub(crate) struct Record {
     /// The number, where it was declared, dealt or drawn.
     pub(crate) secret: Option<i64>,
     pub(crate) stake: Option<i64>,
-    /// The turns that cannot all stand.
+    /// The turns that cannot all stand, or the guess that lost a search.
     pub(crate) clashing: Vec<Turn>,
     pub(crate) mistake: Option<Mistake>,
     /// The line that lost a round of the exam, if it could not be used. Codes in it are masked.
@@ -49,6 +49,11 @@ pub(crate) struct Record {
 }
 
 impl Record {
+    /// Whether the player gave answers that cannot all stand. In seek, it is a guess that is marked.
+    pub(crate) fn is_cheat(&self) -> bool {
+        !self.clashing.is_empty() && self.game != Game::Seek
+    }
+
     /// Left before its first turn, and so not worth a mention.
     pub(crate) fn is_blank(&self) -> bool {
         self.outcome == Outcome::Abandoned && self.turn_count == 0

@@ -10,15 +10,6 @@ use crate::protocol::phrase::Count;
 use crate::store::Store;
 use crate::store::lab::{HistoryEntry, Standing};
 
-/// The round that a player played last, and whether it was in an exam. Of an exam it is the last
-/// round that was lost, if any was, since that is the one to look at.
-pub(crate) fn latest_round(store: &Store, player: i64) -> Result<Option<(Record, bool)>> {
-    Ok(store.history(player)?.into_iter().rev().find_map(|entry| {
-        let round = entry.rounds.into_iter().max_by_key(|round| round.mistake.is_some())?;
-        Some((round, entry.attempt.is_some()))
-    }))
-}
-
 pub(crate) fn read(store: &Store, who: &str) -> Result<(Standing, Vec<HistoryEntry>)> {
     let player = super::find(&store.standings()?, who)?.clone();
     store.history(player.login.player).map(|entries| (player, entries))

@@ -6,8 +6,6 @@ use std::time::Duration;
 
 use tokio::sync::{Semaphore, SemaphorePermit};
 
-/// How many batches may run between two looks at the sockets. With one, the looks cost a tenth.
-const BATCHES_A_THREAD: usize = 4;
 /// Enough to share a commit well, and few enough that the commit is soon over.
 const MAX_FLOOD_REQUESTS: usize = 64;
 const LOG_POLL_INTERVAL: Duration = Duration::from_millis(1);
@@ -22,12 +20,12 @@ pub(super) struct Throttle {
 impl Throttle {
     pub(super) fn new(threads: usize, log_is_behind: Arc<AtomicBool>) -> Self {
         let (batches, requests) =
-            (Semaphore::new(BATCHES_A_THREAD * threads.max(1)), Semaphore::new(MAX_FLOOD_REQUESTS));
+            (Semaphore::new(threads.max(1)), Semaphore::new(MAX_FLOOD_REQUESTS));
         Self { batches, requests, log_is_behind }
     }
 
     /// Comes before each batch of a flood. To yield is not enough, since every flood would then
-    /// get a batch before an honest player's next line. With the permit, only a few do.
+    /// get a batch before an honest player's next line. With the permit, only one does.
     pub(super) async fn next_batch(&self) {
         let _permit = self.batches.acquire().await;
         while self.log_is_behind.load(Ordering::Relaxed) {

@@ -1,8 +1,12 @@
 //! A session's requests about its own player: logging in, and saving results.
 
+use std::time::Instant;
+
 use super::exam::ExamAttempt;
 use super::round::Output;
-use super::{Attempt, Context, Database, EventKind, Host, Login, Player, Response};
+use super::{
+    Attempt, Context, Database, EventKind, Host, Login, Player, Response, STUCK_AFTER_ERRORS,
+};
 use crate::game::casino::{Balances, Settlement};
 use crate::game::{Mistake, Outcome, Record};
 use crate::protocol::{Error, Line};
@@ -65,6 +69,7 @@ impl<H: Host> Context<H> {
         };
         let was_counted = round.resumed && self.is_counted;
         let round = Record { resumed: was_counted, ..round.clone() };
+        let is_usual = self.lobby.settings.is_usual(&round);
         let saved = self.request(move |db| {
             let mut bet = None;
             if let Some(stake) = round.stake {
@@ -72,11 +77,20 @@ impl<H: Host> Context<H> {
                 let settled = db.balances(login)?.settle(stake, won).map_err(Error::from)?;
                 db.set_balances(login, *bet.insert(settled))?;
             }
-            db.save_round(login, &round).map(|()| bet)
+            db.save_round(login, &round, is_usual).map(|()| bet)
         });
         let saved = saved.await;
         self.is_counted = was_counted || saved.is_ok();
         saved
+    }
+
+    /// So that the board still knows when the player was last active, and whether they were stuck.
+    pub(super) async fn save_departure(&mut self, last_line: Instant, errors_in_a_row: u8) {
+        let Some(login) = self.login() else { return };
+        let is_stuck =
+            errors_in_a_row >= STUCK_AFTER_ERRORS || errors_in_a_row > 0 && self.stats.turns == 0;
+        let (idle, mistake) = (self.now() - last_line, is_stuck.then_some(Mistake::UnusableLine));
+        let _ = self.request(move |db| db.save_departure(login, idle, mistake)).await;
     }
 
     pub(super) fn announce_bet(&mut self, round: &Record, bet: Settlement) {

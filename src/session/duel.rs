@@ -36,6 +36,11 @@ impl DuelRound {
                 Some((_, Some(loser))) if loser != seat => Outcome::Won,
                 _ => Outcome::Lost,
             };
+            if let Some((Ending::Cheated(cheat), _)) =
+                duel.result.as_ref().filter(|it| it.1 == Some(seat))
+            {
+                self.record.clashing.clone_from(&cheat.turns);
+            }
             let prompt = if duel.guess.is_some() { Prompt::Answer } else { Prompt::Guess };
             let step = duel
                 .mover()

@@ -203,7 +203,7 @@ impl ExamAttempt {
             return cx.say(Line::Exam(ExamLine::PointWon));
         };
         let seek_range = (round.game == Game::Seek).then_some(round.range);
-        let false_answer = round.clashing.last().zip(round.secret);
+        let false_answer = round.clashing.last().filter(|_| round.is_cheat()).zip(round.secret);
         let detail = match (&round.line, false_answer) {
             _ if self.notes.out_of_time => Some(ExamLine::TimeIsUp(cx.lobby.timeouts.exam)),
             (Some(line), _) => Some(ExamLine::Unusable { line, seek_range }),

@@ -1,7 +1,7 @@
 //! All that a session needs from the outside: a socket, a terminal or a test supplies it.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::{Departure, EventKind};
 use crate::game::casino::{Balances, Settlement};
@@ -80,7 +80,15 @@ pub(crate) trait Accounts {
 }
 
 pub(crate) trait Results {
-    fn save_round(&self, login: Login, round: &Record) -> Response<()>;
+    /// A usual round also counts towards the figures of how long rounds take.
+    fn save_round(&self, login: Login, round: &Record, is_usual: bool) -> Response<()>;
+    /// The player had been silent for `idle` before they left.
+    fn save_departure(
+        &self,
+        login: Login,
+        idle: Duration,
+        mistake: Option<Mistake>,
+    ) -> Response<()>;
     /// The attempt counts from here, before its first round is shown. It comes with the
     /// mistake that the player has not yet got past.
     fn open_exam(&self, login: Login, address: String) -> Response<(Attempt, Option<Mistake>)>;
@@ -98,7 +106,7 @@ pub(crate) struct Attempt {
 }
 
 /// Proof of who is playing. It lapses when the player's code is replaced.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Login {
     pub(crate) player: i64,
     pub(crate) code_number: i64,
@@ -109,4 +117,9 @@ pub(crate) struct Player {
     pub(crate) login: Login,
     pub(crate) name: Arc<str>,
     pub(crate) is_student: bool,
+}
+
+/// Takes the rounds that are not stored, of which an event says too little.
+pub(crate) trait RoundCounter: std::fmt::Debug + Send + Sync {
+    fn count(&self, session: u64, player: Option<&Player>, round: &Record, in_exam: bool);
 }

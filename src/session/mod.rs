@@ -49,6 +49,8 @@ use queries::Stats;
 use race::RaceRound;
 use round::{Output, Round, Step};
 
+/// A person mistypes once or twice. A broken program goes on.
+pub(crate) const STUCK_AFTER_ERRORS: u8 = 3;
 const MAX_WRONG_CODES: u8 = 5;
 /// Past this many, a waiting player's lines are left unread until the next prompt.
 const MAX_KEPT_LINES: usize = 64;
@@ -75,6 +77,7 @@ pub(crate) struct Lobby {
     pub(crate) online: Arc<Online>,
     pub(crate) races: Arc<Tables<Race>>,
     pub(crate) duels: Arc<Tables<Duel>>,
+    pub(crate) unstored: Option<Arc<dyn RoundCounter>>,
     /// There will never be another session to meet.
     pub(crate) is_solo: bool,
 }
@@ -159,10 +162,8 @@ impl<H: Host> Session<H> {
             }
             self.open_reply(&line);
             result = self.handle_line(&line).await;
+            self.departure.map_or(Ok(()), Err)?;
             self.errors_in_a_row = result.map_or(self.errors_in_a_row.saturating_add(1), |()| 0);
-            if let Some(reason) = self.departure {
-                return Err(reason);
-            }
         }
     }
 
@@ -336,7 +337,7 @@ impl<H: Host> Session<H> {
             Err(_) if exam.is_some() => {}
             _ => round.announce(cx),
         }
-        cx.count_round(&record);
+        cx.count_round(self.id, &record, exam.is_some());
         match (saved, exam) {
             (Err(Error::LOGGED_OUT), _) => return Err(Error::LOGGED_OUT),
             (Err(_), _) if was_left => cx.say(Line::Error(Error::LeftRoundNotStored)),
@@ -362,6 +363,9 @@ impl<H: Host> Session<H> {
             exam.note_departure(reason);
         }
         let _ = self.end_round().await;
+        if let Some(last_line) = self.cx.lobby.online.last_active(self.listing) {
+            self.cx.save_departure(last_line, self.errors_in_a_row).await;
+        }
         match reason {
             Departure::Quit => self.cx.say(Line::Thanks),
             Departure::WrongCodes => self.cx.say(Line::Goodbye(Goodbye::WrongCodes)),

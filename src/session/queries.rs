@@ -13,7 +13,7 @@ const MAX_LISTED_TABLES: usize = 5;
 /// One connection's totals.
 #[derive(Debug, Default)]
 pub(super) struct Stats {
-    turns: u64,
+    pub(super) turns: u64,
     rounds: u32,
     contradictions: u32,
     last_round: Option<u32>,
@@ -45,9 +45,14 @@ impl Stats {
 }
 
 impl<H: Host> Context<H> {
-    pub(super) fn count_round(&mut self, round: &Record) {
+    pub(super) fn count_round(&mut self, session: u64, round: &Record, in_exam: bool) {
         let &Record { game, range, outcome, turn_count: turns, resumed, .. } = round;
         if !round.is_blank() {
+            if let Some(counter) = &self.lobby.unstored
+                && (self.player.is_none() || game.has_table())
+            {
+                counter.count(session, self.player.as_ref(), round, in_exam);
+            }
             self.emit(EventKind::Round { game, range, outcome, turns, resumed });
         }
     }

@@ -5,7 +5,9 @@ use std::time::Duration;
 use super::classic::ClassicRound;
 use super::round::{Output, Round};
 use super::seek::SeekRound;
-use crate::game::{Answering, Game, Opponent, Range, Rng, Seeking, Strategy, Ties};
+use crate::game::{
+    Answering, Game, Opponent, Outcome, Range, Record, Rng, Seeking, Strategy, Ties,
+};
 use crate::protocol::{Dialect, Line, Prompts, Setting, TableName};
 
 #[derive(Clone, Debug, Default)]
@@ -34,6 +36,16 @@ impl Default for Timeouts {
 }
 
 impl Settings {
+    pub(crate) fn usual_lies(&self) -> u8 {
+        if matches!(self.game, Game::Classic | Game::Numeric) { self.lies } else { 0 }
+    }
+
+    /// Whether the round was found on these settings' terms, and so has their ideal count.
+    pub(crate) fn is_usual(&self, round: &Record) -> bool {
+        let has_same_terms = (round.range, round.lies) == (self.range, self.usual_lies());
+        has_same_terms && round.outcome == Outcome::Found && !round.game.has_table()
+    }
+
     pub(super) fn apply(&mut self, setting: Setting, out: &mut dyn Output) {
         match setting {
             Setting::Game(game, ref table) => (self.game, self.table) = (game, table.clone()),

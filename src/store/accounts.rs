@@ -94,7 +94,7 @@ impl Store {
         if self.is_valid(login)? { Ok(()) } else { Err(Error::LOGGED_OUT.into()) }
     }
 
-    fn is_valid(&self, login: Login) -> rusqlite::Result<bool> {
+    pub(crate) fn is_valid(&self, login: Login) -> rusqlite::Result<bool> {
         let sql = "SELECT 1 FROM players WHERE id = ? AND code_number = ?";
         self.db.exists(sql, [login.player, login.code_number])
     }

@@ -26,7 +26,7 @@ pub(crate) use code::LoginCode;
 pub(crate) use data_dir::DataDir;
 pub use error::StoreError;
 pub(crate) use handle::StoreHandle;
-use health::Health;
+pub(crate) use health::Health;
 pub(crate) use name::Name;
 use sql::Sql;
 

@@ -1,5 +1,7 @@
 //! Rounds and exams. Totals are kept for ever, and turn-by-turn detail only for a while.
 
+use std::time::Duration;
+
 use rusqlite::params;
 
 use super::format::StoredRound;
@@ -17,7 +19,7 @@ const PAGE_BYTES: i64 = 4096;
 const SPARSE_ROUND_BYTES: i64 = 22_000;
 
 impl Results for Store {
-    fn save_round(&self, login: Login, round: &Record) -> Response<()> {
+    fn save_round(&self, login: Login, round: &Record, is_usual: bool) -> Response<()> {
         let db = self.writing_as(login)?;
         let (number,): (i64,) =
             db.one("SELECT rounds_written + 1 FROM players WHERE id = ?", [login.player])?;
@@ -42,6 +44,15 @@ impl Results for Store {
             "INSERT INTO rounds VALUES (?, ?, ?, ?)",
             params![login.player, number, ended, serde_json::to_string(&StoredRound::from(round))?],
         )?;
+        if is_usual {
+            let sql = "INSERT INTO lengths VALUES (?, ?, ?, min(?, 1000), 1)
+                ON CONFLICT DO UPDATE SET rounds = rounds + 1";
+            db.run(
+                sql,
+                params![round.range.min(), round.range.max(), round.lies, round.turn_count],
+            )?;
+        }
+        self.save_cheat(login, round, false)?;
         if number > KEPT_ROUNDS {
             let sql = "DELETE FROM rounds WHERE player = ? AND number = ?";
             db.run(sql, [login.player, number - KEPT_ROUNDS])?;
@@ -52,6 +63,22 @@ impl Results for Store {
                     AS bytes FROM rounds WHERE player = ?1) WHERE bytes > ?2)";
             db.run(sql, [login.player, SPARSE_ROUND_BYTES])?;
         }
+        Ok(())
+    }
+
+    fn save_departure(
+        &self,
+        login: Login,
+        idle: Duration,
+        mistake: Option<Mistake>,
+    ) -> Response<()> {
+        // What an exam or a round found out says more than a bad line after it.
+        self.writing_as(login)?.run(
+            "UPDATE players SET last_seen = max(last_seen, ?1), struggling = struggling OR ?2 NOTNULL,
+                 latest_mistake = iif(struggling, latest_mistake, coalesce(?2, latest_mistake))
+             WHERE id = ?3",
+            params![now() - idle.as_millis() as i64, mistake.map(Mistake::as_str), login.player],
+        )?;
         Ok(())
     }
 
@@ -90,6 +117,7 @@ impl Results for Store {
             "INSERT OR REPLACE INTO exams VALUES (?, ?, ?, ?, ?, ?, ?)",
             params![login.player, number, ended, score as i64, detail, started, address],
         )?;
+        rounds.last().map(|round| self.save_cheat(login, round, true)).transpose()?;
         // Whatever the deadline, the attempt that decides the grade is still there.
         db.run(
             "DELETE FROM exams AS this WHERE player = ?1 AND attempt <= ?2 AND EXISTS (
@@ -107,6 +135,18 @@ impl Results for Store {
 }
 
 impl Store {
+    /// Keeps each player's latest, with only the turns that show it.
+    fn save_cheat(&self, login: Login, round: &Record, in_exam: bool) -> Response<()> {
+        if round.is_cheat() {
+            let turns = Vec::from_iter(round.clashing.iter().copied().take(4));
+            let short = Record { clashing: turns.clone(), turns, ..round.clone() };
+            let detail = serde_json::to_string(&StoredRound::from(&short))?;
+            let sql = "INSERT OR REPLACE INTO cheats VALUES (?, ?, ?, ?)";
+            self.db.run(sql, params![login.player, now(), in_exam, detail])?;
+        }
+        Ok(())
+    }
+
     fn keeps_little(&self, login: Login) -> rusqlite::Result<bool> {
         let number = |sql| self.db.one(sql, []).map(|(number,): (i64,)| number);
         let pages = number("PRAGMA page_count")? - number("PRAGMA freelist_count")?;

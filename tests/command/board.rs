@@ -1,16 +1,15 @@
 //! The board over plain HTTP: who may see what, and the metrics.
 
-use std::io::{BufRead, BufReader};
-
 use ureq::http::Response;
 
 use crate::support::*;
 
-const GUARDED: [&str; 7] = [
+const GUARDED: [&str; 8] = [
     "/",
     "/?player=1",
     "/projector",
-    "/events",
+    "/parts",
+    "/projector/parts",
     "/gradebook.csv",
     "/gradebook.csv?assignment=x",
     "/board.js",
@@ -91,8 +90,7 @@ fn the_projector_names_nobody() {
         page.contains(&format!("telnet lab.example {}", server.addr.port()))
             && page.contains("1 of 1 found")
     );
-    let events = web.request("/events?projector=true", &web.cookie()).into_body().into_reader();
-    let update = BufReader::new(events).lines().next().unwrap().unwrap();
+    let update = web.text("/projector/parts", &web.cookie());
     assert!(update.contains("Turns a second") && !(page + &update).contains("Lovelace"));
 }
 

@@ -46,7 +46,7 @@ fn few_flooded_turns_come_between_an_honest_line_and_its_reply() {
     }));
     waits.sort();
     // A batch is about 50 turns, and without the throttle each flood gets one.
-    assert!(waits[10] < 1500, "{waits:?}");
+    assert!(waits[10] < 1000, "{waits:?}");
 }
 
 #[test]

@@ -133,3 +133,15 @@ async fn format_1_opens_whole_before_and_after_its_migration() {
     let welcome = send(&mut server.connect().await, "/login QEDD-8R4D-0A3Y-S7HE").await;
     assert_eq!(welcome.lines[0], "Welcome, Doe, Jane!");
 }
+
+#[test]
+fn the_board_has_the_figures_of_a_format_1_folder() {
+    let mut server = format_1().serve(&["--web", "127.0.0.1:0"]);
+    let web = crate::board::Web::of(&mut server);
+    let page = web.text("/?player=1", &web.cookie());
+    for text in
+        ["1 of 1 found", "Said 2 was low (turn 1), 3 was high (turn 2)", "Attempt 1: 0 of 10"]
+    {
+        assert!(page.contains(text), "{text}: {page}");
+    }
+}

@@ -9,17 +9,17 @@ use serde_json::{Value, json};
 use crate::support::*;
 
 /// A client that can send without waiting for a prompt.
-struct Seated(BufReader<std::net::TcpStream>);
+pub(crate) struct Seated(pub(crate) BufReader<std::net::TcpStream>);
 
 impl Seated {
-    fn after(server: std::net::SocketAddr, lines: &str, sees: &str) -> Self {
+    pub(crate) fn after(server: std::net::SocketAddr, lines: &str, sees: &str) -> Self {
         let mut client = Self(BufReader::new(socket(server)));
         client.0.get_mut().write_all(lines.as_bytes()).unwrap();
         client.read_until(sees);
         client
     }
 
-    fn read_until(&mut self, part: &str) -> String {
+    pub(crate) fn read_until(&mut self, part: &str) -> String {
         let mut heard = String::new();
         while !heard.contains(part) {
             assert!(self.0.read_line(&mut heard).unwrap() > 0, "no {part:?} in:\n{heard}");

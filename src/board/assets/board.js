@@ -1,72 +1,50 @@
-// Keeps the page live. The server renders every part; this only swaps in what changed.
+// The teacher's page: searching, choosing a player and downloading, all without leaving it.
 
-const SILENCE_MS = 5000;
-const RETRY_MS = 1500;
-const lost = document.getElementById("lost");
-let source;
-let watchdog;
+import { keepLive } from "/live.js";
 
-function connect() {
-  source = new EventSource(document.body.dataset.events);
-  source.onerror = reconnect;
-  source.onmessage = ({ data }) => {
-    lost.hidden = true;
-    expectUpdate();
-    for (const [id, html] of JSON.parse(data)) replace(document.getElementById(id), html);
-    showAges();
-  };
-  expectUpdate();
+const search = document.getElementById("search");
+const outcome = document.getElementById("outcome");
+const update = keepLive({
+  address: () => `/parts${location.search}`,
+  everyMs: 1000,
+  holdsOrder: () => document.querySelector(".class:hover, .class:focus-within") !== null,
+});
+
+function view(name, value) {
+  const address = new URL(location);
+  if (value) address.searchParams.set(name, value);
+  else address.searchParams.delete(name);
+  history.replaceState(null, "", address);
+  update();
 }
 
-// A pulled cable raises no error, so silence counts as one.
-function expectUpdate() {
-  clearTimeout(watchdog);
-  watchdog = setTimeout(reconnect, SILENCE_MS);
-}
+search.addEventListener("input", () => view("search", search.value));
+document.getElementById("find").addEventListener("submit", (event) => event.preventDefault());
 
-function reconnect() {
-  const refused = source.readyState === EventSource.CLOSED;
-  source.close();
-  clearTimeout(watchdog);
-  lost.textContent = refused
-    ? "▲ The server no longer knows this browser. Open the link that it printed when it started."
-    : "▲ Lost the server, so these figures are old. Trying again…";
-  lost.hidden = false;
-  setTimeout(connect, RETRY_MS);
-}
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("#rows a, #close");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  if (link.id === "close") document.querySelector("[aria-current] a")?.focus({ preventScroll: true });
+  view("player", new URL(link.href).searchParams.get("player"));
+});
 
-function replace(part, html) {
-  const focused = part.contains(document.activeElement) && document.activeElement.id;
-  const fresh = part.cloneNode();
-  fresh.innerHTML = html;
-  showAges(fresh);
-  patch(part, fresh);
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
-}
-
-// Leaves alone what is the same, so that a large class stays quick and a click is not lost.
-function patch(old, fresh) {
-  if (old.isEqualNode(fresh)) return;
-  if (!old.cloneNode().isEqualNode(fresh.cloneNode())) return old.replaceWith(fresh);
-  const [olds, freshes] = [[...old.childNodes], [...fresh.childNodes]];
-  if (olds.length !== freshes.length) return old.replaceChildren(...freshes);
-  olds.forEach((child, index) => patch(child, freshes[index]));
-}
-
-function age(milliseconds) {
-  const minutes = Math.floor(milliseconds / 60000);
-  if (minutes < 1) return "just now";
-  if (minutes < 60) return `${minutes} min ago`;
-  if (minutes < 24 * 60) return `${Math.floor(minutes / 60)} h ago`;
-  return `${Math.floor(minutes / (24 * 60))} d ago`;
-}
-
-function showAges(within = document) {
-  for (const time of within.querySelectorAll("time")) {
-    const text = age(Date.now() - Number(time.dataset.at));
-    if (time.textContent !== text) time.textContent = text;
+document.getElementById("downloads").addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const query = new URLSearchParams(new FormData(event.target, event.submitter));
+  if (query.get("format") === "plain") ["assignment", "points"].forEach((name) => query.delete(name));
+  try {
+    const response = await fetch(`/gradebook.csv?${query}`, { signal: AbortSignal.timeout(30000) });
+    if (response.status === 422) throw new RangeError((await response.text()).trim());
+    if (!response.ok) throw new Error(response.statusText);
+    const link = document.createElement("a");
+    link.download = response.headers.get("content-disposition").split('"')[1];
+    link.href = URL.createObjectURL(await response.blob());
+    link.click();
+    outcome.className = "note";
+    outcome.textContent = `Saved ${link.download}. ${response.headers.get("x-notes")}`;
+  } catch (error) {
+    outcome.className = "failed";
+    outcome.textContent = `▲ Nothing was saved: ${error instanceof RangeError ? error.message : "the server did not answer"}.`;
   }
-}
-
-showAges();
-connect();
+});

@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
@@ -44,13 +43,14 @@ impl DataDir {
         Ok(files::install_database(folder)?)
     }
 
-    /// A secret that outlasts a restart, but not `lifetime`. It is `fresh` if there was none.
-    pub(crate) fn keep_secret(&self, fresh: String, lifetime: Duration) -> Result<String> {
+    /// A secret that outlasts a restart. It is `fresh` if there was none.
+    pub(crate) fn keep_secret(&self, fresh: String) -> Result<String> {
         let Location::Folder(folder) = &self.location else { return Ok(fresh) };
-        let Ok(file) = files::open_private(folder, SECRET) else { return Ok(fresh) };
-        let age = file.metadata()?.modified()?.elapsed();
+        if files::open_private(folder, SECRET).is_err() {
+            return Ok(fresh);
+        }
         let kept = fs::read_to_string(folder.join(SECRET)).unwrap_or_default();
-        if kept.len() == fresh.len() && age.is_ok_and(|age| age < lifetime) {
+        if kept.len() == fresh.len() {
             return Ok(kept);
         }
         fs::write(folder.join(SECRET), &fresh)?;

@@ -1,5 +1,6 @@
 //! The teacher's side of the database: students, grades and histories.
 
+mod figures;
 mod folder;
 mod student;
 
@@ -8,6 +9,7 @@ use std::collections::HashMap;
 use anyhow::{Result, anyhow, ensure};
 use rusqlite::{Connection, params};
 
+pub(crate) use figures::CaughtRound;
 pub(crate) use student::{CANVAS, EMAIL, LOGIN, SCHOOL, Student};
 
 use super::format::StoredRound;
@@ -127,10 +129,6 @@ impl Store {
         self.db.rows(sql, [player])?.into_iter().map(entry).collect()
     }
 
-    pub(crate) fn pool(&self) -> rusqlite::Result<i64> {
-        self.db.one("SELECT pool FROM house", []).map(|(pool,)| pool)
-    }
-
     /// Stores all of `changes` or none. They were worked out from `players`.
     pub(crate) fn apply(&self, players: &[Standing], changes: &[Change]) -> Result<()> {
         let db = self.writing_for_teacher()?;
@@ -180,6 +178,7 @@ impl Store {
             db.run(sql, id)?;
         } else {
             db.run("DELETE FROM rounds WHERE player = ?", id)?;
+            db.run("DELETE FROM cheats WHERE player = ?", id)?;
             db.run("DELETE FROM exams WHERE player = ?", id)?;
             db.run("DELETE FROM players WHERE id = ?", id)?;
         }
