@@ -46,9 +46,10 @@ pub(crate) fn all() {
         "gradebook",
         "gradebook --format canvas --assignment A",
         "history 17",
+        "roster reset 17",
         "play",
     ] {
-        let name = if command.starts_with("roster") {
+        let name = if command.starts_with("roster import") {
             "roster import, again"
         } else {
             &command[..command.len().min(25)]
@@ -58,6 +59,9 @@ pub(crate) fn all() {
             run(folder, &command.split(' ').collect::<Vec<_>>(), answers.into());
         });
     }
+    row("backup", &|_, folder| {
+        drop(run(folder, &["backup", scratch().path().to_str().unwrap()], Stdio::null()))
+    });
     row("serve, to the ready line", &|_, folder| start_up(folder));
     let hundred = millis(|| (0..100).for_each(|_| guessd::Server::start().unwrap().stop()));
     println!("  {:<34}{:>11.2}", "embedded server, start and stop", hundred / 100.0);

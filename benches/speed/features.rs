@@ -5,6 +5,7 @@ use std::net::TcpStream;
 use std::time::Instant;
 
 use crate::compare;
+use crate::crowds::all_play;
 use crate::load::{Load, Talk};
 use crate::server::Server;
 
@@ -65,32 +66,10 @@ pub(crate) fn players() {
     }
     row(
         "a perfect exam",
-        rooms.each_ref().map(|(_, server, logins)| exam_cost(server, &logins[..10])),
+        rooms
+            .each_ref()
+            .map(|(_, server, logins)| all_play(server, &logins[..10], "/exam").cpu_micros / 10.0),
     );
-}
-
-#[tokio::main(flavor = "current_thread")]
-async fn exam_cost(server: &Server, logins: &[String]) -> f64 {
-    let sit = async |login: &String| {
-        let (mut client, _) = guessd::Client::connect(("127.0.0.1", server.port)).await.unwrap();
-        client.send(login.trim()).await.unwrap();
-        let (mut reply, mut open, mut secret) =
-            (client.send("/exam").await.unwrap(), guessd::Range::default(), 0);
-        while reply.after("Exam score: 10").is_none() {
-            let narrowed = || open.narrowed(open.midpoint(), reply.answer()?);
-            open = reply.range().or_else(narrowed).unwrap_or(open);
-            let dealt = reply
-                .after("Your number is ")
-                .and_then(|text| text.trim_end_matches('.').parse().ok());
-            secret = dealt.unwrap_or(secret);
-            let answer =
-                reply.guess().map(|guess| guessd::Answer::truthful(guess, secret).to_string());
-            reply = client.send(answer.unwrap_or(open.midpoint().to_string())).await.unwrap();
-        }
-    };
-    let before = server.cpu_micros();
-    futures::future::join_all(logins.iter().map(sit)).await;
-    (server.cpu_micros() - before) / logins.len() as f64
 }
 
 /// The p99 round trip, in microseconds, of one honest guest while `others` run.
@@ -155,24 +134,26 @@ pub(crate) fn flood() {
     });
 }
 
-/// Opens the board's event stream, as a browser would, and keeps reading it.
+/// Asks for the board's parts once a second, as a browser would, until the server goes.
 fn watch(server: &Server) {
     let log = std::fs::read_to_string(server.folder().join("log")).unwrap();
     let link = log.lines().find_map(|line| line.strip_prefix("board on http://")).unwrap();
     let (address, path) = link.split_at(link.find('/').unwrap());
-    let get = |path: &str, cookie: &str| {
-        let mut stream = TcpStream::connect(address).unwrap();
-        write!(stream, "GET {path} HTTP/1.0\r\nCookie: {cookie}\r\n\r\n").unwrap();
-        stream
+    let address = address.to_owned();
+    let get = move |path: &str, cookie: &str| {
+        let (mut stream, mut response) = (TcpStream::connect(&address).ok()?, String::new());
+        write!(stream, "GET {path} HTTP/1.0\r\nCookie: {cookie}\r\n\r\n").ok()?;
+        stream.read_to_string(&mut response).ok().map(|_| response)
     };
-    let mut welcome = String::new();
-    get(path, "").read_to_string(&mut welcome).unwrap();
-    let mut events =
-        get("/events", welcome.split("set-cookie: ").nth(1).unwrap().split(';').next().unwrap());
-    let mut status = [0; 12];
-    events.read_exact(&mut status).unwrap();
-    assert!(status.ends_with(b"200"));
-    std::thread::spawn(move || std::io::copy(&mut events, &mut std::io::sink()));
+    let welcome = get(path, "").unwrap();
+    let cookie =
+        welcome.split("set-cookie: ").nth(1).unwrap().split(';').next().unwrap().to_owned();
+    assert!(get("/parts", &cookie).unwrap().contains("row-1"));
+    std::thread::spawn(move || {
+        while get("/parts", &cookie).is_some() {
+            std::thread::sleep(std::time::Duration::from_secs(1));
+        }
+    });
 }
 
 pub(crate) fn board() {

@@ -5,6 +5,7 @@
 
 mod baselines;
 mod commands;
+mod crowds;
 mod features;
 mod load;
 mod peers;
@@ -12,14 +13,17 @@ mod server;
 
 type Part = (&'static str, fn());
 
-const PARTS: [Part; 12] = [
+const PARTS: [Part; 15] = [
     ("lockstep", peers::lockstep),
     ("pipelined", peers::pipelined),
+    ("beside", peers::beside),
     ("idle", peers::idle),
     ("crowd", peers::crowd),
     ("churn", peers::churn),
     ("games", features::games),
     ("players", features::players),
+    ("tables", crowds::tables),
+    ("exams", crowds::exams),
     ("bets", features::bets),
     ("board", features::board),
     ("flood", features::flood),

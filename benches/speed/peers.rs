@@ -5,6 +5,7 @@ use crate::load::{Client, Load, Talk};
 use crate::server::Server;
 
 const DEPTH: usize = 64;
+const FLOOD_DEPTH: usize = 1024;
 const REDIS: &str = "redis-server --bind 127.0.0.1 --port PORT --maxclients 19000 --save ''";
 const MEMCACHED: &str = "memcached -u nobody -l 127.0.0.1 -p PORT -U 0 -t 1 -c 19000";
 
@@ -71,12 +72,43 @@ pub(crate) fn pipelined() {
     cpu_per_line("pipelined: 50 clients, 64 lines in flight; CPU us a line", 50, DEPTH);
 }
 
+pub(crate) fn beside() {
+    on_fresh_servers(
+        "beside: an honest client beside 1,000 floods; mean round trip, us",
+        1,
+        |server, talk| {
+            let flood = match talk {
+                Talk::Honest => Talk::Lines("correct\r\nyes\r\n", FLOOD_DEPTH / 2),
+                Talk::Lines(line, _) => Talk::Lines(line, FLOOD_DEPTH),
+                Talk::Counter(line, _) => Talk::Counter(line, FLOOD_DEPTH),
+                other => other,
+            };
+            let (mut floods, mut honest) =
+                (Load::new(server, flood, 1000), Load::new(server, talk, 1));
+            std::thread::scope(|scope| {
+                scope.spawn(|| floods.run(4.0));
+                std::thread::sleep(std::time::Duration::from_secs(1));
+                let before = server.cpu_micros();
+                let run = honest.run(2.0);
+                let busy = (server.cpu_micros() - before) / 1e4 / run.seconds;
+                println!("  (the server used {busy:.0}% of its core)");
+                run.seconds * 1e6 / run.lines
+            })
+        },
+    );
+}
+
 pub(crate) fn idle() {
     on_fresh_servers("idle: 10,000 clients; resident bytes a connection", 1, |server, talk| {
         let empty = server.resident_bytes();
         let clients: Vec<_> = (0..10_000).map(|_| answer_once(server, talk)).collect();
         (server.resident_bytes() - empty).max(1.0) / clients.len() as f64
     });
+    let server = Server::guessd("");
+    let (empty, talk) = (server.resident_bytes(), Talk::Lines("correct\r\nyes\r\n", DEPTH));
+    let clients: Vec<_> = (0..10_000).map(|_| answer_once(&server, talk)).collect();
+    let bytes = (server.resident_bytes() - empty) / clients.len() as f64;
+    println!("  {:<34}{bytes:>11.2}", "guessd, after sending ahead");
 }
 
 pub(crate) fn crowd() {

@@ -76,7 +76,7 @@ impl Server {
         codes
             .lines()
             .skip(1)
-            .map(|row| format!("/login {}\n", row.rsplit(',').next().unwrap()))
+            .map(|row| format!("/login {}\n", row.rsplit(',').nth(2).unwrap()))
             .collect()
     }
 
