@@ -40,7 +40,7 @@ fn file(store: &Store, params: &Params) -> Result<Response> {
     let headers = [
         (header::CONTENT_TYPE, "text/csv; charset=utf-8".into()),
         (header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}.csv\"")),
-        (NOTES, exported.notes.join(" ")),
+        (NOTES, deunicode::deunicode(&exported.notes.join(" "))),
     ];
     let mark = if layout == Layout::Plain { BYTE_ORDER_MARK } else { b"" };
     Ok((headers, [mark, &exported.csv].concat()).into_response())

@@ -37,12 +37,12 @@ impl<'a> StudentPanel<'a> {
             others.into_iter().enumerate().filter(matters).map(|it| it.1).take(MAX_OTHER_ROUNDS),
         );
         let most_telling = |entry: &HistoryEntry| {
-            let weights = entry
+            let mistakes = entry
                 .rounds
                 .iter()
                 .enumerate()
-                .filter_map(|(at, it)| Some((it.mistake?.weight(), at)));
-            weights.rev().max_by_key(|it| it.0).map(|(_, at)| (entry.ended, at))
+                .filter_map(|(at, it)| Some((it.mistake?.precision(), at)));
+            mistakes.rev().max_by_key(|it| it.0).map(|(_, at)| (entry.ended, at))
         };
         let latest = others.first().map(|entry| (entry.ended, 0));
         let opened = attempts.iter().chain(&others).find_map(most_telling).or(latest);

@@ -95,7 +95,7 @@ impl Host for Console {
                     self.codec.take_line(line);
                     return Ok(());
                 }
-                Ok(Some(Frame::Refuse(_))) => {}
+                Ok(Some(Frame::Decline(_))) => {}
                 Ok(Some(_)) => return Err(Departure::Quit),
                 ended => {
                     self.failure = ended.map(drop);

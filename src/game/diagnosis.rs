@@ -44,12 +44,12 @@ pub(crate) fn of_contradiction(round: &Record) -> Mistake {
     }
 }
 
-/// For a lost round of the exam. `stray` is a last guess that was outside the range.
-pub(crate) fn of_exam_round(round: &Record, stray: Option<i64>, earlier: &[Record]) -> Mistake {
+/// For a lost round of the exam. `outside` is a last guess that missed the range.
+pub(crate) fn of_exam_round(round: &Record, outside: Option<i64>, earlier: &[Record]) -> Mistake {
     let same_game =
         Vec::from_iter(earlier.iter().chain([round]).filter(|it| it.game == round.game));
     match round.game {
-        Game::Seek => of_guesses(round, stray, &same_game),
+        Game::Seek => of_guesses(round, outside, &same_game),
         _ => of_answers(round, &same_game),
     }
 }
@@ -139,7 +139,7 @@ impl Search {
     }
 }
 
-fn of_guesses(round: &Record, stray: Option<i64>, all: &[&Record]) -> Mistake {
+fn of_guesses(round: &Record, outside: Option<i64>, all: &[&Record]) -> Mistake {
     let open = open_ranges(round);
     // A turn or two fit almost anything.
     let fits = |search: &Search| round.turns.len() > 2 && all.iter().all(|it| search.fits(it));
@@ -151,11 +151,15 @@ fn of_guesses(round: &Record, stray: Option<i64>, all: &[&Record]) -> Mistake {
     let is_far = |(guess, open): (i64, &Range)| {
         u128::from(open.midpoint().abs_diff(guess)) > 1 + open.size() / 16
     };
-    if stray.is_some_and(is_wrapped) {
+    // With only one kind of answer, a program that takes the same branch for both looks swapped.
+    let was_followed =
+        |answer| all.iter().any(|it| it.turns.windows(2).any(|pair| pair[0].answer == answer));
+    if outside.is_some_and(is_wrapped) {
         Mistake::Overflow
     } else if any(|it| it.swapped) && !any(|it| !it.swapped) {
-        Mistake::Swapped
-    } else if stray.is_some() {
+        let is_sure = was_followed(Answer::TooHigh) && was_followed(Answer::TooLow);
+        if is_sure { Mistake::Swapped } else { Mistake::TooManyTurns }
+    } else if outside.is_some() {
         Mistake::OutOfRange
     } else if any(|it| it.start == 0) {
         let may_be_start = any(|it| it.start > 0 && it.steps == (1, 1));

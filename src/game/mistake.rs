@@ -33,13 +33,22 @@ named_enum! {
     }
 }
 
+/// How much a mistake tells of its cause, least first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Precision {
+    Vague,
+    Symptom,
+    Cause,
+}
+
 impl Mistake {
-    /// How much it tells of the cause: nothing, a little, or all.
-    pub(crate) fn weight(self) -> u8 {
+    pub(crate) fn precision(self) -> Precision {
         match self {
-            Self::WrongAnswer | Self::TooManyTurns | Self::LeftExam => 0,
-            Self::UnusableLine | Self::OutOfTime | Self::FalseCorrect | Self::OutOfRange => 1,
-            _ => 2,
+            Self::WrongAnswer | Self::TooManyTurns | Self::LeftExam => Precision::Vague,
+            Self::UnusableLine | Self::OutOfTime | Self::FalseCorrect | Self::OutOfRange => {
+                Precision::Symptom
+            }
+            _ => Precision::Cause,
         }
     }
 }

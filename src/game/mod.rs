@@ -20,7 +20,7 @@ mod turn;
 pub(crate) use answering::{Answering, Cheat, Verdict};
 pub use guesser::Strategy;
 pub(crate) use liar::{MAX_LIES, spans_left, turns_needed};
-pub(crate) use mistake::Mistake;
+pub(crate) use mistake::{Mistake, Precision};
 pub use range::Range;
 pub use record::Outcome;
 pub(crate) use record::Record;

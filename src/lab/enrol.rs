@@ -26,13 +26,22 @@ pub(crate) fn import(
         HashMap::<_, _>::from_iter(class.iter().map(|it| (Some(it.login.player), &it.student)));
     let (mut changes, mut renamed, mut by_name, mut known) =
         (Vec::new(), Vec::new(), Vec::new(), 0);
+    let (mut moved, mut without_id) = (Vec::new(), Vec::new());
+    let has_ids = roster.students.iter().any(|it| !it.1.shown_id().is_empty());
     for (change, line, evidence) in plan {
         let (old, name) = (before.get(&change.player).copied(), &change.student.name);
         if let Some(old) = old.filter(|old| old.name != *name && old.name.key() != name.key()) {
             renamed.push(format!("{:?} to {:?}", old.name.as_str(), name.as_str()));
         }
         let has_id = !change.student.shown_id().is_empty();
-        by_name.extend((evidence == Some(Evidence::NameOnly) && has_id).then_some(line));
+        let is_notable = has_id || change.code.is_some();
+        by_name.extend((evidence == Some(Evidence::NameOnly) && is_notable).then_some(line));
+        without_id.extend((has_ids && !has_id).then_some(line));
+        let sections =
+            old.and_then(|old| old.section.as_ref()).zip(change.student.section.as_ref());
+        if let Some((from, to)) = sections.filter(|(from, to)| from != to) {
+            moved.push(format!("{:?} from {from:?} to {to:?}", name.as_str()));
+        }
         known += usize::from(change.code.is_none());
         changes.extend(Some(change).filter(|it| it.code.is_some() || old != Some(&it.student)));
     }
@@ -41,8 +50,11 @@ pub(crate) fn import(
     let skipped = roster.skipped.iter().map(|(line, what)| format!("row {line} ({what})"));
     let lists = [
         ("Read", roster.read.clone()),
+        ("Ignored", listing(&roster.ignored)),
         ("Skipped", listing(skipped)),
         ("Renamed", listing(renamed)),
+        ("Moved", listing(moved)),
+        ("Check that each of these is a student, since it has no ID: row", listing(without_id)),
         (
             "Matched by name alone, which changes no ID that a student has without --rename: row",
             listing(by_name),

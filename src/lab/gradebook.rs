@@ -1,6 +1,6 @@
 //! Exports: every player's totals, or an upload for Canvas or Moodle.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -58,6 +58,23 @@ impl Export {
         exported.notes.extend(due.as_ref().map(due::describe));
         let mut players = self.choose(store.standings()?)?;
         let grades = store.grades(due.as_ref().map(|due| due.timestamp().as_millisecond()))?;
+        if due.is_some() {
+            let gaps = HashSet::<_>::from_iter(store.players_with_gaps()?);
+            let may_be_low = |it: &&Standing| {
+                gaps.contains(&(it.login.player,))
+                    && grades.get(&it.login.player).map(|it| it.best) != it.exam_best
+            };
+            let names = listing(
+                players
+                    .iter()
+                    .filter(may_be_low)
+                    .map(|it| format!("{:?}", it.student.name.as_str())),
+            );
+            let note = format!(
+                "These may have earned more in time, in attempts that 0.1.0 did not keep: {names}."
+            );
+            exported.notes.extend((!names.is_empty()).then_some(note));
+        }
         let mut sheet = Sheet::new(&mut exported.csv);
         if self.layout == Layout::Plain {
             let for_upload = self.assignment.is_some() || self.points.is_some();

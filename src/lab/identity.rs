@@ -78,9 +78,9 @@ pub(super) struct Index<'a> {
 }
 
 impl<'a> Index<'a> {
-    /// A removed student's school ID is free for another.
-    pub(super) fn add(&mut self, student: usize, identity: &'a Identity, removed: bool) {
-        for kind in [CANVAS, SCHOOL].into_iter().filter(|&kind| kind == CANVAS || !removed) {
+    /// A `free` school ID, that of a student who was removed with no grade, may go to another.
+    pub(super) fn add(&mut self, student: usize, identity: &'a Identity, free: bool) {
+        for kind in [CANVAS, SCHOOL].into_iter().filter(|&kind| kind == CANVAS || !free) {
             let key = identity.ids[kind].as_deref().map(|id| (kind, id));
             self.by_number.extend(key.map(|key| (key, (student, identity))));
         }

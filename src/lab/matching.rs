@@ -8,17 +8,23 @@ use super::identity::{Evidence, Identity, Index};
 use crate::store::LoginCode;
 use crate::store::lab::{Change, Standing, Student};
 
-const SHARED_ID: &str = "Two sections may be using the same IDs; if so, give each its own, such as \
-                         A1 and B1. If it is the same student, add --rename";
+const SHARED_ID: &str = "Two sections may be using the same IDs; if so, give the new one its own, such \
+                         as B1 and B2. If it is the same student, add --rename";
 
 /// One change for each student in `rows`, with the row's line and what it was matched by.
-pub(super) type Plan = Vec<(Change, usize, Option<Evidence>)>;
+pub(super) type Matches = Vec<(Change, usize, Option<Evidence>)>;
 
-pub(super) fn plan(class: &[&Standing], rows: &[(usize, Student)], rename: bool) -> Result<Plan> {
+pub(super) fn plan(
+    class: &[&Standing],
+    rows: &[(usize, Student)],
+    rename: bool,
+) -> Result<Matches> {
     let known = Vec::from_iter(class.iter().map(|it| Identity::of(&it.student)));
     let given = Vec::from_iter(rows.iter().map(|it| Identity::of(&it.1)));
-    let (mut index, mut plan, mut planned) = (Index::default(), Plan::new(), HashMap::new());
-    (0..class.len()).for_each(|at| index.add(at, &known[at], class[at].removed));
+    let (mut index, mut plan, mut planned) = (Index::default(), Matches::new(), HashMap::new());
+    (0..class.len()).for_each(|at| {
+        index.add(at, &known[at], class[at].removed && class[at].exam_attempts == 0)
+    });
     for ((line, row), identity) in rows.iter().zip(&given) {
         let context = || format!("row {line}, {:?}", row.name.as_str());
         let (at, evidence) = index.find(identity).with_context(context)?.unzip();
@@ -67,7 +73,10 @@ fn update(old: &Standing, row: &Student, by: Option<Evidence>, rename: bool) -> 
 /// A student may have a second row, for a second section.
 fn join(student: &mut Student, row: &Student, by: Option<Evidence>) -> Result<()> {
     let name = row.name.as_str();
-    ensure!(by != Some(Evidence::NameOnly), "both are {name:?}; give each an ID, or delete one");
+    ensure!(
+        by != Some(Evidence::NameOnly),
+        "both could be {name:?}; give each an ID, or import the right one alone first"
+    );
     let is_same = by != Some(Evidence::SchoolIdOnly) && student.name.key() == row.name.key();
     ensure!(is_same, "they share an ID but are not the same student; correct one");
     if let Some(section) = row.section.as_ref().filter(|it| !student.is_in_section(it)) {

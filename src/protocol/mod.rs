@@ -13,7 +13,7 @@ pub(crate) mod mask;
 pub(crate) mod phrase;
 mod prompt;
 #[cfg(feature = "store")]
-pub(crate) mod refusals;
+pub(crate) mod store_errors;
 mod table_name;
 
 pub(crate) use command::{COMMANDS, Command, RoundCommand, Setting};

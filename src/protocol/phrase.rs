@@ -85,6 +85,20 @@ impl Display for Quote {
     }
 }
 
+/// As in `a, b and c`.
+pub(super) fn write_list(
+    f: &mut impl io::Write,
+    items: impl Iterator<Item: Display>,
+) -> io::Result<()> {
+    let (mut items, mut joint) = (items.peekable(), "");
+    while let Some(item) = items.next() {
+        let is_last = items.peek().is_none() && !joint.is_empty();
+        write!(f, "{}{item}", if is_last { " and " } else { joint })?;
+        joint = ", ";
+    }
+    Ok(())
+}
+
 /// The answers that cannot all stand, and why not.
 pub(super) fn accuse(
     f: &mut impl io::Write,
@@ -94,17 +108,9 @@ pub(super) fn accuse(
     cheat: &Cheat,
 ) -> io::Result<()> {
     write!(f, "{speaker} said ")?;
-    for (index, &turn) in cheat.turns.iter().enumerate().take(MAX_QUOTED) {
-        let joint = match index {
-            0 => "",
-            _ if index + 1 == cheat.turns.len() => " and ",
-            _ => ", ",
-        };
-        write!(f, "{joint}{}", Quote(dialect, turn))?;
-    }
-    if cheat.turns.len() > MAX_QUOTED {
-        write!(f, " and {} more", cheat.turns.len() - MAX_QUOTED)?;
-    }
+    let quotes = cheat.turns.iter().take(MAX_QUOTED).map(|&turn| Quote(dialect, turn).to_string());
+    let rest = cheat.turns.len().saturating_sub(MAX_QUOTED);
+    write_list(f, quotes.chain((rest > 0).then(|| format!("{rest} more"))))?;
     match (cheat.secret, lies, &cheat.turns[..]) {
         (Some(secret), 0, _) => write!(f, ", but your number is {secret}."),
         (Some(secret), lies, _) => write!(

@@ -22,7 +22,7 @@ pub(crate) enum Frame {
     /// A first line that is an HTTP request. A web page can send one, with lines for a body.
     Http,
     /// A telnet option was asked for or offered, and these bytes turn it down.
-    Refuse([u8; 3]),
+    Decline([u8; 3]),
     /// Telnet's Ctrl-C, which a request for a timing mark usually follows.
     Interrupt,
     /// Any other Ctrl-C, or Ctrl-D.
@@ -121,7 +121,7 @@ impl LineCodec {
             Signal::Data(byte) => self.edit(byte),
             Signal::EraseCharacter => self.edit(BACKSPACE),
             Signal::EraseLine => self.edit(CTRL_U),
-            Signal::Refuse(bytes) => Some(Frame::Refuse(bytes)),
+            Signal::Decline(bytes) => Some(Frame::Decline(bytes)),
             Signal::Interrupt => Some(Frame::Interrupt),
             Signal::EndOfFile => Some(Frame::Leave),
         }

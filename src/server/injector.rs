@@ -28,7 +28,9 @@ pub(super) struct Injector {
     /// Not the game's, whose numbers must be those of a run without faults.
     rng: Rng,
     /// The number of the reply that is being sent.
-    pub(super) reply: u64,
+    reply: u64,
+    /// Part of it has been sent, while the player waits at a table.
+    is_begun: bool,
     /// A fault of the exam's, for what is left of this reply from an offset on.
     pub(super) extra: Option<(Fault, usize)>,
     /// Input came before the last reply had all been sent.
@@ -37,15 +39,27 @@ pub(super) struct Injector {
 
 impl Injector {
     pub(super) fn new(specs: Arc<[FaultSpec]>, seed: Option<u64>) -> Box<Self> {
-        Box::new(Self { specs, rng: Rng::new(seed), reply: 0, extra: None, came_early: false })
+        Box::new(Self {
+            specs,
+            rng: Rng::new(seed),
+            reply: 0,
+            is_begun: false,
+            extra: None,
+            came_early: false,
+        })
     }
 
     /// Adds any chatter to `text`, and returns the actions with their offsets in it, in order.
-    pub(super) fn plan(&mut self, text: &mut Vec<u8>) -> Vec<(usize, Action)> {
-        if text.is_empty() {
-            return Vec::new();
-        }
-        let is_due = |spec: &&FaultSpec| spec.reply.is_none_or(|reply| reply == self.reply);
+    pub(super) fn plan(&mut self, text: &mut Vec<u8>, ends_reply: bool) -> Vec<(usize, Action)> {
+        let (reply, is_begun) = (self.reply, self.is_begun);
+        self.reply += u64::from(ends_reply);
+        self.is_begun = !ends_reply && (is_begun || !text.is_empty());
+        // Each part of a reply can be split, but all else happens to it once.
+        let is_due = |spec: &&FaultSpec| {
+            spec.reply.is_none_or(|it| it == reply)
+                && !text.is_empty()
+                && (!is_begun || spec.fault == Fault::Split)
+        };
         let mut faults = Vec::from_iter(self.specs.iter().filter(is_due).map(|spec| spec.fault));
         let extra = self.extra.take();
         let start = extra.filter(|_| faults.is_empty()).map_or(0, |(_, start)| start);
@@ -107,6 +121,15 @@ impl Injector {
 #[test]
 fn a_split_cuts_a_word_a_number_and_a_line_end() {
     let mut injector = Injector::new([FaultSpec { fault: Fault::Split, reply: None }].into(), None);
-    let plan = injector.plan(&mut b"ab: 12\r\n".to_vec());
+    let plan = injector.plan(&mut b"ab: 12\r\n".to_vec(), true);
     assert_eq!(plan, [1, 5, 7].map(|offset| (offset, Action::Wait(SPLIT_PAUSE))));
+}
+
+#[test]
+fn a_reply_that_trickles_is_delayed_once() {
+    let specs = [FaultSpec { fault: Fault::Delay(SPLIT_PAUSE), reply: None }];
+    let mut injector = Injector::new(specs.into(), None);
+    let delays =
+        [false, false, true, true].map(|ends| injector.plan(&mut b"a".to_vec(), ends).len());
+    assert_eq!(delays, [1, 0, 0, 1]);
 }

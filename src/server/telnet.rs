@@ -19,7 +19,7 @@ const MAX_SUBNEGOTIATION_BYTES: u16 = 1024;
 
 pub(super) enum Signal {
     Data(u8),
-    Refuse([u8; 3]),
+    Decline([u8; 3]),
     EraseCharacter,
     EraseLine,
     Interrupt,
@@ -56,8 +56,8 @@ impl Telnet {
             (Self::Command, END_OF_FILE) => return Some(Signal::EndOfFile),
             (Self::Command, _) => {}
 
-            (Self::Option { verb: DO }, _) => return Some(Signal::Refuse([IAC, WONT, byte])),
-            (Self::Option { verb: WILL }, _) => return Some(Signal::Refuse([IAC, DONT, byte])),
+            (Self::Option { verb: DO }, _) => return Some(Signal::Decline([IAC, WONT, byte])),
+            (Self::Option { verb: WILL }, _) => return Some(Signal::Decline([IAC, DONT, byte])),
             // Answering a refusal would start a loop.
             (Self::Option { .. }, _) => {}
 

@@ -2,11 +2,8 @@
 
 use std::time::Instant;
 
-use super::exam::ExamAttempt;
 use super::round::Output;
-use super::{
-    Attempt, Context, Database, EventKind, Host, Login, Player, Response, STUCK_AFTER_ERRORS,
-};
+use super::{Context, Database, EventKind, Host, Login, Player, Response, STUCK_AFTER_ERRORS};
 use crate::game::casino::{Balances, Settlement};
 use crate::game::{Mistake, Outcome, Record};
 use crate::protocol::{Error, Line};
@@ -43,22 +40,10 @@ impl<H: Host> Context<H> {
         Ok(player.inspect(|player| self.say(Line::Welcome(&player.name))))
     }
 
-    /// `None` for a guest, here and below.
+    /// `None` for a guest.
     pub(super) async fn balances(&mut self) -> Result<Option<Balances>, Error> {
         let Some(login) = self.login() else { return Ok(None) };
         self.request(move |db| db.balances(login)).await.map(Some)
-    }
-
-    pub(super) async fn open_exam(&mut self) -> Result<Option<(Attempt, Option<Mistake>)>, Error> {
-        let Some(login) = self.login() else { return Ok(None) };
-        let address = self.host.address();
-        self.request(move |db| db.open_exam(login, address)).await.map(Some)
-    }
-
-    pub(super) async fn save_exam(&mut self, exam: &ExamAttempt) -> Result<(), Error> {
-        let Some((login, attempt)) = self.login().zip(exam.recorded.clone()) else { return Ok(()) };
-        let rounds = exam.marked.clone();
-        self.request(move |db| db.save_exam(login, &attempt, &rounds)).await
     }
 
     /// A round with a stake is settled in the same step.

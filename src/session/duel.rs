@@ -1,35 +1,47 @@
 //! One player's side of a duel, in the lines of classic and seek.
 
+use std::time::{Duration, Instant};
+
 use super::round::{Output, Round, Step};
 use super::seating::{gives_up, name_of};
 use super::seek::tell_answer;
-use super::{CheatKind, EventKind};
+use super::{CheatKind, Context, EventKind, Host};
 use crate::game::duel::{Duel, Ending};
 use crate::game::{Answer, Game, Outcome, Range, Record, Rng};
-use crate::protocol::line::ExamLine;
 use crate::protocol::line::TableLine::{self, *};
-use crate::protocol::{Dialect, Error, Line, Prompt, input};
+use crate::protocol::{Dialect, Error, Line, Prompt, TableName, input};
 use crate::table::{Notice, Seat, Table};
+
+/// A person needs to be told that they are waiting. Between programs it would double the writes.
+const REMINDER_DELAY: Duration = Duration::from_millis(500);
 
 pub(super) struct DuelRound {
     seat: Seat<Duel>,
     /// The table as it was last seen.
     record: Record,
-    /// The player has been told whose move it is.
-    is_told: bool,
+    /// When to say whose move it is, unless that has been said since the last news.
+    remind_at: Option<Instant>,
 }
 
 impl DuelRound {
-    pub(super) fn open(seat: Seat<Duel>, range: Range) -> Box<Self> {
-        Box::new(Self { seat, record: Record::new(Game::Duel, range, &[]), is_told: false })
+    pub(super) async fn open(
+        table: &TableName,
+        cx: &mut Context<impl Host>,
+    ) -> Result<Box<Self>, Error> {
+        let (seat, range) =
+            (cx.sit(&cx.lobby.duels.clone(), table).await?, cx.lobby.settings.range);
+        Ok(Box::new(Self { seat, record: Record::new(Game::Duel, range, &[]), remind_at: None }))
     }
 
     /// Tells the news. Returns what is next, and any guess that waits for its answer.
     fn look(&mut self, out: &mut dyn Output) -> (Step, Option<i64>) {
-        let (next, wait) = self.seat.read(out.now(), |table, seat, notices| {
+        let now = out.now();
+        let (next, wait) = self.seat.read(now, |table, seat, notices| {
             let (duel, seat) = table.game.as_ref().zip(seat)?;
             notices.iter().for_each(|notice| tell(notice, table, duel, seat, out));
-            self.is_told &= notices.is_empty();
+            if !notices.is_empty() {
+                self.remind_at = Some(now + REMINDER_DELAY);
+            }
             self.record.turn_count = duel.turns[seat].len() as u32;
             self.record.outcome = match duel.result {
                 Some((_, None)) => Outcome::Drawn,
@@ -63,7 +75,7 @@ fn tell(notice: &Notice, table: &Table<Duel>, duel: &Duel, seat: usize, out: &mu
             say(ComputerRelays, out);
             open_side(seat == 1, None, duel.range, out);
         }
-        Notice::Answered(seeker, turn, open) => {
+        Notice::Answered { seeker, turn, open } => {
             if seeker == seat {
                 tell_answer(turn, open, out);
             }
@@ -85,7 +97,7 @@ fn open_side(seeks: bool, to_beat: Option<usize>, range: Range, out: &mut dyn Ou
     }
     // Only an offer, in the line from which a program that passes the exam takes its number.
     say(YouHold, out);
-    out.say(Line::Exam(ExamLine::YourNumber(Rng::unpredictable().pick(range))));
+    out.say(Line::YourNumber(Rng::unpredictable().pick(range)));
     out.say(Line::PlayerThinks(Dialect::Classic, range));
 }
 
@@ -102,11 +114,12 @@ impl Round for DuelRound {
         if gives_up(&self.seat, out) {
             return Step::End;
         }
-        let (step, guess) = self.look(out);
-        match (&step, guess) {
-            (Step::Prompt(_), Some(guess)) => out.say(Line::ComputerGuesses(guess)),
-            (Step::Wait(_), _) if self.seat.number.is_some() && !self.is_told => {
-                self.is_told = true;
+        let (mut step, guess) = self.look(out);
+        match (&mut step, guess, self.remind_at) {
+            (Step::Prompt(_), Some(guess), _) => out.say(Line::ComputerGuesses(guess)),
+            (Step::Wait(wait), _, Some(at)) if out.now() < at => wait.until = wait.until.min(at),
+            (Step::Wait(_), _, Some(_)) => {
+                self.remind_at = None;
                 say(if guess.is_some() { AwaitingAnswer } else { AwaitingGuess }, out);
             }
             _ => {}
@@ -129,7 +142,7 @@ impl Round for DuelRound {
                 }
                 Some(_) => duel
                     .answer(input::answer(line, Dialect::Classic)?)
-                    .map(|turn| Notice::Answered(seeker, turn, open)),
+                    .map(|turn| Notice::Answered { seeker, turn, open }),
             };
             if let Some((Ending::Cheated(cheat), _)) = &duel.result {
                 out.emit(EventKind::Cheat {

@@ -7,7 +7,7 @@ use super::round::{Output, Round};
 use super::seek::SeekRound;
 use super::{Attempt, Context, Departure, EventKind, Host};
 use crate::game::exam::{self, ExamRound, LOGIC_ROUNDS, ROUNDS};
-use crate::game::{Answer, Game, Mistake, Outcome, Record, Rng, diagnosis};
+use crate::game::{Answer, Game, Mistake, Outcome, Precision, Record, Rng, diagnosis};
 use crate::protocol::fault::Fault;
 use crate::protocol::line::ExamLine;
 use crate::protocol::{Command, Dialect, Error, Input, Line, mask};
@@ -23,7 +23,7 @@ const FRAMING_ROUNDS: [(Fault, Mistake); ROUNDS - LOGIC_ROUNDS] = [
 
 pub(super) struct ExamAttempt {
     /// `None` for a guest's practice.
-    pub(super) recorded: Option<Attempt>,
+    recorded: Option<Attempt>,
     pub(super) marked: Vec<Record>,
     undealt: std::vec::IntoIter<ExamRound>,
     deadline: Option<Instant>,
@@ -43,11 +43,26 @@ struct RoundNotes {
     is_excused: bool,
 }
 
+/// A new attempt in the database, with the mistake that the player has not yet got past.
+type Registration = (Attempt, Option<Mistake>);
+
 impl ExamAttempt {
-    pub(super) fn open(
-        opened: Option<(Attempt, Option<Mistake>)>,
+    /// `None` for a guest.
+    pub(super) async fn register(
         cx: &mut Context<impl Host>,
-    ) -> Box<Self> {
+    ) -> Result<Option<Registration>, Error> {
+        let Some(login) = cx.login() else { return Ok(None) };
+        let address = cx.host.address();
+        cx.request(move |db| db.open_exam(login, address)).await.map(Some)
+    }
+
+    pub(super) async fn save(&self, cx: &mut Context<impl Host>) -> Result<(), Error> {
+        let Some((login, attempt)) = cx.login().zip(self.recorded.clone()) else { return Ok(()) };
+        let rounds = self.marked.clone();
+        cx.request(move |db| db.save_exam(login, &attempt, &rounds)).await
+    }
+
+    pub(super) fn open(opened: Option<Registration>, cx: &mut Context<impl Host>) -> Box<Self> {
         let (recorded, last_mistake) = opened.unzip();
         // A program that crashed never read why.
         let is_framing = |mistake: &Mistake| FRAMING_ROUNDS.iter().any(|it| it.1 == *mistake);
@@ -85,10 +100,7 @@ impl ExamAttempt {
         }
         Some(match round {
             ExamRound::Answer(rules) => {
-                rules
-                    .secret()
-                    .into_iter()
-                    .for_each(|it| cx.say(Line::Exam(ExamLine::YourNumber(it))));
+                rules.secret().into_iter().for_each(|it| cx.say(Line::YourNumber(it)));
                 ClassicRound::open(rules, Dialect::Classic, false, cx)
             }
             ExamRound::Seek(rules) => {
@@ -144,7 +156,9 @@ impl ExamAttempt {
             matches!(reason, Departure::Shutdown | Departure::Cut | Departure::Reset);
     }
 
-    pub(super) fn mark(&mut self, round: &mut Record) {
+    pub(super) fn mark(&mut self, round: &mut Record, cx: &mut Context<impl Host>) {
+        // The result is delivered whole.
+        cx.host.set_fault(None);
         round.line = self.notes.unusable.clone();
         round.outcome = match round.outcome {
             Outcome::Found => Outcome::Won,
@@ -167,32 +181,32 @@ impl ExamAttempt {
 
     fn diagnose(&self, round: &Record, framing: Option<Mistake>) -> Mistake {
         let was_named = |mistake| self.marked.iter().any(|it| it.mistake == Some(mistake));
-        let stray = round
+        let outside = round
             .line
             .as_ref()
             .and_then(|line| line.parse().ok())
             .filter(|_| round.game == Game::Seek);
-        let symptom = match round.game {
-            _ if stray.is_some() => Mistake::OutOfRange,
+        let observed = match round.game {
+            _ if outside.is_some() => Mistake::OutOfRange,
             _ if round.line.is_some() => Mistake::UnusableLine,
             Game::Seek => Mistake::TooManyTurns,
             _ => Mistake::WrongAnswer,
         };
         // A blank line gets a reply, which leaves its sender a reply behind for good.
         let blank_lines = self.notes.blank_lines;
-        if was_named(Mistake::BlankLines) || blank_lines > 0 && blank_lines >= round.turn_count / 2
+        if was_named(Mistake::BlankLines) || blank_lines > 1 && blank_lines >= round.turn_count / 2
         {
             return Mistake::BlankLines;
         }
         let logic = self.marked.iter().take(LOGIC_ROUNDS);
-        let has_sound_logic =
+        let won_all_logic =
             logic.filter(|it| it.game == round.game).all(|it| it.outcome == Outcome::Won);
         let may_be_out_of_step = self.sent_blank_lines || was_named(Mistake::UnusableLine);
-        match (framing, diagnosis::of_exam_round(round, stray, &self.marked)) {
-            (Some(framing), _) if has_sound_logic => framing,
-            _ if round.line.is_some() && stray.is_none() => symptom,
-            (_, bug) if bug.weight() == 2 && may_be_out_of_step => symptom,
-            (Some(_), bug) if !was_named(bug) => symptom,
+        match (framing, diagnosis::of_exam_round(round, outside, &self.marked)) {
+            (Some(framing), _) if won_all_logic => framing,
+            _ if round.line.is_some() && outside.is_none() => observed,
+            (_, bug) if bug.precision() == Precision::Cause && may_be_out_of_step => observed,
+            (Some(_), bug) if !was_named(bug) => observed,
             (_, bug) => bug,
         }
     }
@@ -215,7 +229,7 @@ impl ExamAttempt {
                 .map(|(turn, middle)| ExamLine::OffMiddle { turn, middle }),
         };
         let early = self.notes.came_early.then_some(ExamLine::CameEarly);
-        let advice = (mistake.weight() > 0).then_some(ExamLine::Advice(mistake));
+        let advice = (mistake.precision() > Precision::Vague).then_some(ExamLine::Advice(mistake));
         let lines = [detail, early, Some(ExamLine::PointLost(mistake)), advice];
         lines.into_iter().flatten().for_each(|line| cx.say(Line::Exam(line)));
     }

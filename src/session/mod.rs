@@ -12,6 +12,7 @@ mod duel;
 mod event;
 mod exam;
 mod host;
+mod lobby;
 pub(crate) mod online;
 mod queries;
 mod race;
@@ -30,21 +31,20 @@ use std::time::Instant;
 
 pub use event::{CheatKind, Departure, Event, EventKind, Refusal};
 pub(crate) use host::*;
-pub(crate) use settings::{Settings, Timeouts};
+pub(crate) use lobby::{Lobby, Timeouts};
+pub(crate) use settings::Settings;
 
-use crate::game::duel::Duel;
-use crate::game::race::Race;
 use crate::game::{Game, Outcome, Range, Rng};
 use crate::protocol::line::TableLine;
 use crate::protocol::mask::mask;
 use crate::protocol::{
     Command, Dialect, Error, Goodbye, Input, Line, Prompt, Received, RoundCommand, Setting, input,
 };
-use crate::table::{Tables, Wait};
+use crate::table::Wait;
 use casino::CasinoRound;
 use duel::DuelRound;
 use exam::ExamAttempt;
-use online::{Activity, Listing, Online};
+use online::{Activity, Listing};
 use queries::Stats;
 use race::RaceRound;
 use round::{Output, Round, Step};
@@ -65,21 +65,6 @@ enum State {
     Caught(Box<dyn Round>),
     #[default]
     Over,
-}
-
-/// What the sessions of one server have in common.
-#[derive(Debug, Default)]
-pub(crate) struct Lobby {
-    pub(crate) settings: Settings,
-    pub(crate) seed: Option<u64>,
-    pub(crate) secret: Option<i64>,
-    pub(crate) timeouts: Timeouts,
-    pub(crate) online: Arc<Online>,
-    pub(crate) races: Arc<Tables<Race>>,
-    pub(crate) duels: Arc<Tables<Duel>>,
-    pub(crate) unstored: Option<Arc<dyn RoundCounter>>,
-    /// There will never be another session to meet.
-    pub(crate) is_solo: bool,
 }
 
 pub(crate) struct Session<H> {
@@ -129,10 +114,12 @@ impl<H: Host> Session<H> {
 
     /// Plays until the player or the host ends the dialogue. [`Self::leave`] comes next.
     pub(crate) async fn run(&mut self) -> Result<Infallible, Departure> {
-        let (mut result, mut line) = (self.greet().await, Ok(String::new()));
+        let mut line = Ok(String::new());
+        // Of the latest transition. An error is said before the question is put again.
+        let mut result = self.greet().await;
         loop {
             while let Err(error) = result {
-                result = Box::pin(self.refuse(error)).await;
+                result = Box::pin(self.say_error(error)).await;
             }
             let step = match &mut self.state {
                 State::Invited => Step::Prompt(Prompt::Invitation),
@@ -162,7 +149,9 @@ impl<H: Host> Session<H> {
             }
             self.open_reply(&line);
             result = self.handle_line(&line).await;
-            self.departure.map_or(Ok(()), Err)?;
+            if let Some(reason) = self.departure {
+                return Err(reason);
+            }
             self.errors_in_a_row = result.map_or(self.errors_in_a_row.saturating_add(1), |()| 0);
         }
     }
@@ -245,7 +234,7 @@ impl<H: Host> Session<H> {
                 self.play_as(player.ok_or(Error::WrongCode)?).await?;
             }
             (_, Command::Exam) => {
-                let recorded = cx.open_exam().await?;
+                let recorded = ExamAttempt::register(cx).await?;
                 self.end_round().await?;
                 let exam = ExamAttempt::open(recorded, &mut self.cx);
                 self.deal(exam);
@@ -255,8 +244,8 @@ impl<H: Host> Session<H> {
         Ok(())
     }
 
-    /// Says an error. Most leave the state as it is.
-    async fn refuse(&mut self, error: Error) -> Result<(), Error> {
+    /// Most errors leave the state as it is.
+    async fn say_error(&mut self, error: Error) -> Result<(), Error> {
         self.cx.say(Line::Error(error));
         match error {
             Error::LOGGED_OUT => {
@@ -264,7 +253,10 @@ impl<H: Host> Session<H> {
                 self.end_round().await
             }
             // Other bets may have changed the figures that were shown.
-            Error::TooFewChips | Error::PoolTooSmall => self.start_round().await,
+            Error::TooFewChips | Error::PoolTooSmall => {
+                self.end_round().await?;
+                self.start_round().await
+            }
             _ => Ok(()),
         }
     }
@@ -283,14 +275,8 @@ impl<H: Host> Session<H> {
             Game::Numeric => settings.classic_round(Dialect::Numeric, cx),
             Game::Seek => settings.seek_round(cx),
             Game::Casino => CasinoRound::open(Box::pin(cx.balances()).await?, cx),
-            Game::Race => RaceRound::open(
-                cx.sit(&cx.lobby.races.clone(), &settings.table)?,
-                cx.lobby.settings.range,
-            ),
-            Game::Duel => DuelRound::open(
-                cx.sit(&cx.lobby.duels.clone(), &settings.table)?,
-                cx.lobby.settings.range,
-            ),
+            Game::Race => Box::pin(RaceRound::open(&settings.table, cx)).await?,
+            Game::Duel => Box::pin(DuelRound::open(&settings.table, cx)).await?,
         });
         Ok(())
     }
@@ -318,41 +304,42 @@ impl<H: Host> Session<H> {
         let cx = &mut self.cx;
         round.leave(cx);
         let mut record = Box::new(round.record());
-        if let Some(exam) = &mut exam {
-            cx.host.set_fault(None);
-            exam.mark(&mut record);
-        } else if record.is_blank() {
-            return Ok(());
+        match &mut exam {
+            Some(exam) => exam.mark(&mut record, cx),
+            None if record.is_blank() => return Ok(()),
+            None => {}
         }
-        let was_left = record.outcome == Outcome::Abandoned;
+
         let saved = match (&cx.player, &exam) {
             (None, _) => Ok(None),
             (_, None) => Box::pin(cx.save_round(&record)).await,
-            (_, Some(exam)) => Box::pin(cx.save_exam(exam)).await.map(|()| None),
+            (_, Some(exam)) => Box::pin(exam.save(cx)).await.map(|()| None),
         };
+
         match saved {
             // A bet that was not saved never happened.
             Err(error) if record.stake.is_some() => return Err(error),
-            Err(Error::LOGGED_OUT) => {}
-            Err(_) if exam.is_some() => {}
+            // Nor is a point told, or anything to a player whose login has lapsed.
+            Err(error) if exam.is_some() || error == Error::LOGGED_OUT => {}
             _ => round.announce(cx),
         }
         cx.count_round(self.id, &record, exam.is_some());
-        match (saved, exam) {
-            (Err(Error::LOGGED_OUT), _) => return Err(Error::LOGGED_OUT),
-            (Err(_), _) if was_left => cx.say(Line::Error(Error::LeftRoundNotStored)),
-            (Ok(_), exam) if was_left => exam.into_iter().for_each(|exam| exam.report_score(cx)),
-            (Ok(_), Some(exam)) => {
+
+        match (saved, record.outcome, exam) {
+            (Err(Error::LOGGED_OUT), ..) => return Err(Error::LOGGED_OUT),
+            // The command that left the round still takes effect.
+            (Err(_), Outcome::Abandoned, _) => cx.say(Line::Error(Error::LeftRoundNotStored)),
+            (Err(error), _, Some(exam)) => exam.stop(error, cx),
+            (Ok(_), Outcome::Abandoned, Some(exam)) => exam.report_score(cx),
+            (Ok(_), _, Some(exam)) => {
                 exam.announce(cx);
                 self.deal(exam);
             }
-            (Err(error), Some(exam)) => exam.stop(error, cx),
-            (saved, None) => {
-                if record.outcome == Outcome::Contradiction {
-                    self.state = State::Caught(round);
-                }
-                saved?.into_iter().for_each(|bet| cx.announce_bet(&record, bet));
+            (saved, Outcome::Contradiction, None) => {
+                self.state = State::Caught(round);
+                saved?;
             }
+            (saved, _, None) => saved?.into_iter().for_each(|bet| cx.announce_bet(&record, bet)),
         }
         Ok(())
     }

@@ -28,9 +28,12 @@ impl Stats {
             EventKind::Turn(_) => self.turns += 1,
             EventKind::Cheat { .. } => self.contradictions = self.contradictions.saturating_add(1),
             EventKind::Round { game, outcome, turns, resumed, .. } => {
-                if game.has_table() {
-                    let (won, played) =
-                        if game == Game::Race { &mut self.races } else { &mut self.duels };
+                let score = match game {
+                    Game::Race => Some(&mut self.races),
+                    Game::Duel => Some(&mut self.duels),
+                    _ => None,
+                };
+                if let Some((won, played)) = score {
                     (*won, *played) = (
                         won.saturating_add((outcome == Outcome::Won).into()),
                         played.saturating_add(1),

@@ -3,10 +3,11 @@
 use super::round::{Output, Round, Step};
 use super::seating::{gives_up, name_of, tell_arrival};
 use super::seek::take_guess;
+use super::{Context, Host};
 use crate::game::race::Race;
-use crate::game::{Game, Outcome, Range, Record};
+use crate::game::{Game, Outcome, Record};
 use crate::protocol::line::TableLine::{self, *};
-use crate::protocol::{Error, Line, Prompt};
+use crate::protocol::{Error, Line, Prompt, TableName};
 use crate::table::{Notice, Seat, Table};
 
 /// How many finishers are announced, and how many places are listed.
@@ -19,8 +20,13 @@ pub(super) struct RaceRound {
 }
 
 impl RaceRound {
-    pub(super) fn open(seat: Seat<Race>, range: Range) -> Box<Self> {
-        Box::new(Self { seat, record: Record::new(Game::Race, range, &[]) })
+    pub(super) async fn open(
+        table: &TableName,
+        cx: &mut Context<impl Host>,
+    ) -> Result<Box<Self>, Error> {
+        let (seat, range) =
+            (cx.sit(&cx.lobby.races.clone(), table).await?, cx.lobby.settings.range);
+        Ok(Box::new(Self { seat, record: Record::new(Game::Race, range, &[]) }))
     }
 
     /// Tells the news, and returns what is next.

@@ -9,11 +9,15 @@ use crate::protocol::{Error, Line, TableName};
 use crate::table::{Notice, Occupant, Rules, Seat, Setup, Tables};
 
 impl<H: Host> Context<H> {
-    pub(super) fn sit<R: Rules>(
+    pub(super) async fn sit<R: Rules>(
         &mut self,
         tables: &Arc<Tables<R>>,
         name: &TableName,
     ) -> Result<Seat<R>, Error> {
+        // A table shows students' names, so a login that has lapsed must not get to it.
+        if let viewer @ Some(_) = self.login() {
+            self.request(move |db| db.lapsed_among(viewer, Vec::new())).await?;
+        }
         let (range, timeouts, now) = (self.lobby.settings.range, self.lobby.timeouts, self.now());
         let setup = Setup { range, timeout: timeouts.table, countdown: timeouts.countdown };
         let occupant = Occupant {

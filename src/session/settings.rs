@@ -1,7 +1,5 @@
 //! What a connection starts with, and what its commands change.
 
-use std::time::Duration;
-
 use super::classic::ClassicRound;
 use super::round::{Output, Round};
 use super::seek::SeekRound;
@@ -19,20 +17,6 @@ pub(crate) struct Settings {
     pub(crate) lies: u8,
     pub(crate) opponent: Opponent,
     pub(crate) prompts: Prompts,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Timeouts {
-    pub(crate) exam: Duration,
-    pub(crate) table: Duration,
-    pub(crate) countdown: Duration,
-}
-
-impl Default for Timeouts {
-    fn default() -> Self {
-        let [exam, table, countdown] = [120, 90, 10].map(Duration::from_secs);
-        Self { exam, table, countdown }
-    }
 }
 
 impl Settings {
@@ -55,18 +39,14 @@ impl Settings {
             Setting::Opponent(opponent) => self.opponent = opponent,
             Setting::Seed(seed) => *out.rng() = Rng::new(Some(seed)),
         }
-        let (games, names): (&[Game], _) = match setting {
-            Setting::Range(_) => {
-                (&[Game::Classic, Game::Numeric, Game::Seek], "classic, numeric and seek")
-            }
-            Setting::Strategy(_) | Setting::Lies(_) => {
-                (&[Game::Classic, Game::Numeric], "classic and numeric")
-            }
-            Setting::Opponent(_) => (&[Game::Seek], "seek"),
+        let games: &[Game] = match setting {
+            Setting::Range(_) => &[Game::Classic, Game::Numeric, Game::Seek],
+            Setting::Strategy(_) | Setting::Lies(_) => &[Game::Classic, Game::Numeric],
+            Setting::Opponent(_) => &[Game::Seek],
             _ => return,
         };
         if !games.contains(&self.game) {
-            out.say(Line::SettingIsFor(names));
+            out.say(Line::SettingIsFor(games));
         }
     }
 

@@ -4,7 +4,7 @@ use rusqlite::{Connection, OptionalExtension, params};
 
 use super::{LoginCode, Name, Sql, Store, now};
 use crate::game::casino::{Balances, GRANT, Settlement};
-use crate::protocol::{Error, refusals};
+use crate::protocol::{Error, store_errors};
 use crate::session::{Accounts, Login, Player, Response};
 
 /// How many players `/name` may make, so that a client in a loop cannot fill the disk. Past
@@ -16,22 +16,22 @@ impl Accounts for Store {
     fn register(&self, name: &str) -> Response<(Player, String)> {
         let (name, db) = (Name::chosen(name)?, self.writing()?);
         if self.has_roster()? {
-            return Err(refusals::CLASS_CLOSED.into());
+            return Err(store_errors::CLASS_CLOSED.into());
         }
         // A name is shown and logged, so `/name` typed for `/login` must not make a code into one.
         for code in LoginCode::hidden_in(name.as_str()) {
             if self.owner_of(code)?.is_some() {
-                return Err(refusals::NAME_IS_CODE.into());
+                return Err(store_errors::NAME_IS_CODE.into());
             }
         }
         if db.exists("SELECT 1 FROM players WHERE name_key = ? AND NOT removed", [name.key()])? {
-            return Err(refusals::NAME_TAKEN.into());
+            return Err(store_errors::NAME_TAKEN.into());
         }
         let (names,): (i64,) = db.one("SELECT count(*) FROM players WHERE NOT enrolled", [])?;
         let reclaim = "DELETE FROM players WHERE id = (SELECT min(id) FROM players
             WHERE NOT enrolled AND (rounds_written + exam_attempts > 0) = 0)";
         if names >= MAX_CHOSEN_NAMES && db.run(reclaim, [])? == 0 {
-            return Err(refusals::TOO_MANY_PLAYERS.into());
+            return Err(store_errors::TOO_MANY_PLAYERS.into());
         }
         let code = LoginCode::random();
         // An id may be used again, so a random code number keeps an old login from fitting.
@@ -102,7 +102,7 @@ impl Store {
     fn check_may_see_names(&self, viewer: Option<Login>) -> Response<()> {
         match viewer {
             Some(login) => self.check(login),
-            None if self.has_roster()? => Err(refusals::LOGIN_REQUIRED.into()),
+            None if self.has_roster()? => Err(store_errors::LOGIN_REQUIRED.into()),
             None => Ok(()),
         }
     }

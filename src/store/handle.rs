@@ -13,7 +13,7 @@ use super::data_dir::{FORMAT, Location, MAX_WAL_BYTES};
 use super::error::Cause;
 use super::health::FolderWatch;
 use super::{DataDir, Health, Store, StoreError};
-use crate::protocol::{Error, refusals};
+use crate::protocol::{Error, store_errors};
 use crate::session::{Request, Response};
 
 /// The most requests that share one commit.
@@ -133,7 +133,7 @@ impl StoreHandle {
             // A session that has ended meanwhile is still bound by its request.
             Ok(Box::new(move || drop(sender.send(response))))
         });
-        self.0.send(job).map_err(|_| refusals::STORAGE)?;
-        receiver.await.map_err(|_| refusals::STORAGE)?
+        self.0.send(job).map_err(|_| store_errors::STORAGE)?;
+        receiver.await.map_err(|_| store_errors::STORAGE)?
     }
 }

@@ -5,7 +5,7 @@ use precis_profiles::precis_core::profile::PrecisFastInvocation;
 use rusqlite::types::{FromSql, FromSqlResult, ValueRef};
 
 use super::LoginCode;
-use crate::protocol::{Error, refusals};
+use crate::protocol::{Error, store_errors};
 
 const MAX_CHOSEN_CHARS: usize = 40;
 
@@ -21,12 +21,12 @@ impl Name {
     /// A name that a player picked, which is held to more than one from a roster.
     pub(super) fn chosen(text: &str) -> Result<Self, Error> {
         if LoginCode::is_resembled_by(text) {
-            return Err(refusals::NAME_IS_CODE);
+            return Err(store_errors::NAME_IS_CODE);
         }
         Self::new(text)
             .filter(|Self(name)| name.starts_with(char::is_alphabetic))
             .filter(|Self(name)| name.chars().count() <= MAX_CHOSEN_CHARS)
-            .ok_or(refusals::BAD_NAME)
+            .ok_or(store_errors::BAD_NAME)
     }
 
     pub(crate) fn as_str(&self) -> &str {

@@ -98,7 +98,8 @@ impl Results for Store {
     fn save_exam(&self, login: Login, attempt: &Attempt, rounds: &[Record]) -> Response<()> {
         let db = self.writing_as(login)?;
         let (score, ended) = (exam::score(rounds), now());
-        let mistake = rounds.iter().filter_map(|round| round.mistake).max_by_key(|it| it.weight());
+        let mistake =
+            rounds.iter().filter_map(|round| round.mistake).max_by_key(|it| it.precision());
         db.run(
             "UPDATE players SET exam_best = max(coalesce(exam_best, 0), ?), last_seen = ?,
              latest_mistake = coalesce(?, latest_mistake), struggling = coalesce(?, struggling)
@@ -120,10 +121,11 @@ impl Results for Store {
         rounds.last().map(|round| self.save_cheat(login, round, true)).transpose()?;
         // Whatever the deadline, the attempt that decides the grade is still there.
         db.run(
-            "DELETE FROM exams AS this WHERE player = ?1 AND attempt <= ?2 AND EXISTS (
-                 SELECT 1 FROM exams WHERE player = ?1 AND attempt < this.attempt
+            "DELETE FROM exams AS this WHERE player = ?1
+                 AND attempt <= (SELECT exam_attempts - ?2 FROM players WHERE id = ?1)
+                 AND EXISTS (SELECT 1 FROM exams WHERE player = ?1 AND attempt < this.attempt
                      AND started <= this.started AND score >= this.score)",
-            [login.player, number.saturating_sub(KEPT_EXAMS).into()],
+            [login.player, KEPT_EXAMS.into()],
         )?;
         if self.keeps_little(login)? {
             let sql = "DELETE FROM exams WHERE player = ?1 AND attempt <> ?2 AND attempt <>

@@ -3,9 +3,9 @@
 use rusqlite::{Connection, Error, Params, Result, Row};
 
 /// A tuple of a row's first columns.
-pub(super) trait Columns: for<'a> TryFrom<&'a Row<'a>, Error = Error> {}
+pub(super) trait FromRow: for<'a> TryFrom<&'a Row<'a>, Error = Error> {}
 
-impl<T: for<'a> TryFrom<&'a Row<'a>, Error = Error>> Columns for T {}
+impl<T: for<'a> TryFrom<&'a Row<'a>, Error = Error>> FromRow for T {}
 
 pub(super) trait Sql: std::borrow::Borrow<Connection> {
     /// Returns the number of rows changed.
@@ -18,11 +18,11 @@ pub(super) trait Sql: std::borrow::Borrow<Connection> {
     }
 
     /// The first row. It is an error if there is none.
-    fn one<T: Columns>(&self, sql: &str, params: impl Params) -> Result<T> {
+    fn one<T: FromRow>(&self, sql: &str, params: impl Params) -> Result<T> {
         self.borrow().prepare_cached(sql)?.query_row(params, |row| T::try_from(row))
     }
 
-    fn rows<T: Columns>(&self, sql: &str, params: impl Params) -> Result<Vec<T>> {
+    fn rows<T: FromRow>(&self, sql: &str, params: impl Params) -> Result<Vec<T>> {
         self.borrow().prepare_cached(sql)?.query_map(params, |row| T::try_from(row))?.collect()
     }
 }

@@ -39,8 +39,8 @@ pub(crate) struct Seat<R: Rules> {
     name: TableName,
     table: Arc<SharedTable<R>>,
     ticket: u64,
-    /// How many of the notices have been read.
-    read: usize,
+    /// The first notice that is not yet read. `None` for one who left before the start.
+    next_notice: Option<usize>,
     /// The seat's number, once the game has started.
     pub(crate) number: Option<usize>,
 }
@@ -79,8 +79,15 @@ impl<R: Rules> Tables<R> {
             open.insert(name.clone(), shared.clone());
             (shared.clone(), shared.visit(now, sit))
         });
-        let (ticket, read) = ticket?;
-        Some(Seat { tables: self.clone(), name, table, ticket, read, number: None })
+        let (ticket, next_notice) = ticket?;
+        Some(Seat {
+            tables: self.clone(),
+            name,
+            table,
+            ticket,
+            next_notice: Some(next_notice),
+            number: None,
+        })
     }
 
     /// Takes a table off the list if it has started or is empty.
@@ -129,13 +136,13 @@ impl<R: Rules> Seat<R> {
         let had_started = self.number.is_some();
         let read = self.table.visit(now, |table| {
             self.number = self.number.or_else(|| table.seat_of(self.ticket));
-            let unread = table.notices.get(self.read..).unwrap_or_default();
-            self.read = self.read.max(table.notices.len());
+            let all = table.notices.len();
+            let unread = self.next_notice.as_mut().map_or(all, |next| std::mem::replace(next, all));
             let wait = Wait {
                 news: self.table.news.subscribe(),
                 until: table.next_deadline().unwrap_or(now),
             };
-            (visit(table, self.number, unread), wait)
+            (visit(table, self.number, &table.notices[unread..]), wait)
         });
         if self.number.is_some() && !had_started {
             self.tables.tidy(&self.name, &self.table);
@@ -155,12 +162,12 @@ impl<R: Rules> Seat<R> {
         })
     }
 
-    /// To leave twice does no harm. One who leaves before the start gets no more notices.
+    /// To leave twice does no harm.
     pub(crate) fn leave(&mut self) {
         self.table.change(|table| {
             table.leave(self.ticket);
             if table.game.is_none() {
-                self.read = usize::MAX;
+                self.next_notice = None;
             }
         });
     }

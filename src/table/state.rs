@@ -36,8 +36,12 @@ pub(crate) enum Notice {
     Finished(usize),
     /// In a duel, a guess was made.
     Guessed,
-    /// In a duel, a seat's guess was answered, and these numbers had been left before it.
-    Answered(usize, Turn, Range),
+    /// In a duel, a guess was answered. `open` is what had been left before it.
+    Answered {
+        seeker: usize,
+        turn: Turn,
+        open: Range,
+    },
 }
 
 #[derive(Debug)]

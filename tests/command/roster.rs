@@ -120,9 +120,13 @@ fn an_import_says_what_it_read_skipped_and_left_out() {
     let mut import = folder.program(GUESSD, &["roster", "import", "-", "--rename"]);
     let (_, codes, notes) = outputs(&mut import, "Lab\nName,ID,Age\nAda King,1,20\n");
     assert_eq!(codes, "name,id,code,login,section\n");
-    for note in
-        ["\"Name\", \"ID\".", "row 1 (above", "\"Ada\" to \"Ada King\"", "leaves out 1 enrolled"]
-    {
+    for note in [
+        "\"Name\", \"ID\".",
+        "Ignored \"Age\".",
+        "row 1 (above",
+        "\"Ada\" to \"Ada King\"",
+        "leaves out 1 enrolled",
+    ] {
         assert!(notes.contains(note), "{notes}");
     }
 }
@@ -163,7 +167,7 @@ fn what_is_ambiguous_is_refused_with_its_row_and_changes_nothing() {
     for (roster, message) in [
         ("Name,ID\nAda,1\n\nDoe, Jane,2\n", "row 4: it does not fit"),
         ("Name,ID\nAda,1\nBob,1\n", "rows 2 and 3: they share an ID"),
-        ("Ada\nBob\nada\n", "rows 1 and 3: both are"),
+        ("Ada\nBob\nada\n", "rows 1 and 3: both could be"),
         ("Name,ID\nAda,1\n,2\n", "row 3: it has no name"),
         ("Name,ID\nAda,1.23457E+11\n", "row 2: a spreadsheet has rounded"),
         ("Name,Note\nAda,\"open\nBob,fine\n", "row 2: a quotation mark"),
@@ -178,6 +182,8 @@ fn what_is_ambiguous_is_refused_with_its_row_and_changes_nothing() {
         ("Name,ID,Email\nDoe, Jane,1001\n", "row 2: it does not fit"),
         ("Nickname,Group\nAda,Red\n", "titles are \"Nickname\", \"Group\""),
         ("Ada <ada@example.org>\n", "row 1: it is more than a name"),
+        ("Name,Kennung\nAda,K20271\n", "\"Kennung\" may hold IDs; name it with --id-column"),
+        ("Name,ID\nAda,1\n\nMade by Banner,\n", "row 4: \"Made by Banner\" looks like"),
         ("Doe,Jane\nRoe,Ann\n", "--name-column"),
         ("Student, Amy\nRoe, Ann\n", "may be a header or a student"),
         ("Nombre,Primer apellido\nAna,Ruiz\n", "do not give one whole name"),

@@ -103,11 +103,28 @@ fn a_client_in_a_loop_keeps_its_totals_but_only_its_latest_rounds() {
 }
 
 /// Every released format has a dump in `fixtures`, which is never edited.
-pub(crate) fn format_1() -> Folder {
+fn restored(dump: &str) -> Folder {
     let folder = Folder::new();
     fs::create_dir(folder.path("guessd-data")).unwrap();
-    folder.database().execute_batch(include_str!("../fixtures/format-1.sql")).unwrap();
+    folder.database().execute_batch(dump).unwrap();
     folder
+}
+
+pub(crate) fn format_1() -> Folder {
+    restored(include_str!("../fixtures/format-1.sql"))
+}
+
+#[tokio::test]
+async fn format_2_opens_whole() {
+    let folder = restored(include_str!("../fixtures/format-2.sql"));
+    let server = folder.serve(&[]);
+    let history = folder.run(&["history", "007"], "").unwrap();
+    assert_eq!(history, include_str!("../fixtures/format-2.history"));
+    assert_eq!(folder.run(&["gradebook"], "").unwrap(), include_str!("../fixtures/format-2.csv"));
+    let mut client = server.connect().await;
+    assert!(send(&mut client, "/login 2VXS-HXXK-NKXT-0VEE").await.lines[0].starts_with("Error"));
+    let welcome = send(&mut client, "/login YJ21-QWYH-J8G6-9VW8").await;
+    assert_eq!(welcome.lines[0], "Welcome, Doe, Jane!");
 }
 
 #[tokio::test]

@@ -84,6 +84,12 @@ fn a_student_has_one_seat_and_a_guest_sees_no_students_name() {
     let _grace = Seated::after(server.addr, &sit(1), "starts in");
     ada.read_until("- Hopper sat down, which makes 3.");
     assert!(!guest.read_until("- a student sat down, which makes 3.").contains("Lovelace"));
+
+    let mut removed =
+        Seated::after(server.addr, &format!("/login {}\n", codes[1]["code"]), "Welcome");
+    server.folder.run(&["roster", "remove", "Hopper"], "").unwrap();
+    removed.0.get_mut().write_all(b"/play duel\n").unwrap();
+    assert!(!removed.read_until("Error [logged-out]").contains("You sit down"));
 }
 
 #[test]
@@ -107,7 +113,12 @@ fn the_transcripts_of_both_games_play_as_written() {
             let (player, text) = (&mut players[usize::from(line.starts_with('B'))], &line[3..]);
             match text.strip_prefix("> ") {
                 Some(sent) => writeln!(player.0.get_mut(), "{sent}").unwrap(),
-                None => crate::manual::assert_matches(&player.read_until("\n"), &[text]),
+                None => {
+                    // A slow test gets a reminder that a quick one does not.
+                    let mut lines = std::iter::repeat_with(|| player.read_until("\n"));
+                    let line = lines.find(|line| !line.starts_with("Waiting for your opponent"));
+                    crate::manual::assert_matches(&line.unwrap(), &[text]);
+                }
             }
         }
     }

@@ -144,3 +144,34 @@ async fn a_removed_name_is_free_again_and_its_login_fits_nobody() {
     assert_eq!(send(&mut old, "c").await.error(), Some("logged-out"));
     assert_eq!(server.folder.gradebook()[0]["rounds"], "0");
 }
+
+#[test]
+fn a_removed_student_with_a_grade_keeps_their_id_and_one_without_gives_it_up() {
+    let server = Guessd::serve(&[]);
+    let (folder, codes) =
+        (&server.folder, server.folder.import("Name,ID\nJane Doe,1\nRick Roe,2\n").unwrap());
+    exchange_text(server.addr, &format!("/login {}\n/exam\n", codes[0]["code"]));
+    ["1", "2"].into_iter().for_each(|id| _ = folder.run(&["roster", "remove", id], "").unwrap());
+    assert!(folder.import("Name,ID\nAl Poe,1\n").unwrap_err().contains("Jane Doe"));
+    folder
+        .run(&["roster", "import", "-", "--rename"], "Name,ID\nJane Smith,1\nAl Poe,2\n")
+        .unwrap();
+    let grades = Vec::from_iter(
+        folder.gradebook().iter().map(|it| format!("{} {}", it["name"], it["exam_best"])),
+    );
+    assert_eq!(grades, ["Jane Smith 0", "Al Poe "]);
+}
+
+#[test]
+fn a_deadline_names_those_whose_early_attempts_format_1_did_not_keep() {
+    let folder = crate::storage::format_1();
+    let said = || outputs(&mut folder.program(GUESSD, &["gradebook", "--due", "2027-01-01"]), "").2;
+    assert!(!said().contains("Doe, Jane"));
+    folder
+        .database()
+        .execute_batch(
+            "UPDATE exams SET attempt = 9; UPDATE players SET exam_attempts = 9 WHERE id = 1",
+        )
+        .unwrap();
+    assert!(said().contains("Doe, Jane"), "{}", said());
+}

@@ -34,3 +34,7 @@ pub(super) fn text(cell: &str, max: usize) -> Result<&str> {
     ensure!(!cell.contains(char::is_control), "{} is not plain text; retype it", quote(cell));
     Ok(cell)
 }
+
+pub(super) fn is_like_id(cell: &str) -> bool {
+    cell.matches(char::is_numeric).count() > 3 && cell.trim().chars().all(char::is_alphanumeric)
+}

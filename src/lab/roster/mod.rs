@@ -37,6 +37,8 @@ pub(crate) struct Roster {
     pub(crate) students: Vec<(usize, Student)>,
     /// Which columns were read.
     pub(crate) read: String,
+    /// The titles of the others.
+    pub(crate) ignored: Vec<String>,
     /// Lines that are no student's, each with what it is.
     pub(crate) skipped: Vec<(usize, &'static str)>,
 }
@@ -68,7 +70,8 @@ pub(crate) fn read(bytes: &[u8], hints: &Hints) -> Result<Roster> {
 fn unknown_header<'a>(line: usize, cause: &str, titles: impl Iterator<Item = &'a str>) -> Error {
     anyhow!(
         "row {line}: {cause}; its titles are {}; choose the columns with --name-column TITLE \
-         (twice for surname, then first name) and --id-column TITLE, or add a header such as `Name,ID`",
+         (twice for surname, then first name) and --id-column TITLE. If these are no titles, add \
+         a header that says what each column holds, such as `Last name,First name,ID`",
         listing(titles.map(quote))
     )
 }
@@ -119,7 +122,8 @@ fn refuse_notes(students: &[(usize, Student)]) -> Result<()> {
     let with_figures = students.iter().filter(|it| has_figures(it.1.name.as_str())).count();
     for (line, student) in students.iter().filter(|it| it.1.shown_id().is_empty()) {
         let name = student.name.as_str();
-        let stands_out = has_figures(name) && 2 * with_figures <= students.len();
+        let is_footer = matches!(students, [.., (above, it), last] if last.0 == *line && line - above > 1 && !it.shown_id().is_empty());
+        let stands_out = is_footer || has_figures(name) && 2 * with_figures <= students.len();
         if stands_out || name.split(' ').any(|word| titles::is_in("note", word)) {
             bail!("row {line}: {name:?} looks like a title or a note; delete it, or give it an ID");
         }

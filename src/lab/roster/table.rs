@@ -77,7 +77,15 @@ impl Header {
                 row => self.add(&row, &mut roster).with_context(|| format!("row {}", row.line))?,
             }
         }
+        let unread = self.unread(&self.0).map(|(title, _)| title.trim());
+        roster.ignored = unread.filter(|it| !it.is_empty()).map(quote).collect();
         Ok(roster)
+    }
+
+    /// The cells that are not read, each after its title.
+    fn unread<'a>(&'a self, row: &'a Row) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let pairs = self.0.cells.iter().zip(&row.cells).enumerate();
+        pairs.filter(|(at, _)| !self.1.values().any(|it| it == at)).map(|(_, pair)| pair)
     }
 
     fn add(&self, row: &Row, roster: &mut Roster) -> Result<()> {
@@ -107,6 +115,11 @@ impl Header {
         );
         let is_named = has_both || !whole.is_empty() || has_id && !name.is_empty();
         ensure!(is_named, "it has no name, or half of one and no ID; add one, or delete the row");
+        // Without their IDs, students could be taken for namesakes.
+        let lacks_ids = !KINDS[3..7].iter().any(|kind| self.1.contains_key(kind));
+        if lacks_ids && let Some((title, _)) = self.unread(row).find(|it| cells::is_like_id(it.1)) {
+            bail!("{} may hold IDs; name it with --id-column, or delete it", quote(title));
+        }
         let [canvas, school, login, email] = ids.map(cells::id);
         let section = (!section.is_empty()).then_some(cells::text(section, MAX_SECTION_CHARS)?);
         let (ids, section) = ([canvas?, school?, login?, email?], section.map(Into::into));

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use crate::game::exam::ROUNDS;
-use crate::game::{Answer, Mistake, Range, Turn};
+use crate::game::{Answer, Mistake, Precision, Range, Turn};
 use crate::protocol::Dialect;
 use crate::protocol::fault::Fault;
 
@@ -15,7 +15,6 @@ pub(crate) enum ExamLine<'a> {
     LastTime(Mistake),
     Round(usize),
     Delivery(Fault),
-    YourNumber(i64),
     FalseAnswer { given: Answer, due: Answer },
     OffMiddle { turn: Turn, middle: i64 },
     /// `line` is already masked.
@@ -50,7 +49,6 @@ impl ExamLine<'_> {
                 };
                 write!(f, "This one tests your framing, so the text {how}.")
             }
-            Self::YourNumber(secret) => write!(f, "Your number is {secret}."),
             Self::FalseAnswer { given, due } => write!(f, "Received {given} where {due} was due."),
             Self::OffMiddle { turn: Turn { number: 1, guess, .. }, middle } => {
                 write!(f, "Your first guess, {guess}, was off the middle; {middle} was due.")
@@ -70,7 +68,9 @@ impl ExamLine<'_> {
             }
             Self::CameEarly => write!(f, "Your line came before the prompt had ended."),
             Self::PointWon => write!(f, "Point won."),
-            Self::PointLost(mistake) if mistake.weight() == 0 => write!(f, "Point lost."),
+            Self::PointLost(mistake) if mistake.precision() == Precision::Vague => {
+                write!(f, "Point lost.")
+            }
             Self::PointLost(mistake) => {
                 write!(f, "Point lost. Likely mistake: {}.", mistake.label())
             }

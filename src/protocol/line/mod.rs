@@ -11,7 +11,7 @@ pub(crate) use exam::ExamLine;
 pub(crate) use table::TableLine;
 
 use super::command::CommandSpec;
-use super::phrase::{Count, Quote, accuse};
+use super::phrase::{Count, Quote, accuse, write_list};
 use super::{Dialect, Error, Goodbye, Prompt, Prompts};
 use crate::game::casino::Balances;
 use crate::game::{Answer, Answering, Cheat, Game, Range, Turn};
@@ -44,6 +44,7 @@ pub(crate) enum Line<'a> {
     Blank,
 
     PlayerThinks(Dialect, Range),
+    YourNumber(i64),
     ComputerGuesses(i64),
     GoodGame(Option<&'a str>),
     Steps(u32),
@@ -76,7 +77,7 @@ pub(crate) enum Line<'a> {
 
     HowToPlay(Game),
     Help(&'a CommandSpec),
-    SettingIsFor(&'static str),
+    SettingIsFor(&'a [Game]),
     RoundStats { this: u32, last: Option<u32> },
     IdealStats { range: Range, lies: u8, turns: u32 },
     TotalStats { rounds: u32, turns: u64, contradictions: u32 },
@@ -119,6 +120,7 @@ impl Line<'_> {
 
             Self::PlayerThinks(Dialect::Classic, range) => between(f, PLAYER_THINKS, range),
             Self::PlayerThinks(Dialect::Numeric, range) => between(f, CHOOSE, range),
+            Self::YourNumber(secret) => write!(f, "Your number is {secret}."),
             Self::ComputerGuesses(guess) => join(f, [GUESS, itoa::Buffer::new().format(guess)]),
             Self::GoodGame(name) => {
                 join(f, ["Computer says: Good game, ", name.unwrap_or("Dave"), "!"])
@@ -201,7 +203,9 @@ impl Line<'_> {
             Self::HowToPlay(game) => join(f, [how_to_play(game)]),
             Self::Help(spec) => write!(f, "  {:<37}{}", spec.usage, spec.purpose),
             Self::SettingIsFor(games) => {
-                write!(f, "That is set, but matters only in {games}; see /play.")
+                write!(f, "That is set, but matters only in ")?;
+                write_list(f, games.iter())?;
+                write!(f, "; see /play.")
             }
             Self::RoundStats { this, last } => {
                 write!(f, "This round: {}. ", Count(this, "turn"))?;

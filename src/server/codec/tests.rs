@@ -69,7 +69,7 @@ fn editing_keys_leave_what_the_player_sees() {
 #[test]
 fn options_are_refused_before_the_line_ends() {
     let refusals =
-        [Err(Frame::Refuse(*b"\xff\xfc\x03")), Err(Frame::Refuse(*b"\xff\xfe\x18")), line("h")];
+        [Err(Frame::Decline(*b"\xff\xfc\x03")), Err(Frame::Decline(*b"\xff\xfe\x18")), line("h")];
     assert_eq!(decode([&b"h\xff\xfd\x03\xff\xfb\x18\n"[..]]), refusals);
 }
 

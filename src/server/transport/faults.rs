@@ -26,8 +26,7 @@ impl Transport {
         limits: &Limits,
     ) -> Result<(), Departure> {
         let Some(injector) = &mut self.injector else { return Ok(()) };
-        let actions = injector.plan(&mut self.unsent);
-        injector.reply += u64::from(ends_reply);
+        let actions = injector.plan(&mut self.unsent, ends_reply);
         let (length, mut came_early) = (self.unsent.len(), false);
         for (offset, action) in actions {
             self.flush_until(length - offset, limits.write_timeout).await?;

@@ -140,7 +140,7 @@ impl Transport {
                 self.lines_ahead = self.lines_ahead.saturating_add(1);
                 (self.line_open, self.must_queue) = (false, self.lines_ahead == FEW_LINES);
             }
-            Frame::Refuse(refusal) => self.unsent.extend(refusal),
+            Frame::Decline(refusal) => self.unsent.extend(refusal),
             Frame::Http => {
                 self.interject(Line::NotHttp(
                     self.stream.local_addr().map_err(|_| Departure::Lost)?,
@@ -187,7 +187,7 @@ impl Transport {
         self.set_timer(TIMING_MARK_TIMEOUT);
         while self.is_interrupted {
             match self.codec.decode() {
-                Some(Frame::Refuse(refusal)) => return drop(self.unsent.splice(..0, refusal)),
+                Some(Frame::Decline(refusal)) => return drop(self.unsent.splice(..0, refusal)),
                 None if matches!(self.receive().await, Ok(1..)) => {}
                 _ => return,
             }

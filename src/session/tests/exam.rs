@@ -9,10 +9,10 @@ use crate::game::Mistake::{self, *};
 
 const PAPERS: u64 = 200;
 
-type Guess = fn(&mut Search) -> i64;
+type Guess = fn(&mut Searcher) -> i64;
 
 /// What a program knows in a round of seek.
-struct Search {
+struct Searcher {
     range: (i64, i64),
     /// The range, less what the answers have ruled out.
     open: (i64, i64),
@@ -34,7 +34,7 @@ const RIGHT: Program = Program {
     send: |line| line,
 };
 
-impl Search {
+impl Searcher {
     /// Replays the usual loop, with these offsets to its first bounds and steps past each guess.
     fn bounds(&self, (below, above): (i64, i64), (up, down): (i64, i64)) -> (i64, i64) {
         let step = |(low, high), &(guess, answer)| {
@@ -72,7 +72,7 @@ impl Program {
     fn sit(self, dialogue: &mut Dialogue, seed: u64) -> String {
         let mut replies = VecDeque::from([dialogue.send(&format!("/seed {seed}|/exam"))]);
         let mut search =
-            Search { range: (0, 0), open: (0, 0), turns: vec![], rng: Rng::new(Some(seed)) };
+            Searcher { range: (0, 0), open: (0, 0), turns: vec![], rng: Rng::new(Some(seed)) };
         let (mut said, mut secret, mut last) = (replies[0].clone(), 0, 0);
         while !said.ends_with("Play again?\n") {
             let reply = crate::Reply {
@@ -130,7 +130,7 @@ fn by_text(guess: i64, secret: i64) -> Answer {
     Answer::truthful(guess.to_string().cmp(&secret.to_string()) as i64, 0)
 }
 
-fn swapped_search(search: &mut Search) -> i64 {
+fn swapped_search(search: &mut Searcher) -> i64 {
     let step = |(low, high), &(guess, answer)| {
         if answer == TooHigh { (guess + 1, high) } else { (low, guess - 1) }
     };
@@ -140,7 +140,7 @@ fn swapped_search(search: &mut Search) -> i64 {
 
 /// Each with what it must be told on every paper, and what else is true of it.
 #[rustfmt::skip]
-const BUGGY: [(&str, Program, Option<Mistake>, &[Mistake]); 27] = [
+const BUGGY: [(&str, Program, Option<Mistake>, &[Mistake]); 29] = [
     ("swaps its answers", Program::answering(|guess, secret, _| Answer::truthful(secret, guess)), Some(Swapped), &[]),
     ("compares as text", Program::answering(|guess, secret, _| by_text(guess, secret)), Some(ComparedAsText), &[]),
     ("drops its own sign", Program::answering(|guess, secret, _| Answer::truthful(guess, secret.abs())), Some(SignDropped), &[]),
@@ -153,6 +153,8 @@ const BUGGY: [(&str, Program, Option<Mistake>, &[Mistake]); 27] = [
     ("keeps the starter's 42", Program::answering(|guess, _, _| Answer::truthful(guess, 42)), None, &[NumberNotRead, FalseCorrect]),
     ("compares as floats", Program::answering(|guess, secret, _| Answer::truthful(guess as f32 as i64, secret as f32 as i64)), Some(FalseCorrect), &[]),
     ("swaps its search", Program::guessing(swapped_search), Some(Swapped), &[]),
+    ("takes every answer for high", Program::guessing(|it| (it.range.0 + it.turns.last().map_or(it.range.1, |turn| turn.0 - 1)) >> 1), None, &[OutOfRange]),
+    ("takes every answer for low", Program::guessing(|it| (it.range.1 + it.turns.last().map_or(it.range.0, |turn| turn.0 + 1)) >> 1), None, &[OutOfRange]),
     ("moves no bound", Program::guessing(|it| it.floor((0, 0), (0, 0))), Some(BoundNotMoved), &[]),
     ("keeps the lower bound", Program::guessing(|it| it.floor((0, 0), (0, 1))), Some(BoundNotMoved), &[]),
     ("starts one below", Program::guessing(|it| it.floor((-1, 0), (1, 1))), Some(StartingBounds), &[OutOfRange]),
@@ -205,6 +207,12 @@ fn a_lost_round_says_what_was_received_and_what_was_due() {
     ] {
         assert!(said(name).contains(line), "{name}:\n{}", said(name));
     }
+}
+
+#[test]
+fn one_blank_line_is_not_blamed_for_a_bug() {
+    let reply = Dialogue::new(1).send("/seed 6|/exam||high|correct");
+    assert!(reply.contains("Point lost.") && !reply.contains("blank lines"), "{reply}");
 }
 
 #[test]

@@ -14,7 +14,7 @@ use std::time::Instant;
 use parking_lot::Mutex;
 
 use super::*;
-use crate::protocol::{Received, refusals};
+use crate::protocol::{Received, store_errors};
 use crate::store::{DataDir, Store};
 
 /// What a test shares with its session's host.

@@ -24,7 +24,7 @@ fn what_the_database_cannot_store_is_said_not_to_count() {
     ] {
         let mut dialogue = Dialogue::new(1);
         dialogue.send(&format!("/name Ada|{setup}"));
-        dialogue.fail_with(Some(refusals::STORAGE));
+        dialogue.fail_with(Some(store_errors::STORAGE));
         let reply = dialogue.send(line);
         let (before, after) = reply.split_once("Error [storage]").expect(setup);
         assert!(

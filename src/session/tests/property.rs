@@ -21,7 +21,7 @@ proptest! {
     fn every_reply_ends_in_one_prompt_or_a_close(
         seed: u64,
         steps in prop::collection::vec(
-            (any_line(), prop::option::weighted(0.1, prop::sample::select(&[refusals::STORAGE, Error::LOGGED_OUT][..]))),
+            (any_line(), prop::option::weighted(0.1, prop::sample::select(&[store_errors::STORAGE, Error::LOGGED_OUT][..]))),
             1..120,
         ),
     ) {

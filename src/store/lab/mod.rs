@@ -115,6 +115,12 @@ impl Store {
         Ok(grades)
     }
 
+    /// The players of whom format 1 dropped an attempt. It kept only the best and the latest five.
+    pub(crate) fn players_with_gaps(&self) -> rusqlite::Result<Vec<(i64,)>> {
+        let sql = "SELECT player FROM exams WHERE address ISNULL GROUP BY player HAVING count(*) < max(attempt)";
+        self.db.rows(sql, [])
+    }
+
     /// Oldest first.
     pub(crate) fn history(&self, player: i64) -> Result<Vec<HistoryEntry>> {
         let sql =
