@@ -159,6 +159,11 @@ impl Command {
         matches!(self, Self::Quit | Self::Set(Setting::Game(..)))
     }
 
+    /// Whether it ends the round and starts another.
+    pub(crate) fn restarts(&self) -> bool {
+        matches!(self, Self::Set(_) | Self::Name(_) | Self::Login(_) | Self::Exam)
+    }
+
     /// The name, with its slash, of the command that is the first word of `line`.
     pub(super) fn named_in(line: &str) -> Option<&'static str> {
         let word = line.split_whitespace().next()?;

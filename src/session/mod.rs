@@ -161,8 +161,13 @@ impl<H: Host> Session<H> {
         self.publish();
         let listens = self.kept.len() < MAX_KEPT_LINES;
         let Some(line) = self.cx.host.wait(wait, listens).await? else { return Ok(None) };
+        // Kept until the game begins, a `/login` would forfeit it.
+        let is_early =
+            self.kept.is_empty() && self.state.round().is_some_and(|it| it.record().is_blank());
         match Input::new(&line) {
-            Input::Command(Ok(command)) if command.leaves() => return Ok(Some(line)),
+            Input::Command(Ok(command)) if command.leaves() || is_early && command.restarts() => {
+                return Ok(Some(line));
+            }
             _ if self.kept.is_empty() => self.cx.say(Line::Table(TableLine::LineKept)),
             _ => {}
         }

@@ -74,6 +74,16 @@ fn a_player_who_vanishes_or_floods_holds_nobody_up() {
 }
 
 #[test]
+fn a_name_chosen_while_waiting_forfeits_nothing() {
+    let server = Guessd::serve(&["--game", "duel"]);
+    let mut ada = Seated::after(server.addr, "/name Ada\n", "Welcome, Ada!");
+    ada.read_until("for company");
+    let mut seeker = Seated::after(server.addr, "", "Ada");
+    seeker.0.get_mut().write_all(b"50\n").unwrap();
+    assert!(!ada.read_until("Computer guesses: 50").contains("Duel result"));
+}
+
+#[test]
 fn a_student_has_one_seat_and_a_guest_sees_no_students_name() {
     let server = Guessd::serve(&["--race-countdown", "1h"]);
     let codes = server.folder.import("Lovelace\nHopper\n").unwrap();
