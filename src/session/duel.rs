@@ -3,12 +3,12 @@
 use std::time::{Duration, Instant};
 
 use super::round::{Output, Round, Step};
-use super::seating::{gives_up, name_of};
+use super::seating::{gives_up, name_of, say};
 use super::seek::tell_answer;
 use super::{CheatKind, Context, EventKind, Host};
 use crate::game::duel::{Duel, Ending};
 use crate::game::{Answer, Game, Outcome, Range, Record, Rng};
-use crate::protocol::line::TableLine::{self, *};
+use crate::protocol::line::TableLine::*;
 use crate::protocol::{Dialect, Error, Line, Prompt, TableName, input};
 use crate::table::{Notice, Seat, Table};
 
@@ -62,10 +62,6 @@ impl DuelRound {
         let (step, guess) = next.unwrap_or((None, None));
         (step.unwrap_or(Step::Wait(wait)), guess)
     }
-}
-
-fn say(line: TableLine<'_>, out: &mut dyn Output) {
-    out.say(Line::Table(line));
 }
 
 fn tell(notice: &Notice, table: &Table<Duel>, duel: &Duel, seat: usize, out: &mut dyn Output) {

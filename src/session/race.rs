@@ -1,12 +1,12 @@
 //! One racer's side of a race.
 
 use super::round::{Output, Round, Step};
-use super::seating::{gives_up, name_of, tell_arrival};
+use super::seating::{gives_up, name_of, say, tell_arrival};
 use super::seek::take_guess;
 use super::{Context, Host};
 use crate::game::race::Race;
 use crate::game::{Game, Outcome, Record};
-use crate::protocol::line::TableLine::{self, *};
+use crate::protocol::line::TableLine::*;
 use crate::protocol::{Error, Line, Prompt, TableName};
 use crate::table::{Notice, Seat, Table};
 
@@ -48,10 +48,6 @@ impl RaceRound {
         });
         step.unwrap_or(Step::Wait(wait))
     }
-}
-
-fn say(line: TableLine<'_>, out: &mut dyn Output) {
-    out.say(Line::Table(line));
 }
 
 fn tell(notice: &Notice, table: &Table<Race>, seat: Option<usize>, out: &mut dyn Output) {

@@ -27,16 +27,20 @@ impl<H: Host> Context<H> {
         let secret = self.draw_secret(range, false);
         let seat =
             tables.sit(name.clone(), occupant, setup, secret, now).ok_or(Error::AlreadySeated)?;
-        self.say(Line::Table(TableLine::YouSit(R::GAME, name)));
+        say(TableLine::YouSit(R::GAME, name), self);
         let (count, start) = seat.visit(now, |table| (table.waiting.len(), table.deadline));
         if count > 0 {
             let counting = |start| TableLine::StartsIn(start - now, count);
             let status = start.map_or(TableLine::Alone(setup.timeout), counting);
             let lines = [TableLine::HowToJoin(R::GAME, name), TableLine::HowToLeave, status];
-            lines.into_iter().for_each(|line| self.say(Line::Table(line)));
+            lines.into_iter().for_each(|line| say(line, self));
         }
         Ok(seat)
     }
+}
+
+pub(super) fn say(line: TableLine<'_>, out: &mut dyn Output) {
+    out.say(Line::Table(line));
 }
 
 /// What this player may call another. A guest sees no student's name.
@@ -62,7 +66,7 @@ pub(super) fn tell_arrival(notice: &Notice, out: &mut dyn Output) {
 pub(super) fn gives_up<R: Rules>(seat: &Seat<R>, out: &mut dyn Output) -> bool {
     let gives_up = seat.number.is_none() && seat.give_up_if_alone(out.now());
     if gives_up {
-        out.say(Line::Table(TableLine::NobodyCame));
+        say(TableLine::NobodyCame, out);
     }
     gives_up
 }
