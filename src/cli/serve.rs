@@ -17,7 +17,7 @@ use crate::log::{self, LogFile, LogFormat};
 use crate::protocol::Prompts;
 use crate::protocol::fault::FaultSpec;
 use crate::server::{Builder, Limits, StartError};
-use crate::session::Timeouts;
+use crate::session::lobby::Timeouts;
 
 /// Descriptors that players may not have: the database's, the board's, and those of clients
 /// who are being told that the server is full.

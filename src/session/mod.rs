@@ -12,7 +12,7 @@ mod duel;
 mod event;
 mod exam;
 mod host;
-mod lobby;
+pub(crate) mod lobby;
 pub(crate) mod online;
 mod queries;
 mod race;
@@ -31,7 +31,7 @@ use std::time::Instant;
 
 pub use event::{CheatKind, Departure, Event, EventKind, Refusal};
 pub(crate) use host::*;
-pub(crate) use lobby::{Lobby, Timeouts};
+pub(crate) use lobby::Lobby;
 pub(crate) use settings::Settings;
 
 use crate::game::{Game, Outcome, Range, Rng};
