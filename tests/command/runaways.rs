@@ -53,7 +53,10 @@ fn few_flooded_turns_come_between_an_honest_line_and_its_reply() {
 fn a_log_file_stays_within_its_size_and_ends_with_every_last_turn() {
     let mut server = Guessd::serve(&["--log-file", "lab.log", "--log-size", "200KB"]);
     exchange_text(server.addr, &"c\ny\n".repeat(5000));
-    fs::remove_file(server.folder.path("lab.log")).unwrap();
+    // While the log is still being written, it may be between two files.
+    let latest = server.folder.path("lab.log");
+    eventually(|| fs::read_to_string(&latest).is_ok_and(|log| log.contains("disconnect")));
+    fs::remove_file(latest).unwrap();
     exchange_text(server.addr, &"c\ny\n".repeat(5000));
     server.stop(Signal::SIGTERM);
     let parts =
