@@ -67,7 +67,7 @@ impl Metrics {
             EventKind::Connect { .. } => self.connections.inc(),
             EventKind::Disconnect { .. } => self.connections.dec(),
             EventKind::Refused { reason, .. } => {
-                self.refusals.with_label_values(&[<&str>::from(reason)]).inc()
+                self.refusals.with_label_values(&[reason.as_str()]).inc()
             }
             EventKind::Turn(_) => self.turns.inc(),
             EventKind::Round { resumed: false, .. } => self.rounds.inc(),

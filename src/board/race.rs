@@ -6,7 +6,7 @@ use askama::Template;
 
 use crate::game::race::{Race, Racer};
 use crate::protocol::TableName;
-use crate::protocol::phrase::Count;
+use crate::protocol::phrase::{Count, whole_seconds};
 use crate::table::{Table, Tables};
 
 /// More could not be read from the back of a room.
@@ -25,7 +25,7 @@ struct Lane {
     has_left: bool,
 }
 
-struct Heat {
+struct Progress {
     lanes: Vec<Lane>,
     not_shown: usize,
     seconds_left: u64,
@@ -40,7 +40,7 @@ struct Heat {
 pub(super) struct RaceView {
     waiting: usize,
     countdown: Option<u64>,
-    heat: Option<Heat>,
+    progress: Option<Progress>,
 }
 
 impl RaceView {
@@ -54,17 +54,19 @@ impl RaceView {
         let (waiting, start) = next.as_ref().map_or((0, None), |it| it.visit(now, gathering));
         // A race that has only just started is still on the list of open tables.
         let latest = races.latest.lock().clone();
-        let heat =
-            next.iter().chain(&latest).find_map(|it| it.visit(now, |table| Heat::new(table, now)));
-        (waiting > 0 || heat.is_some()).then(|| Self {
+        let progress = next
+            .iter()
+            .chain(&latest)
+            .find_map(|it| it.visit(now, |table| Progress::new(table, now)));
+        (waiting > 0 || progress.is_some()).then(|| Self {
             waiting,
-            countdown: start.map(|it| seconds(it - now)),
-            heat,
+            countdown: start.map(|it| whole_seconds(it - now)),
+            progress,
         })
     }
 }
 
-impl Heat {
+impl Progress {
     fn new(table: &Table<Race>, now: Instant) -> Option<Self> {
         let (race, deadline) =
             table.game.as_ref().zip(table.deadline.filter(|&it| now < it + RESULT_STAYS))?;
@@ -93,7 +95,7 @@ impl Heat {
         Some(Self {
             not_shown: race.racers.len() - lanes.len(),
             lanes,
-            seconds_left: seconds(deadline - now),
+            seconds_left: whole_seconds(deadline - now),
             podium: best.collect(),
             secret: (race.seeking == 0).then_some(race.secret),
         })
@@ -102,8 +104,4 @@ impl Heat {
     fn columns(&self) -> usize {
         [10, 24, 45, 80].iter().filter(|&&most| self.lanes.len() > most).count() + 1
     }
-}
-
-fn seconds(time: Duration) -> u64 {
-    time.as_secs_f64().ceil() as u64
 }

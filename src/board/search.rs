@@ -17,7 +17,7 @@ pub(super) fn filter<'a>(players: &'a [Standing], search: &str) -> Vec<&'a Stand
     if wanted.is_empty() {
         return players.iter().collect();
     }
-    let section = |student: &Student| words(student.section.as_deref().unwrap_or_default());
+    let section = |student: &Student| words(student.section());
     let is_in_section =
         |it: &Standing| section(&it.student).windows(wanted.len()).any(|run| run == wanted);
     // "Lab A" means the section, and not everyone in a lab who has an A in their name.

@@ -75,7 +75,7 @@ pub(crate) fn write_codes(changes: &[Change], output: impl Write) -> io::Result<
     sheet.row(&CODES_HEADER)?;
     for Change { student, code, .. } in changes {
         if let Some(code) = code {
-            let section = student.section.as_deref().unwrap_or_default();
+            let section = student.section();
             sheet.row(&[
                 student.name.as_str(),
                 student.shown_id(),

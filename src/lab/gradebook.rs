@@ -143,8 +143,7 @@ impl Export {
             sheet.row(&[&CANVAS_HEADER[..], &[title]].concat())?;
             sheet.row(&["Points Possible", "", "", "", "", &points.to_string()])?;
             for player @ Standing { student, .. } in students {
-                let (name, section) =
-                    (student.name.as_str(), student.section.as_deref().unwrap_or_default());
+                let (name, section) = (student.name.as_str(), student.section());
                 sheet.row(&[
                     name,
                     student.id(CANVAS),
@@ -223,7 +222,7 @@ fn write_plain(
             if player.enrolled { "yes" } else { "no" },
             student.id(SCHOOL),
             student.login(),
-            student.section.as_deref().unwrap_or_default(),
+            student.section(),
             &grade.map(|it| timestamp(it.best_at)).unwrap_or_default(),
         ])?;
     }

@@ -79,7 +79,7 @@ pub(crate) fn flaw(round: &Record) -> &'static str {
 }
 
 pub(crate) fn summary(round: &Record) -> String {
-    let outcome: &str = round.outcome.into();
+    let outcome = round.outcome.as_str();
     let parts = [
         Some(format!(
             "{}, {}: {outcome} after {}",

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 use std::io;
+use std::time::Duration;
 
 use super::Prompt;
 use crate::game::{Answer, Cheat, Range, Turn};
@@ -53,6 +54,11 @@ impl Dialect {
             Self::Numeric => "type 2 if your number is above my guess, and 3 if it is below",
         }
     }
+}
+
+/// Rounded up, so that a countdown shows 0 only at its end.
+pub(crate) fn whole_seconds(time: Duration) -> u64 {
+    time.as_secs_f64().ceil() as u64
 }
 
 /// A number and its noun, which is singular for one.

@@ -76,12 +76,12 @@ impl Connection {
         {
             transport.injector = Some(Injector::new(shared.faults.clone(), shared.lobby.seed));
         }
-        let is_sound = shared.observers.emit(id, None, EventKind::Connect { peer }).is_ok();
+        let observers_ok = shared.observers.emit(id, None, EventKind::Connect { peer }).is_ok();
         let (lobby, address, place) = (shared.lobby.clone(), peer.ip(), Some(place));
         let mut session = Session::new(id, lobby, Self { id, address, place, transport, shared });
         tokio::spawn(async move {
             let mut reason = Departure::Fault;
-            if is_sound {
+            if observers_ok {
                 let play = pin!(session.run());
                 reason = tokio::select! {
                     biased;

@@ -27,7 +27,7 @@ impl Accounts for Store {
         if db.exists("SELECT 1 FROM players WHERE name_key = ? AND NOT removed", [name.key()])? {
             return Err(store_errors::NAME_TAKEN.into());
         }
-        let (names,): (i64,) = db.one("SELECT count(*) FROM players WHERE NOT enrolled", [])?;
+        let names = db.number("SELECT count(*) FROM players WHERE NOT enrolled")?;
         let reclaim = "DELETE FROM players WHERE id = (SELECT min(id) FROM players
             WHERE NOT enrolled AND (rounds_written + exam_attempts > 0) = 0)";
         if names >= MAX_CHOSEN_NAMES && db.run(reclaim, [])? == 0 {

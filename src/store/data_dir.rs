@@ -11,7 +11,7 @@ use rusqlite::{Connection, OpenFlags};
 use rusqlite_migration::{M, Migrations};
 
 use super::error::Cause;
-use super::files::{self, DATABASE, NEW_DATABASE, SERVER_LOCK, TURN_LOCK, WAL, WAL_INDEX};
+use super::files::{self, ACCESS_LOCK, DATABASE, NEW_DATABASE, SERVER_LOCK, WAL, WAL_INDEX};
 use super::{Health, Sql, Store, StoreError};
 
 /// "gues" in the file's header, as the first migration writes it.
@@ -60,11 +60,11 @@ impl DataDir {
                 let mut db =
                     prepare(Connection::open(format!("file:/guessd-{number}?vfs=memdb"))?)?;
                 migrate(&mut db)?;
-                return Ok((Store { db, turn_lock: None }, None));
+                return Ok((Store { db, access_lock: None }, None));
             }
         };
-        let turn_lock = files::open_private(folder, TURN_LOCK)?;
-        turn_lock.lock()?;
+        let access_lock = files::open_private(folder, ACCESS_LOCK)?;
+        access_lock.lock()?;
         let server_lock = to_serve.then(|| lock_folder(folder)?.ok_or(Cause::InUse)).transpose()?;
         if !folder.join(DATABASE).try_exists()? {
             create(folder)?;
@@ -86,8 +86,8 @@ impl DataDir {
         )?;
         db.pragma_update(None, "journal_size_limit", MAX_WAL_BYTES)?;
         migrate(&mut db)?;
-        turn_lock.unlock()?;
-        Ok((Store { db, turn_lock: Some(turn_lock) }, server_lock))
+        access_lock.unlock()?;
+        Ok((Store { db, access_lock: Some(access_lock) }, server_lock))
     }
 
     /// Opens the database in whatever format it has, and changes nothing in the folder.
@@ -95,8 +95,8 @@ impl DataDir {
         let Location::Folder(folder) = &self.location else {
             return Ok(self.open_writable(false)?.0);
         };
-        let turn_lock =
-            File::open(folder.join(TURN_LOCK)).ok().filter(|it| it.lock_shared().is_ok());
+        let access_lock =
+            File::open(folder.join(ACCESS_LOCK)).ok().filter(|it| it.lock_shared().is_ok());
         if !folder.join(DATABASE).try_exists()? {
             return Err(Cause::Missing);
         }
@@ -105,7 +105,7 @@ impl DataDir {
         let is_at_rest = !has_wal && !folder.join(WAL_INDEX).exists();
         let db = connect(folder, if is_at_rest { "mode=ro&immutable=1" } else { "mode=ro" })?;
         format_of(&db)?;
-        Ok(Store { db, turn_lock: turn_lock.filter(|_| is_at_rest) })
+        Ok(Store { db, access_lock: access_lock.filter(|_| is_at_rest) })
     }
 
     /// The same in today's format: an older database is migrated in a temporary copy.
@@ -122,7 +122,7 @@ impl DataDir {
         )?;
         migrate(&mut db)?;
         db.execute_batch("PRAGMA query_only = ON")?;
-        Ok(Store { db, turn_lock: None })
+        Ok(Store { db, access_lock: None })
     }
 
     pub(super) fn error(&self, cause: impl Into<Cause>) -> StoreError {
@@ -185,10 +185,9 @@ fn migrate(db: &mut Connection) -> Result<(), Cause> {
 
 /// Refuses a database that is not guessd's, or is in a format that is not known.
 fn format_of(db: &Connection) -> Result<i64, Cause> {
-    let number = |sql| db.one(sql, []).map(|(number,): (i64,)| number);
-    match number("PRAGMA user_version")? {
-        _ if number("SELECT count(*) FROM sqlite_schema")? == 0 => Err(Cause::Damaged),
-        _ if number("PRAGMA application_id")? != APPLICATION_ID => Err(Cause::Foreign),
+    match db.number("PRAGMA user_version")? {
+        _ if db.number("SELECT count(*) FROM sqlite_schema")? == 0 => Err(Cause::Damaged),
+        _ if db.number("PRAGMA application_id")? != APPLICATION_ID => Err(Cause::Foreign),
         format if format > FORMAT => Err(Cause::TooNew),
         format => Ok(format),
     }

@@ -14,7 +14,7 @@ pub(super) const WAL_INDEX: &str = "guessd.db-shm";
 /// Locked by the server for as long as it runs.
 pub(super) const SERVER_LOCK: &str = "guessd.lock";
 /// Locked for a moment by whoever opens the database or begins to write to it.
-pub(super) const TURN_LOCK: &str = "guessd.setup";
+pub(super) const ACCESS_LOCK: &str = "guessd.setup";
 
 /// Opens or makes a file that only its owner can read. SQLite gives its side files the same mode.
 pub(super) fn open_private(folder: &Path, name: &str) -> io::Result<File> {

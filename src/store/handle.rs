@@ -53,7 +53,7 @@ impl DataDir {
                 if [PermissionDenied, ReadOnlyFilesystem].contains(&error.kind()) =>
             {
                 let mut store = self.open_read_only().map_err(|_| error)?;
-                store.turn_lock = None;
+                store.access_lock = None;
                 self.health.fail("the data folder is read-only".into(), 0);
                 (store, None)
             }

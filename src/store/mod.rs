@@ -36,7 +36,7 @@ use crate::session::{Database, Response};
 #[derive(Debug)]
 pub(crate) struct Store {
     db: Connection,
-    turn_lock: Option<File>,
+    access_lock: Option<File>,
 }
 
 impl Database for Store {}
@@ -48,9 +48,9 @@ impl Store {
         if self.db.is_autocommit() {
             // SQLite's waiters only poll, so a busy server would never let a command in. While
             // one waits with this lock, the other cannot begin again.
-            self.turn_lock.as_ref().map(File::lock).transpose()?;
+            self.access_lock.as_ref().map(File::lock).transpose()?;
             let begun = self.db.run("BEGIN IMMEDIATE", []);
-            self.turn_lock.as_ref().map(File::unlock).transpose()?;
+            self.access_lock.as_ref().map(File::unlock).transpose()?;
             begun?;
         }
         Ok(&self.db)

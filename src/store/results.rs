@@ -35,7 +35,7 @@ impl Results for Store {
                 !round.resumed,
                 round.outcome == Outcome::Contradiction,
                 round.outcome == Outcome::Abandoned,
-                round.mistake.map(<&str>::from),
+                round.mistake.map(Mistake::as_str),
                 struggling(round.mistake.is_some(), round.outcome == Outcome::Found),
                 login.player,
             ],
@@ -107,7 +107,7 @@ impl Results for Store {
             params![
                 score as i64,
                 ended,
-                mistake.map(<&str>::from),
+                mistake.map(Mistake::as_str),
                 struggling(mistake.is_some(), score == exam::ROUNDS),
                 login.player,
             ],
@@ -150,8 +150,8 @@ impl Store {
     }
 
     fn keeps_little(&self, login: Login) -> rusqlite::Result<bool> {
-        let number = |sql| self.db.one(sql, []).map(|(number,): (i64,)| number);
-        let pages = number("PRAGMA page_count")? - number("PRAGMA freelist_count")?;
+        let pages =
+            self.db.number("PRAGMA page_count")? - self.db.number("PRAGMA freelist_count")?;
         Ok(pages * PAGE_BYTES > LARGE_DATABASE_BYTES
             && self
                 .db

@@ -22,6 +22,11 @@ pub(super) trait Sql: std::borrow::Borrow<Connection> {
         self.borrow().prepare_cached(sql)?.query_row(params, |row| T::try_from(row))
     }
 
+    /// The one number that `sql` gives.
+    fn number(&self, sql: &str) -> Result<i64> {
+        self.one(sql, []).map(|(number,)| number)
+    }
+
     fn rows<T: FromRow>(&self, sql: &str, params: impl Params) -> Result<Vec<T>> {
         self.borrow().prepare_cached(sql)?.query_map(params, |row| T::try_from(row))?.collect()
     }

@@ -91,7 +91,7 @@ impl<R: Rules> Tables<R> {
     }
 
     /// Takes a table off the list if it has started or is empty.
-    fn tidy(&self, name: &TableName, shared: &Arc<SharedTable<R>>) {
+    fn unlist_if_empty(&self, name: &TableName, shared: &Arc<SharedTable<R>>) {
         let mut open = self.open.lock();
         if open.get(name).is_some_and(|it| Arc::ptr_eq(it, shared))
             && shared.table.lock().waiting.is_empty()
@@ -145,7 +145,7 @@ impl<R: Rules> Seat<R> {
             (visit(table, self.number, &table.notices[unread..]), wait)
         });
         if self.number.is_some() && !had_started {
-            self.tables.tidy(&self.name, &self.table);
+            self.tables.unlist_if_empty(&self.name, &self.table);
             if self.name == TableName::default() {
                 *self.tables.latest.lock() = Some(self.table.clone());
             }
@@ -176,6 +176,6 @@ impl<R: Rules> Seat<R> {
 impl<R: Rules> Drop for Seat<R> {
     fn drop(&mut self) {
         self.leave();
-        self.tables.tidy(&self.name, &self.table);
+        self.tables.unlist_if_empty(&self.name, &self.table);
     }
 }

@@ -10,7 +10,7 @@ use crate::game::{Range, Turn};
 /// Every notice goes to every seat, so a crowd or a client in a loop must not make many.
 const MAX_ARRIVAL_NOTICES: usize = 20;
 /// The countdown is announced again with this long to go.
-const LAST_CALL: Duration = Duration::from_secs(3);
+const REMINDER_BEFORE_START: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Setup {
@@ -57,7 +57,7 @@ pub(crate) struct Table<R> {
     pub(crate) game: Option<R>,
     /// When the countdown, the race or the present move ends.
     pub(crate) deadline: Option<Instant>,
-    last_call: Option<Instant>,
+    reminder: Option<Instant>,
     pub(crate) timed_out: bool,
     pub(crate) notices: Vec<Notice>,
 }
@@ -73,7 +73,7 @@ impl<R: Rules> Table<R> {
             seated: Vec::new(),
             game: None,
             deadline: None,
-            last_call: None,
+            reminder: None,
             timed_out: false,
             notices: Vec::new(),
         }
@@ -96,7 +96,8 @@ impl<R: Rules> Table<R> {
         if self.waiting.len() == 2 {
             let countdown = if R::COUNTS_DOWN { self.setup.countdown } else { Duration::ZERO };
             self.deadline = Some(now + countdown);
-            self.last_call = (countdown > 2 * LAST_CALL).then(|| now + (countdown - LAST_CALL));
+            self.reminder = (countdown > 2 * REMINDER_BEFORE_START)
+                .then(|| now + (countdown - REMINDER_BEFORE_START));
             if R::COUNTS_DOWN {
                 self.post_arrival(Notice::StartsIn(countdown, 2));
             }
@@ -112,7 +113,7 @@ impl<R: Rules> Table<R> {
         occupant.player.iter().for_each(|it| _ = self.waiting_players.remove(&it.0));
         self.post_arrival(Notice::StoodUp(occupant, self.waiting.len()));
         if self.waiting.len() < 2 {
-            (self.deadline, self.last_call) = (None, None);
+            (self.deadline, self.reminder) = (None, None);
         }
     }
 
@@ -125,8 +126,8 @@ impl<R: Rules> Table<R> {
                 self.timed_out = true;
             }
             None if is_due => self.start(now),
-            None if self.last_call.take_if(|at| *at <= now).is_some() => {
-                self.post_arrival(Notice::StartsIn(LAST_CALL, self.waiting.len()));
+            None if self.reminder.take_if(|at| *at <= now).is_some() => {
+                self.post_arrival(Notice::StartsIn(REMINDER_BEFORE_START, self.waiting.len()));
             }
             _ => {}
         }
@@ -140,7 +141,7 @@ impl<R: Rules> Table<R> {
     /// When something next comes due. For a player who is alone, that is the end of their wait.
     pub(super) fn next_deadline(&self) -> Option<Instant> {
         let alone = || self.waiting.values().next().map(|it| it.1 + self.setup.timeout);
-        self.last_call.or(self.deadline).or_else(alone)
+        self.reminder.or(self.deadline).or_else(alone)
     }
 
     pub(super) fn seat_of(&self, ticket: u64) -> Option<usize> {
@@ -158,7 +159,7 @@ impl<R: Rules> Table<R> {
             .map(|(ticket, it)| (ticket, it.0))
             .collect();
         self.game = Some(R::start(self.seated.len(), self.setup.range, self.secret));
-        self.last_call = None;
+        self.reminder = None;
         self.restart_clock(now);
         self.notices.push(Notice::Started);
     }

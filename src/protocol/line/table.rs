@@ -1,4 +1,4 @@
-//! The lines of the race and the duel. A player is `Some` name, or else unnamed.
+//! The lines of the race and the duel.
 
 use std::io::{self, Write};
 use std::time::Duration;
@@ -7,7 +7,7 @@ use humantime::format_duration;
 
 use crate::game::duel::Ending;
 use crate::game::{Game, Outcome, Range};
-use crate::protocol::phrase::{Count, accuse};
+use crate::protocol::phrase::{Count, accuse, whole_seconds};
 use crate::protocol::{Dialect, TableName};
 
 // The words that the bot looks for.
@@ -65,7 +65,7 @@ impl TableLine<'_> {
             Self::SatDown(name, count) => write!(f, "- {name} sat down, which makes {count}."),
             Self::StoodUp(name, count) => write!(f, "- {name} left, which makes {count}."),
             Self::StartsIn(time, racers) => {
-                let seconds = Count(time.as_secs_f64().ceil() as u64, "second");
+                let seconds = Count(whole_seconds(time), "second");
                 write!(f, "The race starts in {seconds}, with {racers} racers so far.")
             }
             Self::NobodyCame => write!(f, "{NOBODY_CAME}"),

@@ -36,6 +36,10 @@ impl Student {
         self.ids[LOGIN].as_deref().unwrap_or(self.id(EMAIL))
     }
 
+    pub(crate) fn section(&self) -> &str {
+        self.section.as_deref().unwrap_or_default()
+    }
+
     /// Canvas joins a student's sections as `A and B`, or `A, B, and C`.
     pub(crate) fn is_in_section(&self, wanted: &str) -> bool {
         let parts = |text: &str| {
