@@ -28,7 +28,10 @@ pub struct Reply {
 impl Reply {
     /// The rest of the last line that starts with `prefix`.
     pub fn after(&self, prefix: &str) -> Option<&str> {
-        self.lines.iter().rev().find_map(|line| line.strip_prefix(prefix))
+        self.lines
+            .iter()
+            .rev()
+            .find_map(|line| line.strip_prefix(prefix))
     }
 
     /// The computer's guess, in classic or numeric.
@@ -44,7 +47,9 @@ impl Reply {
     /// The range, if a round starts in this reply.
     pub fn range(&self) -> Option<Range> {
         self.lines.iter().rev().find_map(|line| {
-            let rest = line::OPENINGS.iter().find_map(|opening| line.strip_prefix(opening))?;
+            let rest = line::OPENINGS
+                .iter()
+                .find_map(|opening| line.strip_prefix(opening))?;
             let bounds = rest.strip_prefix(line::BETWEEN)?.strip_suffix('.')?;
             let (min, max) = bounds.split_once(line::AND)?;
             Range::new(min.parse().ok()?, max.parse().ok()?)
@@ -94,7 +99,12 @@ impl Client {
         let stream = timeout(deadline, TcpStream::connect(address)).await??;
         stream.set_nodelay(true)?;
         let (stream, lines, line) = (BufReader::new(stream), Vec::new(), Vec::new());
-        let mut client = Self { stream, lines, line, deadline };
+        let mut client = Self {
+            stream,
+            lines,
+            line,
+            deadline,
+        };
         let greeting = client.read().await?;
         Ok((client, greeting))
     }
@@ -114,17 +124,26 @@ impl Client {
     /// Reads without sending, as when a goodbye is due.
     pub async fn read(&mut self) -> io::Result<Reply> {
         let Ok(prompt) = timeout(self.deadline, self.read_to_prompt()).await else {
-            let message = format!("no prompt within {:?}, after {:?}", self.deadline, self.lines);
+            let message = format!(
+                "no prompt within {:?}, after {:?}",
+                self.deadline, self.lines
+            );
             return Err(io::Error::new(io::ErrorKind::TimedOut, message));
         };
-        Ok(Reply { prompt: prompt?, lines: std::mem::take(&mut self.lines) })
+        Ok(Reply {
+            prompt: prompt?,
+            lines: std::mem::take(&mut self.lines),
+        })
     }
 
     async fn read_to_prompt(&mut self) -> io::Result<Option<Prompt>> {
         let invalid = |what| io::Error::new(io::ErrorKind::InvalidData, what);
         while self.lines.len() < MAX_LINES {
             let room = (MAX_LINE_BYTES - self.line.len()) as u64;
-            (&mut self.stream).take(room).read_until(b'\n', &mut self.line).await?;
+            (&mut self.stream)
+                .take(room)
+                .read_until(b'\n', &mut self.line)
+                .await?;
             match self.line.last() {
                 None => return Ok(None),
                 Some(b'\n') => {}

@@ -16,18 +16,29 @@ async fn run_servers(count: i64) {
     for number in 0..count {
         let (sender, events) = mpsc::channel();
         let builder = Server::builder().range(number, number);
-        let server =
-            builder.on_event(move |event| drop(sender.send(event.kind.clone()))).start().unwrap();
+        let server = builder
+            .on_event(move |event| drop(sender.send(event.kind.clone())))
+            .start()
+            .unwrap();
         let (client, _) = Client::connect(server.addr()).await.unwrap();
         tables.push((number, server, client, events));
     }
     for (_, _, client, _) in &mut tables {
-        assert_eq!(client.send("/name Ada").await.unwrap().lines[0], "Welcome, Ada!");
+        assert_eq!(
+            client.send("/name Ada").await.unwrap().lines[0],
+            "Welcome, Ada!"
+        );
         client.send("correct").await.unwrap();
     }
     for (guess, server, mut client, events) in tables {
-        let turns = events.try_iter().filter(|event| matches!(event, EventKind::Turn(_)));
-        let turn = Turn { number: 1, guess, answer: Answer::Correct };
+        let turns = events
+            .try_iter()
+            .filter(|event| matches!(event, EventKind::Turn(_)));
+        let turn = Turn {
+            number: 1,
+            guess,
+            answer: Answer::Correct,
+        };
         assert_eq!(turns.collect::<Vec<_>>(), [EventKind::Turn(turn)]);
         drop(server);
         assert_eq!(client.read().await.unwrap().goodbye(), Some("shutdown"));

@@ -14,6 +14,16 @@ async fn guests_play_and_what_needs_the_database_gets_a_plain_error() {
     for line in ["/name Ada", "/login 0000-0000-0000-0000", "/scores"] {
         assert_eq!(client.send(line).await.unwrap().error(), Some("no-store"));
     }
-    assert_eq!(client.send("/who").await.unwrap().lines[0], "Here now: 0 players and 1 guest.");
-    assert!(client.send("/exam").await.unwrap().after("Exam round 1").is_some());
+    assert_eq!(
+        client.send("/who").await.unwrap().lines[0],
+        "Here now: 0 players and 1 guest."
+    );
+    assert!(
+        client
+            .send("/exam")
+            .await
+            .unwrap()
+            .after("Exam round 1")
+            .is_some()
+    );
 }

@@ -6,13 +6,19 @@ type Outcome = Result<(), Box<dyn std::error::Error>>;
 
 #[tokio::test]
 async fn a_retry_after_a_reset() -> Outcome {
-    let server = Server::builder().fault("reset@1").fault_connections(1).start()?;
+    let server = Server::builder()
+        .fault("reset@1")
+        .fault_connections(1)
+        .start()?;
     let (mut client, _) = Client::connect(server.addr()).await?;
     let error = client.send("correct").await.unwrap_err();
     assert_eq!(error.kind(), std::io::ErrorKind::ConnectionReset);
 
     let (mut client, _) = Client::connect(server.addr()).await?;
-    assert_eq!(client.send("correct").await?.lines, ["Computer says: Good game, Dave!"]);
+    assert_eq!(
+        client.send("correct").await?.lines,
+        ["Computer says: Good game, Dave!"]
+    );
     Ok(())
 }
 
@@ -30,8 +36,14 @@ async fn what_the_server_saw() -> Outcome {
     let server = Server::start()?;
     let (mut client, _) = Client::connect(server.addr()).await?;
     client.send("hihg").await?;
-    let events: Vec<_> = server.events().into_iter().map(|event| event.kind).collect();
-    assert!(events.contains(&EventKind::Line { text: "hihg".into() }));
+    let events: Vec<_> = server
+        .events()
+        .into_iter()
+        .map(|event| event.kind)
+        .collect();
+    assert!(events.contains(&EventKind::Line {
+        text: "hihg".into()
+    }));
     assert!(events.contains(&EventKind::Error { code: "bad-answer" }));
     Ok(())
 }

@@ -19,7 +19,8 @@ fn loopback(port: &str) -> SocketAddr {
 pub(crate) fn floor(port: &str) -> io::Result<()> {
     const LISTENER: Token = Token(usize::MAX);
     let (mut listener, mut poll) = (mio::net::TcpListener::bind(loopback(port))?, Poll::new()?);
-    poll.registry().register(&mut listener, LISTENER, Interest::READABLE)?;
+    poll.registry()
+        .register(&mut listener, LISTENER, Interest::READABLE)?;
     let (mut streams, mut events, mut input) =
         (Vec::new(), Events::with_capacity(1024), [0; 16384]);
     loop {
@@ -60,7 +61,10 @@ pub(crate) async fn textbook(port: &str) -> io::Result<()> {
         let (stream, peer) = listener.accept().await?;
         stream.set_nodelay(true)?;
         let span = tracing::info_span!("play", %peer);
-        tokio::spawn(tracing::Instrument::instrument(play(stream, peer.port().into()), span));
+        tokio::spawn(tracing::Instrument::instrument(
+            play(stream, peer.port().into()),
+            span,
+        ));
     }
 }
 
@@ -68,21 +72,37 @@ async fn play(stream: tokio::net::TcpStream, seed: u64) -> Result<(), LinesCodec
     let mut lines = Framed::new(stream, LinesCodec::new_with_max_length(1024));
     let mut dice = rand_pcg::Pcg64Mcg::seed_from_u64(seed);
     loop {
-        lines.send("Player is thinking of a number between 1 and 100.").await?;
+        lines
+            .send("Player is thinking of a number between 1 and 100.")
+            .await?;
         let mut open = Range::default();
         for turn in 1.. {
             let guess = open.min() + i64::from(dice.next_u32()) % (open.max() - open.min() + 1);
             lines.send(format!("Computer guesses: {guess}")).await?;
-            lines.send("Player responds, this is (high, low, correct):").await?;
-            let Some(answer) = lines.next().await.transpose()? else { return Ok(()) };
+            lines
+                .send("Player responds, this is (high, low, correct):")
+                .await?;
+            let Some(answer) = lines.next().await.transpose()? else {
+                return Ok(());
+            };
             tracing::info!(turn, guess, %answer, "turn");
-            let wrong = answer.parse().ok().filter(|&answer| answer != Answer::Correct);
-            let Some(rest) = wrong.and_then(|answer| open.narrowed(guess, answer)) else { break };
+            let wrong = answer
+                .parse()
+                .ok()
+                .filter(|&answer| answer != Answer::Correct);
+            let Some(rest) = wrong.and_then(|answer| open.narrowed(guess, answer)) else {
+                break;
+            };
             open = rest;
         }
         lines.send("Computer says: Good game, Dave!").await?;
         lines.send("Play again?").await?;
-        if !lines.next().await.transpose()?.is_some_and(|line| line.starts_with('y')) {
+        if !lines
+            .next()
+            .await
+            .transpose()?
+            .is_some_and(|line| line.starts_with('y'))
+        {
             return lines.send("Thanks for playing!").await;
         }
     }

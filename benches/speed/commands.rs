@@ -21,9 +21,16 @@ fn millis<T>(mut work: impl FnMut() -> T) -> f64 {
 
 fn start_up(folder: &Path) {
     let mut serve = Command::new(GUESSD);
-    serve.args(["serve", "--listen", "127.0.0.1:0"]).current_dir(folder).stdout(Stdio::piped());
+    serve
+        .args(["serve", "--listen", "127.0.0.1:0"])
+        .current_dir(folder)
+        .stdout(Stdio::piped());
     let mut server = serve.spawn().unwrap();
-    BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    BufReader::new(server.stdout.take().unwrap())
+        .lines()
+        .next()
+        .unwrap()
+        .unwrap();
     server.kill().unwrap();
     server.wait().unwrap();
 }
@@ -37,10 +44,17 @@ pub(crate) fn all() {
         (size, folder)
     });
     let row = |name: &str, work: &dyn Fn(usize, &Path)| {
-        let times = classes.each_ref().map(|(size, folder)| millis(|| work(*size, folder.path())));
-        println!("  {name:<34}{}", times.map(|time| format!("{time:>11.1}")).concat());
+        let times = classes
+            .each_ref()
+            .map(|(size, folder)| millis(|| work(*size, folder.path())));
+        println!(
+            "  {name:<34}{}",
+            times.map(|time| format!("{time:>11.1}")).concat()
+        );
     };
-    row("roster import", &|size, _| drop(enrol(scratch().path(), size)));
+    row("roster import", &|size, _| {
+        drop(enrol(scratch().path(), size))
+    });
     for command in [
         "roster import class.csv",
         "gradebook",
@@ -56,13 +70,25 @@ pub(crate) fn all() {
         };
         row(name, &|_, folder| {
             let answers = File::open(folder.join("answers")).unwrap();
-            run(folder, &command.split(' ').collect::<Vec<_>>(), answers.into());
+            run(
+                folder,
+                &command.split(' ').collect::<Vec<_>>(),
+                answers.into(),
+            );
         });
     }
     row("backup", &|_, folder| {
-        drop(run(folder, &["backup", scratch().path().to_str().unwrap()], Stdio::null()))
+        drop(run(
+            folder,
+            &["backup", scratch().path().to_str().unwrap()],
+            Stdio::null(),
+        ))
     });
     row("serve, to the ready line", &|_, folder| start_up(folder));
     let hundred = millis(|| (0..100).for_each(|_| guessd::Server::start().unwrap().stop()));
-    println!("  {:<34}{:>11.2}", "embedded server, start and stop", hundred / 100.0);
+    println!(
+        "  {:<34}{:>11.2}",
+        "embedded server, start and stop",
+        hundred / 100.0
+    );
 }

@@ -36,9 +36,9 @@ async fn play(client: &mut Client, opening: &str) -> (usize, usize, String) {
         secret = reply
             .after("Your number is ")
             .map_or(secret, |it| it.trim_end_matches('.').parse().unwrap());
-        line = reply
-            .guess()
-            .map_or(open.midpoint().to_string(), |it| Answer::truthful(it, secret).to_string());
+        line = reply.guess().map_or(open.midpoint().to_string(), |it| {
+            Answer::truthful(it, secret).to_string()
+        });
     }
 }
 
@@ -55,7 +55,11 @@ pub(crate) async fn all_play(server: &Server, setups: &[String], opening: &str) 
     let (before, start) = (server.cpu_micros(), Instant::now());
     let games = join_all(clients.iter_mut().map(|client| play(client, opening))).await;
     let (cpu_micros, seconds) = (server.cpu_micros() - before, start.elapsed().as_secs_f64());
-    let mut played = Played { cpu_micros, seconds, ..Played::default() };
+    let mut played = Played {
+        cpu_micros,
+        seconds,
+        ..Played::default()
+    };
     for (lines, bytes, ending) in games {
         (played.lines, played.bytes) = (played.lines + lines as f64, played.bytes + bytes as f64);
         played.endings.push(ending);
@@ -80,10 +84,16 @@ pub(crate) fn tables() {
             race.bytes / racers as f64,
             race.cpu_micros / race.lines,
         ];
-        println!("  {racers:<34}{}", figures.map(|it| format!("{it:>11.1}")).concat());
+        println!(
+            "  {racers:<34}{}",
+            figures.map(|it| format!("{it:>11.1}")).concat()
+        );
     }
     for players in [100, 10_000] {
-        let (server, guests) = (Server::guessd("--max 1000000"), vec![String::new(); players]);
+        let (server, guests) = (
+            Server::guessd("--max 1000000"),
+            vec![String::new(); players],
+        );
         let title = format!("duel: {players} players at once; CPU us a line");
         crate::compare(
             &title,
@@ -91,8 +101,11 @@ pub(crate) fn tables() {
             (3, 1),
             |opening| {
                 let played = all_play(&server, &guests, opening);
-                let (won, lost, drawn) =
-                    (played.count("won."), played.count("lost."), played.count("drawn."));
+                let (won, lost, drawn) = (
+                    played.count("won."),
+                    played.count("lost."),
+                    played.count("drawn."),
+                );
                 assert!(
                     won == lost
                         && [0, players].contains(&(won + lost + drawn))
@@ -112,7 +125,10 @@ pub(crate) fn exams() {
         assert_eq!(played.count("Exam score: 10 of 10."), logins.len());
         played.seconds
     };
-    println!("\nexams: 3,000 at once all score 10, in {:.1} s", seconds(&logins));
+    println!(
+        "\nexams: 3,000 at once all score 10, in {:.1} s",
+        seconds(&logins)
+    );
     let flood =
         |lines, setups: &[String]| Some(Load::after(&server, Talk::Lines(lines, 256), setups));
     let guests = vec![String::new(); 1000];
@@ -120,10 +136,17 @@ pub(crate) fn exams() {
         ("nobody", None),
         ("1,000 floods of rounds", flood("c\ny\n", &guests)),
         ("1,000 floods of /help", flood("/help\n", &guests)),
-        ("200 floods of stored rounds", flood("c\ny\n", &logins[1..201])),
+        (
+            "200 floods of stored rounds",
+            flood("c\ny\n", &logins[1..201]),
+        ),
         (
             "1,000 storing in lockstep",
-            Some(Load::after(&server, Talk::InTurn(&["c\n", "y\n"]), &logins[1..1001])),
+            Some(Load::after(
+                &server,
+                Talk::InTurn(&["c\n", "y\n"]),
+                &logins[1..1001],
+            )),
         ),
     ];
     crate::compare(

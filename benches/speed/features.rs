@@ -24,16 +24,31 @@ pub(crate) fn games() {
         ("numeric: 1, yes", "/play numeric\n", "1\nyes\n"),
         ("random: /auto, yes", "", "/auto\nyes\n"),
         ("bisect: /auto, yes", "/strategy bisect\n", "/auto\nyes\n"),
-        ("safe-random: /auto, yes", "/strategy safe-random\n", "/auto\nyes\n"),
+        (
+            "safe-random: /auto, yes",
+            "/strategy safe-random\n",
+            "/auto\nyes\n",
+        ),
         ("three lies: /auto, yes", "/lies 3\n", "/auto\nyes\n"),
-        ("three lies: high, /undo", "/lies 3\nlow\nhigh\nlow\n", "high\n/undo\n"),
-        ("seek: one guess", "/opponent adaptive\n/play seek\n", "50\n"),
+        (
+            "three lies: high, /undo",
+            "/lies 3\nlow\nhigh\nlow\n",
+            "high\n/undo\n",
+        ),
+        (
+            "seek: one guess",
+            "/opponent adaptive\n/play seek\n",
+            "50\n",
+        ),
         ("casino: yes, one guess", "/play casino\n", "yes\n50\n"),
         ("/help", "", "/help\n"),
     ] {
         let cost = |range| {
-            let mut load =
-                Load::after(&server, Talk::Lines(lines, 16), vec![format!("{range}{setup}"); 20]);
+            let mut load = Load::after(
+                &server,
+                Talk::Lines(lines, 16),
+                vec![format!("{range}{setup}"); 20],
+            );
             load.cpu_per_line(&server, 0.5) * lines.lines().count() as f64
         };
         row(name, ["", WHOLE_RANGE].map(cost));
@@ -48,12 +63,20 @@ pub(crate) fn players() {
         let server = Server::guessd("");
         let logins = server.enrol(students);
         let bet = |login| format!("{login}/play casino\nyes\n1\n50\n");
-        (Load::after(&server, Talk::Honest, logins.iter().map(bet)), server, logins)
+        (
+            Load::after(&server, Talk::Honest, logins.iter().map(bet)),
+            server,
+            logins,
+        )
     });
     for (name, setup, lines) in [
         ("/who", "", "/who\n"),
         ("/scores", "", "/scores\n"),
-        ("a turn and its /undo", "/strategy bisect\n", "high\n/undo\n"),
+        (
+            "a turn and its /undo",
+            "/strategy bisect\n",
+            "high\n/undo\n",
+        ),
         ("a stored round", "", "correct\nyes\n"),
         ("a bet", "/play casino\n", "yes\n1\n50\n"),
     ] {
@@ -88,7 +111,9 @@ pub(crate) fn bets() {
         Load::after(
             &server,
             talk,
-            logins[..count].iter().map(|login| format!("{login}/play casino\n")),
+            logins[..count]
+                .iter()
+                .map(|login| format!("{login}/play casino\n")),
         )
     };
     let ahead = Talk::Lines("yes\n1\n50\n", 20);
@@ -106,14 +131,21 @@ pub(crate) fn bets() {
     let mut others = [
         (
             "guests",
-            Some(Load::after(&server, Talk::InTurn(&["yes\n", "50\n"]), ["/play casino\n"; 200])),
+            Some(Load::after(
+                &server,
+                Talk::InTurn(&["yes\n", "50\n"]),
+                ["/play casino\n"; 200],
+            )),
         ),
         ("200 who bet", Some(bettors(BET, 200))),
         ("nobody", None),
     ];
-    compare("a guest's p99 beside 200 others in the casino, us", &mut others, (3, 1), |others| {
-        guest_p99(&server, others.as_mut())
-    });
+    compare(
+        "a guest's p99 beside 200 others in the casino, us",
+        &mut others,
+        (3, 1),
+        |others| guest_p99(&server, others.as_mut()),
+    );
 }
 
 pub(crate) fn flood() {
@@ -128,16 +160,24 @@ pub(crate) fn flood() {
             flooders("/auto\ny\n", &format!("{WHOLE_RANGE}/lies 3\n")),
         ),
     ];
-    compare("flood: an honest player's p99 beside others, us", &mut others, (3, 0), |others| {
-        server.empty_log();
-        guest_p99(&server, others.as_mut())
-    });
+    compare(
+        "flood: an honest player's p99 beside others, us",
+        &mut others,
+        (3, 0),
+        |others| {
+            server.empty_log();
+            guest_p99(&server, others.as_mut())
+        },
+    );
 }
 
 /// Asks for the board's parts once a second, as a browser would, until the server goes.
 fn watch(server: &Server) {
     let log = std::fs::read_to_string(server.folder().join("log")).unwrap();
-    let link = log.lines().find_map(|line| line.strip_prefix("board on http://")).unwrap();
+    let link = log
+        .lines()
+        .find_map(|line| line.strip_prefix("board on http://"))
+        .unwrap();
     let (address, path) = link.split_at(link.find('/').unwrap());
     let address = address.to_owned();
     let get = move |path: &str, cookie: &str| {
@@ -146,8 +186,14 @@ fn watch(server: &Server) {
         stream.read_to_string(&mut response).ok().map(|_| response)
     };
     let welcome = get(path, "").unwrap();
-    let cookie =
-        welcome.split("set-cookie: ").nth(1).unwrap().split(';').next().unwrap().to_owned();
+    let cookie = welcome
+        .split("set-cookie: ")
+        .nth(1)
+        .unwrap()
+        .split(';')
+        .next()
+        .unwrap()
+        .to_owned();
     assert!(get("/parts", &cookie).unwrap().contains("row-1"));
     std::thread::spawn(move || {
         while get("/parts", &cookie).is_some() {
@@ -158,7 +204,11 @@ fn watch(server: &Server) {
 
 pub(crate) fn board() {
     for (title, talk, clients) in [
-        ("board and JSON log, 1,000 students: CPU us a line in lockstep", Talk::Honest, 1000),
+        (
+            "board and JSON log, 1,000 students: CPU us a line in lockstep",
+            Talk::Honest,
+            1000,
+        ),
         ("the same, pipelined", Talk::Lines("correct\nyes\n", 32), 50),
     ] {
         let mut servers = [
@@ -175,7 +225,9 @@ pub(crate) fn board() {
             (name, (Load::new(&server, talk, clients), server))
         });
         // Each run spans one update of the board.
-        compare(title, &mut servers, (11, 1), |(load, server)| load.cpu_per_line(server, 1.0));
+        compare(title, &mut servers, (11, 1), |(load, server)| {
+            load.cpu_per_line(server, 1.0)
+        });
     }
 }
 
@@ -184,8 +236,11 @@ pub(crate) fn soak() {
         "\nsoak: resident MB each minute, as guests, bettors and flooders come and go with the board open"
     );
     let server = Server::guessd("--web 127.0.0.1:0");
-    let logins: Vec<_> =
-        server.enrol(200).iter().map(|login| format!("{login}/play casino\n")).collect();
+    let logins: Vec<_> = server
+        .enrol(200)
+        .iter()
+        .map(|login| format!("{login}/play casino\n"))
+        .collect();
     watch(&server);
     let start = Instant::now();
     for minute in 1..=10 {

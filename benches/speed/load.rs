@@ -41,13 +41,24 @@ impl Client {
     pub(crate) fn connect(port: u16, talk: Talk, setup: &str) -> Self {
         let mut stream = TcpStream::connect(("127.0.0.1", port)).unwrap();
         stream.set_nodelay(true).unwrap();
-        stream.set_read_timeout(Some(Duration::from_secs(30))).unwrap();
+        stream
+            .set_read_timeout(Some(Duration::from_secs(30)))
+            .unwrap();
         stream.write_all(setup.as_bytes()).unwrap();
         let awaited = usize::from(!matches!(talk, Talk::Counter(..))) + setup.lines().count();
         let secret = i64::from(stream.as_raw_fd() % 100 + 1);
         let (unread, sent_at, open) = (Vec::new(), Instant::now(), Range::default());
-        let mut client =
-            Self { stream, talk, unread, awaited, sent: 0, sent_at, secret, open, guess: None };
+        let mut client = Self {
+            stream,
+            talk,
+            unread,
+            awaited,
+            sent: 0,
+            sent_at,
+            secret,
+            open,
+            guess: None,
+        };
         client.wait();
         client
     }
@@ -68,7 +79,11 @@ impl Client {
         let size = self.stream.read(buffer).unwrap();
         assert!(size > 0, "the server closed");
         self.unread.extend_from_slice(&buffer[..size]);
-        let whole = self.unread.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+        let whole = self
+            .unread
+            .iter()
+            .rposition(|&byte| byte == b'\n')
+            .map_or(0, |end| end + 1);
         for line in str::from_utf8(&self.unread[..whole]).unwrap().lines() {
             assert!(!line.starts_with("Error"), "{line}");
             if let Talk::Counter(..) = self.talk {
@@ -133,10 +148,15 @@ impl Load {
         let connect = |(index, setup): (usize, _)| {
             let client = Client::connect(server.port, talk, AsRef::as_ref(&setup));
             let source = &mut SourceFd(&client.stream.as_raw_fd());
-            poll.registry().register(source, Token(index), Interest::READABLE).unwrap();
+            poll.registry()
+                .register(source, Token(index), Interest::READABLE)
+                .unwrap();
             client
         };
-        Self { clients: setups.into_iter().enumerate().map(connect).collect(), poll }
+        Self {
+            clients: setups.into_iter().enumerate().map(connect).collect(),
+            poll,
+        }
     }
 
     /// Keeps every client talking for `seconds`, then collects the last replies.
@@ -148,7 +168,9 @@ impl Load {
         self.clients.iter_mut().for_each(Client::send);
         let mut talking = self.clients.len();
         while talking > 0 {
-            self.poll.poll(&mut events, Some(Duration::from_secs(30))).unwrap();
+            self.poll
+                .poll(&mut events, Some(Duration::from_secs(30)))
+                .unwrap();
             assert!(!events.is_empty(), "the server went silent");
             for event in &events {
                 let client = &mut self.clients[event.token().0];
@@ -159,12 +181,20 @@ impl Load {
                 if client.awaited == 0 {
                     let now = Instant::now();
                     trips.push((now - client.sent_at).as_secs_f64() * 1e6);
-                    if (now - start).as_secs_f64() < seconds { client.send() } else { talking -= 1 }
+                    if (now - start).as_secs_f64() < seconds {
+                        client.send()
+                    } else {
+                        talking -= 1
+                    }
                 }
             }
         }
         let lines = (sent(&self.clients) - sent_before) as f64;
-        Run { lines, seconds: start.elapsed().as_secs_f64(), round_trip_micros: trips }
+        Run {
+            lines,
+            seconds: start.elapsed().as_secs_f64(),
+            round_trip_micros: trips,
+        }
     }
 
     pub(crate) fn cpu_per_line(&mut self, server: &Server, seconds: f64) -> f64 {

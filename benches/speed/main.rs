@@ -32,7 +32,10 @@ const PARTS: [Part; 15] = [
 ];
 
 fn main() -> std::io::Result<()> {
-    let args: Vec<_> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
+    let args: Vec<_> = std::env::args()
+        .skip(1)
+        .filter(|arg| arg != "--bench")
+        .collect();
     match &args[..] {
         [role, port] if role == "--floor" => return baselines::floor(port),
         [role, port] if role == "--textbook" => return baselines::textbook(port),
@@ -64,11 +67,19 @@ fn compare<T>(
     (rounds, bases): (usize, usize),
     measure: impl Fn(&mut T) -> f64,
 ) {
-    let round = |_| subjects.iter_mut().map(|(_, subject)| measure(subject)).collect();
+    let round = |_| {
+        subjects
+            .iter_mut()
+            .map(|(_, subject)| measure(subject))
+            .collect()
+    };
     let rounds: Vec<Vec<f64>> = (0..rounds).map(round).collect();
     println!("\n{title}");
     for (index, (name, _)) in subjects.iter().enumerate() {
-        print!("  {name:<34}{:>11.2}", median(rounds.iter().map(|round| round[index])));
+        print!(
+            "  {name:<34}{:>11.2}",
+            median(rounds.iter().map(|round| round[index]))
+        );
         for (base, (base_name, _)) in subjects.iter().enumerate().take(bases) {
             print!(
                 "{:>7.2} x {base_name}",

@@ -13,14 +13,33 @@ const MEMCACHED: &str = "memcached -u nobody -l 127.0.0.1 -p PORT -U 0 -t 1 -c 1
 type Peer = (&'static str, Talk);
 
 fn peers(depth: usize) -> Vec<(&'static str, Peer)> {
-    let game = if depth == 1 { Talk::Honest } else { Talk::Lines("correct\r\nyes\r\n", depth / 2) };
+    let game = if depth == 1 {
+        Talk::Honest
+    } else {
+        Talk::Lines("correct\r\nyes\r\n", depth / 2)
+    };
     let mut peers = vec![
-        ("floor", ("\"$BENCH\" --floor PORT", Talk::Lines("high\r\n", depth))),
-        ("memcached", (MEMCACHED, Talk::Counter("incr turns 1\r\n", depth))),
+        (
+            "floor",
+            ("\"$BENCH\" --floor PORT", Talk::Lines("high\r\n", depth)),
+        ),
+        (
+            "memcached",
+            (MEMCACHED, Talk::Counter("incr turns 1\r\n", depth)),
+        ),
         ("Redis", (REDIS, Talk::Counter("INCR turns\r\n", depth))),
         ("textbook", ("\"$BENCH\" --textbook PORT", game)),
-        ("guessd, logged", ("\"$GUESSD\" serve --listen 127.0.0.1:PORT", game)),
-        ("guessd, quiet", ("RUST_LOG=warn \"$GUESSD\" serve --listen 127.0.0.1:PORT", game)),
+        (
+            "guessd, logged",
+            ("\"$GUESSD\" serve --listen 127.0.0.1:PORT", game),
+        ),
+        (
+            "guessd, quiet",
+            (
+                "RUST_LOG=warn \"$GUESSD\" serve --listen 127.0.0.1:PORT",
+                game,
+            ),
+        ),
     ];
     peers.retain(|(name, (command, _))| {
         Server::start(command)
@@ -39,7 +58,10 @@ fn against_peers<T>(
     rounds: usize,
     measure: impl Fn(&mut T) -> f64,
 ) {
-    let bases = subjects.iter().filter(|(name, _)| !name.starts_with("guessd")).count();
+    let bases = subjects
+        .iter()
+        .filter(|(name, _)| !name.starts_with("guessd"))
+        .count();
     compare(title, subjects, (rounds, bases), measure);
 }
 
@@ -49,7 +71,9 @@ fn cpu_per_line(title: &str, clients: usize, depth: usize) {
         (name, (Load::new(&server, talk, clients), server))
     };
     let mut running: Vec<_> = peers(depth).into_iter().map(start).collect();
-    against_peers(title, &mut running, 31, |(load, server)| load.cpu_per_line(server, 0.2));
+    against_peers(title, &mut running, 31, |(load, server)| {
+        load.cpu_per_line(server, 0.2)
+    });
 }
 
 fn on_fresh_servers(title: &str, rounds: usize, measure: fn(&Server, Talk) -> f64) {
@@ -65,11 +89,19 @@ fn answer_once(server: &Server, talk: Talk) -> Client {
 }
 
 pub(crate) fn lockstep() {
-    cpu_per_line("lockstep: 1,000 clients, one line in flight; CPU us a line", 1000, 1);
+    cpu_per_line(
+        "lockstep: 1,000 clients, one line in flight; CPU us a line",
+        1000,
+        1,
+    );
 }
 
 pub(crate) fn pipelined() {
-    cpu_per_line("pipelined: 50 clients, 64 lines in flight; CPU us a line", 50, DEPTH);
+    cpu_per_line(
+        "pipelined: 50 clients, 64 lines in flight; CPU us a line",
+        50,
+        DEPTH,
+    );
 }
 
 pub(crate) fn beside() {
@@ -99,22 +131,31 @@ pub(crate) fn beside() {
 }
 
 pub(crate) fn idle() {
-    on_fresh_servers("idle: 10,000 clients; resident bytes a connection", 1, |server, talk| {
-        let empty = server.resident_bytes();
-        let clients: Vec<_> = (0..10_000).map(|_| answer_once(server, talk)).collect();
-        (server.resident_bytes() - empty).max(1.0) / clients.len() as f64
-    });
+    on_fresh_servers(
+        "idle: 10,000 clients; resident bytes a connection",
+        1,
+        |server, talk| {
+            let empty = server.resident_bytes();
+            let clients: Vec<_> = (0..10_000).map(|_| answer_once(server, talk)).collect();
+            (server.resident_bytes() - empty).max(1.0) / clients.len() as f64
+        },
+    );
     let server = Server::guessd("");
-    let (empty, talk) = (server.resident_bytes(), Talk::Lines("correct\r\nyes\r\n", DEPTH));
+    let (empty, talk) = (
+        server.resident_bytes(),
+        Talk::Lines("correct\r\nyes\r\n", DEPTH),
+    );
     let clients: Vec<_> = (0..10_000).map(|_| answer_once(&server, talk)).collect();
     let bytes = (server.resident_bytes() - empty) / clients.len() as f64;
     println!("  {:<34}{bytes:>11.2}", "guessd, after sending ahead");
 }
 
 pub(crate) fn crowd() {
-    on_fresh_servers("crowd: 10,000 clients in lockstep; p99 round trip, ms", 3, |server, talk| {
-        Load::new(server, talk, 10_000).run(2.0).p99() / 1e3
-    });
+    on_fresh_servers(
+        "crowd: 10,000 clients in lockstep; p99 round trip, ms",
+        3,
+        |server, talk| Load::new(server, talk, 10_000).run(2.0).p99() / 1e3,
+    );
 }
 
 pub(crate) fn churn() {

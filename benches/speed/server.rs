@@ -12,8 +12,13 @@ use tempfile::TempDir;
 pub(crate) const GUESSD: &str = env!("CARGO_BIN_EXE_guessd");
 
 pub(crate) fn keep_off_the_servers_core() {
-    let pin = Command::new("taskset").args(["-pc", "1", &std::process::id().to_string()]).output();
-    assert!(pin.is_ok_and(|pin| pin.status.success()), "taskset and cores 0 and 1 are needed");
+    let pin = Command::new("taskset")
+        .args(["-pc", "1", &std::process::id().to_string()])
+        .output();
+    assert!(
+        pin.is_ok_and(|pin| pin.status.success()),
+        "taskset and cores 0 and 1 are needed"
+    );
 }
 
 /// On the build's disk, since the system's temporary folder may be memory.
@@ -31,10 +36,17 @@ impl Server {
     /// Runs `command`, in which `PORT` is filled in, with its output in a file.
     pub(crate) fn start(command: &str) -> Option<Self> {
         // The peers cannot report a port of their own choosing.
-        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        let port = TcpListener::bind("127.0.0.1:0")
+            .unwrap()
+            .local_addr()
+            .unwrap()
+            .port();
         let folder = scratch();
-        let log =
-            File::options().append(true).create(true).open(folder.path().join("log")).unwrap();
+        let log = File::options()
+            .append(true)
+            .create(true)
+            .open(folder.path().join("log"))
+            .unwrap();
         let process = Command::new("taskset")
             .args([
                 "-c",
@@ -51,7 +63,11 @@ impl Server {
             .stderr(log)
             .spawn()
             .unwrap();
-        let mut server = Self { port, process, folder };
+        let mut server = Self {
+            port,
+            process,
+            folder,
+        };
         while server.process.try_wait().unwrap().is_none() {
             std::thread::sleep(Duration::from_millis(20));
             if let Ok(mut probe) = TcpStream::connect(("127.0.0.1", port)) {
@@ -67,7 +83,10 @@ impl Server {
     }
 
     pub(crate) fn guessd(flags: &str) -> Self {
-        Self::start(&format!("\"$GUESSD\" serve --listen 127.0.0.1:PORT {flags}")).unwrap()
+        Self::start(&format!(
+            "\"$GUESSD\" serve --listen 127.0.0.1:PORT {flags}"
+        ))
+        .unwrap()
     }
 
     /// Enrols a class, and returns a `/login` line for each student.
@@ -85,8 +104,12 @@ impl Server {
     }
 
     pub(crate) fn cpu_micros(&self) -> f64 {
-        let threads = fs::read_dir(format!("/proc/{}/task", self.process.id())).unwrap().flatten();
-        threads.map(|thread| field(&thread.path().join("schedstat"), 0) / 1e3).sum()
+        let threads = fs::read_dir(format!("/proc/{}/task", self.process.id()))
+            .unwrap()
+            .flatten();
+        threads
+            .map(|thread| field(&thread.path().join("schedstat"), 0) / 1e3)
+            .sum()
     }
 
     pub(crate) fn resident_bytes(&self) -> f64 {
@@ -108,8 +131,13 @@ impl Drop for Server {
 
 /// Imports a Canvas export of that many students, and returns their codes as CSV.
 pub(crate) fn enrol(folder: &Path, students: usize) -> String {
-    let row =
-        |n| format!("\"Söder{}, Ana\",{n},s{n:07},ana{n},Lab {}\n", n * 7919 % 100_003, n % 9);
+    let row = |n| {
+        format!(
+            "\"Söder{}, Ana\",{n},s{n:07},ana{n},Lab {}\n",
+            n * 7919 % 100_003,
+            n % 9
+        )
+    };
     let rows: String = (0..students).map(row).collect();
     fs::write(
         folder.join("class.csv"),
@@ -120,12 +148,23 @@ pub(crate) fn enrol(folder: &Path, students: usize) -> String {
 }
 
 pub(crate) fn run(folder: &Path, args: &[&str], input: Stdio) -> String {
-    let output = Command::new(GUESSD).args(args).current_dir(folder).stdin(input).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let output = Command::new(GUESSD)
+        .args(args)
+        .current_dir(folder)
+        .stdin(input)
+        .output()
+        .unwrap();
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     String::from_utf8(output.stdout).unwrap()
 }
 
 fn field(file: &Path, index: usize) -> f64 {
     let text = fs::read_to_string(file).unwrap_or_default();
-    text.split_whitespace().nth(index).map_or(0.0, |field| field.parse().unwrap())
+    text.split_whitespace()
+        .nth(index)
+        .map_or(0.0, |field| field.parse().unwrap())
 }

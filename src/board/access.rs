@@ -36,12 +36,21 @@ impl Access {
     pub(super) fn new(data_dir: &DataDir, port: u16) -> Result<Self> {
         let signer = Hmac::new_from_slice(data_dir.keep_secret(random_hex::<32>()?)?.as_bytes())?;
         let (token, cookie_name) = (random_hex::<16>()?, format!("guessd-{port}"));
-        Ok(Self { token, signer, started: store::now(), cookie_name })
+        Ok(Self {
+            token,
+            signer,
+            started: store::now(),
+            cookie_name,
+        })
     }
 
     /// A time, signed.
     fn pass(&self, time: i64) -> String {
-        let signature = self.signer.clone().chain_update(time.to_le_bytes()).finalize();
+        let signature = self
+            .signer
+            .clone()
+            .chain_update(time.to_le_bytes())
+            .finalize();
         format!("{time}.{}", HEXLOWER.encode(&signature.into_bytes()))
     }
 
@@ -61,10 +70,18 @@ pub(super) async fn guard(
     next: Next,
 ) -> Response {
     let (access, token, now) = (&board.access, params.get("token"), store::now());
-    let has_pass =
-        cookies.get(&access.cookie_name).is_some_and(|it| access.accepts(it.value(), now));
-    if !has_pass && !token.as_ref().is_some_and(|token| same(token, &access.token)) {
-        return (StatusCode::FORBIDDEN, Html(include_str!("templates/refused.html")))
+    let has_pass = cookies
+        .get(&access.cookie_name)
+        .is_some_and(|it| access.accepts(it.value(), now));
+    if !has_pass
+        && !token
+            .as_ref()
+            .is_some_and(|token| same(token, &access.token))
+    {
+        return (
+            StatusCode::FORBIDDEN,
+            Html(include_str!("templates/refused.html")),
+        )
             .into_response();
     }
     let cookie = Cookie::build((access.cookie_name.clone(), access.pass(now)));

@@ -53,12 +53,17 @@ pub(super) struct ClassRow<'a> {
 impl<'a> ClassRow<'a> {
     pub(super) fn new(player: &'a Standing, online: &Online) -> Self {
         let connected = online.lock();
-        let all =
-            connected.players.get(&player.login.player).into_iter().flat_map(|it| it.values());
+        let all = connected
+            .players
+            .get(&player.login.player)
+            .into_iter()
+            .flat_map(|it| it.values());
         // A connection whose code was replaced is no longer this player's.
         let all = all.filter(|it| it.login == player.login);
-        let (stuck, activity) =
-            (all.clone().find_map(stuck_on), all.max_by_key(|it| it.at).cloned());
+        let (stuck, activity) = (
+            all.clone().find_map(stuck_on),
+            all.max_by_key(|it| it.at).cloned(),
+        );
         let status = match &activity {
             _ if player.exam_best == Some(exam::ROUNDS as u8) => Status::Done,
             _ if player.struggling || stuck.is_some() => Status::NeedsHelp,
@@ -67,13 +72,25 @@ impl<'a> ClassRow<'a> {
             None if player.last_seen.is_some() => Status::Away,
             None => Status::Absent,
         };
-        let mistake = stuck.or(player.latest_mistake).filter(|_| status != Status::Done);
-        Self { player, activity, status, mistake }
+        let mistake = stuck
+            .or(player.latest_mistake)
+            .filter(|_| status != Status::Done);
+        Self {
+            player,
+            activity,
+            status,
+            mistake,
+        }
     }
 
     pub(super) fn doing(&self) -> String {
-        let Some(here) = &self.activity else { return String::new() };
-        match (here.exam_round, here.round.as_ref().map_or(0, |round| round.turn_count)) {
+        let Some(here) = &self.activity else {
+            return String::new();
+        };
+        match (
+            here.exam_round,
+            here.round.as_ref().map_or(0, |round| round.turn_count),
+        ) {
             (Some(number), _) => format!("exam, round {number}"),
             (None, 0) => here.game.to_string(),
             (None, turns) => format!("{}, turn {}", here.game, turns.saturating_add(1)),
@@ -81,8 +98,10 @@ impl<'a> ClassRow<'a> {
     }
 
     fn last_active(&self) -> String {
-        let live =
-            self.activity.as_ref().map(|it| store::now() - it.at.elapsed().as_millis() as i64);
+        let live = self
+            .activity
+            .as_ref()
+            .map(|it| store::now() - it.at.elapsed().as_millis() as i64);
         live.max(self.player.last_seen).map(age).unwrap_or_default()
     }
 }
@@ -106,11 +125,22 @@ impl<'a> Class<'a> {
     pub(super) fn new(players: &'a [Standing], online: &Online, view: &'a View) -> Self {
         let found = search::filter(players, &view.search).into_iter();
         let mut rows = Vec::from_iter(found.map(|player| ClassRow::new(player, online)));
-        let count = |&status| (status, rows.iter().filter(|row| row.status == status).count());
+        let count = |&status| {
+            (
+                status,
+                rows.iter().filter(|row| row.status == status).count(),
+            )
+        };
         let counts = Status::ALL.iter().map(count).collect();
         rows.sort_by_key(|row| row.status);
         let not_shown = rows.len().saturating_sub(MAX_ROWS);
         rows.truncate(MAX_ROWS);
-        Self { rows, counts, not_shown, has_players: !players.is_empty(), view }
+        Self {
+            rows,
+            counts,
+            not_shown,
+            has_players: !players.is_empty(),
+            view,
+        }
     }
 }

@@ -34,7 +34,8 @@ impl Tiles {
             let all = connected.players.values().flat_map(|it| it.values());
             (
                 connected.guests.iter().sum(),
-                all.map(|it| it.login).collect::<std::collections::BTreeSet<Login>>(),
+                all.map(|it| it.login)
+                    .collect::<std::collections::BTreeSet<Login>>(),
             )
         };
         let mut players = 0;
@@ -42,7 +43,14 @@ impl Tiles {
             players += usize::from(store.is_valid(login)?);
         }
         let ((rounds, pool), turns_a_second) = (store.totals()?, board.metrics.turns_a_second());
-        Ok(Self { players, guests, turns_a_second, rounds, unstored_rounds: seen.rounds, pool })
+        Ok(Self {
+            players,
+            guests,
+            turns_a_second,
+            rounds,
+            unstored_rounds: seen.rounds,
+            pool,
+        })
     }
 }
 
@@ -78,9 +86,14 @@ impl Histogram {
         for (turns, rounds) in store.lengths(range, lies)? {
             add_length(&mut lengths, turns, rounds.unsigned_abs());
         }
-        let (tallest, last) =
-            (lengths.iter().copied().max().unwrap_or(0).max(1), lengths.len() - 1);
-        let (bar_width, step) = (100.0 / lengths.len() as f64, lengths.len().div_ceil(MAX_LABELS));
+        let (tallest, last) = (
+            lengths.iter().copied().max().unwrap_or(0).max(1),
+            lengths.len() - 1,
+        );
+        let (bar_width, step) = (
+            100.0 / lengths.len() as f64,
+            lengths.len().div_ceil(MAX_LABELS),
+        );
         let bar = |(index, &rounds): (usize, &u64)| Bar {
             turns: index as u32 + 1,
             rounds,
@@ -110,6 +123,8 @@ pub(super) struct Cheats {
 
 impl Cheats {
     pub(super) fn new(store: &Store, seen: &Seen) -> Result<Self> {
-        Ok(Self { lists: [store.cheats(MAX_CHEATS)?, seen.cheats.clone().into()] })
+        Ok(Self {
+            lists: [store.cheats(MAX_CHEATS)?, seen.cheats.clone().into()],
+        })
     }
 }

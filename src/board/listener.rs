@@ -29,7 +29,10 @@ pub(super) async fn accept(mut listener: TcpListener, router: Router) {
         }
         let service = TowerToHyperService::new(router.clone());
         let mut http = http1::Builder::new();
-        http.timer(TokioTimer::new()).header_read_timeout(REQUEST_TIMEOUT);
-        connections.push_back(tokio::spawn(http.serve_connection(TokioIo::new(stream), service)));
+        http.timer(TokioTimer::new())
+            .header_read_timeout(REQUEST_TIMEOUT);
+        connections.push_back(tokio::spawn(
+            http.serve_connection(TokioIo::new(stream), service),
+        ));
     }
 }

@@ -32,8 +32,10 @@ impl Metrics {
     pub(super) fn new() -> prometheus::Result<Self> {
         let registry = Registry::new();
         let counter = |name, help| registered(&registry, IntCounter::new(name, help)?);
-        let refusals =
-            Opts::new("guessd_refusals_total", "Clients turned away, by the limit that they met.");
+        let refusals = Opts::new(
+            "guessd_refusals_total",
+            "Clients turned away, by the limit that they met.",
+        );
         let refusals = registered(&registry, IntCounterVec::new(refusals, &["reason"])?)?;
         Refusal::ALL
             .iter()
@@ -45,7 +47,10 @@ impl Metrics {
             )?,
             turns: counter("guessd_turns_total", "Guesses answered.")?,
             rounds: counter("guessd_rounds_total", "Rounds ended.")?,
-            cheats: counter("guessd_cheats_total", "Contradictions and false answers caught.")?,
+            cheats: counter(
+                "guessd_cheats_total",
+                "Contradictions and false answers caught.",
+            )?,
             copied: Mutex::new([
                 counter(
                     "guessd_log_dropped_lines_total",
@@ -58,7 +63,11 @@ impl Metrics {
             ]),
             refusals,
             registry,
-            rate: Mutex::new(Rate { since: Instant::now(), turns_then: 0, per_second: 0 }),
+            rate: Mutex::new(Rate {
+                since: Instant::now(),
+                turns_then: 0,
+                per_second: 0,
+            }),
         })
     }
 
@@ -83,8 +92,16 @@ impl Metrics {
             let per_second =
                 ((turns - rate.turns_then) as f64 / elapsed.as_secs_f64()).round() as u64;
             // After a long gap between looks, that is an average of old news.
-            let per_second = if elapsed > Duration::from_secs(5) { 0 } else { per_second };
-            *rate = Rate { since: Instant::now(), turns_then: turns, per_second };
+            let per_second = if elapsed > Duration::from_secs(5) {
+                0
+            } else {
+                per_second
+            };
+            *rate = Rate {
+                since: Instant::now(),
+                turns_then: turns,
+                per_second,
+            };
         }
         rate.per_second
     }

@@ -59,11 +59,15 @@ impl Board {
         builder.check()?;
         let (online, data_dir) = (builder.lobby.online.clone(), builder.data_dir.clone());
         let metrics = Arc::new(Metrics::new()?);
-        let (unstored, races) =
-            (Arc::new(Unstored::new(builder.lobby.settings.clone())), builder.lobby.races.clone());
+        let (unstored, races) = (
+            Arc::new(Unstored::new(builder.lobby.settings.clone())),
+            builder.lobby.races.clone(),
+        );
         builder.lobby.unstored = Some(unstored.clone());
         let observer = metrics.clone();
-        let server = builder.on_event(move |event| observer.observe(event)).start()?;
+        let server = builder
+            .on_event(move |event| observer.observe(event))
+            .start()?;
 
         let game = *server
             .addrs()

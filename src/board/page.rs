@@ -27,7 +27,12 @@ impl View {
     pub(super) fn new(params: &Params) -> Self {
         let player = params.get("player").and_then(|id| id.parse().ok());
         Self {
-            search: params.get("search").unwrap_or_default().chars().take(200).collect(),
+            search: params
+                .get("search")
+                .unwrap_or_default()
+                .chars()
+                .take(200)
+                .collect(),
             player,
         }
     }
@@ -61,16 +66,30 @@ struct Problem {
 pub(super) fn board_parts(board: &Board, store: &Store, view: &View) -> Result<Parts> {
     let (seen, mut players) = (board.unstored.seen.lock().clone(), store.standings()?);
     players.retain(|player| !player.removed);
-    let chosen = players.iter().find(|player| Some(player.login.player) == view.player);
+    let chosen = players
+        .iter()
+        .find(|player| Some(player.login.player) == view.player);
     let panel = chosen
         .map(|player| StudentPanel::new(ClassRow::new(player, &board.online), store))
         .transpose()?;
     Ok(Parts::from([
-        ("problem", Problem { problem: board.health.problem.lock().clone() }.render()?),
+        (
+            "problem",
+            Problem {
+                problem: board.health.problem.lock().clone(),
+            }
+            .render()?,
+        ),
         ("connect", Connect { board }.render()?),
         ("top", Tiles::new(board, store, &seen)?.render()?),
         ("class", Class::new(&players, &board.online, view).render()?),
-        ("student", panel.map(|panel| panel.render()).transpose()?.unwrap_or_default()),
+        (
+            "student",
+            panel
+                .map(|panel| panel.render())
+                .transpose()?
+                .unwrap_or_default(),
+        ),
         ("histogram", Histogram::new(board, store, &seen)?.render()?),
         ("cheats", Cheats::new(store, &seen)?.render()?),
     ]))
@@ -85,7 +104,10 @@ pub(super) fn projector_parts(board: &Board, store: &Store) -> Result<Parts> {
         ("histogram", Histogram::new(board, store, &seen)?.render()?),
         (
             "race",
-            RaceView::new(&board.races).map(|it| it.render()).transpose()?.unwrap_or_default(),
+            RaceView::new(&board.races)
+                .map(|it| it.render())
+                .transpose()?
+                .unwrap_or_default(),
         ),
     ]))
 }

@@ -49,9 +49,14 @@ impl RaceView {
         let now = Instant::now();
         let next = races.open.lock().get(&TableName::default()).cloned();
         let gathering = |table: &mut Table<Race>| {
-            (table.waiting.len(), table.deadline.filter(|_| table.game.is_none()))
+            (
+                table.waiting.len(),
+                table.deadline.filter(|_| table.game.is_none()),
+            )
         };
-        let (waiting, start) = next.as_ref().map_or((0, None), |it| it.visit(now, gathering));
+        let (waiting, start) = next
+            .as_ref()
+            .map_or((0, None), |it| it.visit(now, gathering));
         // A race that has only just started is still on the list of open tables.
         let latest = races.latest.lock().clone();
         let progress = next
@@ -68,11 +73,24 @@ impl RaceView {
 
 impl Progress {
     fn new(table: &Table<Race>, now: Instant) -> Option<Self> {
-        let (race, deadline) =
-            table.game.as_ref().zip(table.deadline.filter(|&it| now < it + RESULT_STAYS))?;
+        let (race, deadline) = table
+            .game
+            .as_ref()
+            .zip(table.deadline.filter(|&it| now < it + RESULT_STAYS))?;
         let ideal = table.setup.range.ideal_turns();
-        let lane = |(seat, Racer { search, has_left, place }): (usize, &Racer)| {
-            let to_go = if search.is_found() { 0 } else { search.open().ideal_turns() };
+        let lane = |(
+            seat,
+            Racer {
+                search,
+                has_left,
+                place,
+            },
+        ): (usize, &Racer)| {
+            let to_go = if search.is_found() {
+                0
+            } else {
+                search.open().ideal_turns()
+            };
             Lane {
                 racer: seat + 1,
                 turns: search.turn_count(),
@@ -102,6 +120,10 @@ impl Progress {
     }
 
     fn columns(&self) -> usize {
-        [10, 24, 45, 80].iter().filter(|&&most| self.lanes.len() > most).count() + 1
+        [10, 24, 45, 80]
+            .iter()
+            .filter(|&&most| self.lanes.len() > most)
+            .count()
+            + 1
     }
 }

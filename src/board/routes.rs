@@ -37,7 +37,10 @@ pub(super) struct Params(HashMap<String, String>);
 impl Params {
     /// An empty value counts as none.
     pub(super) fn get(&self, name: &str) -> Option<String> {
-        self.0.get(name).map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+        self.0
+            .get(name)
+            .map(|value| value.trim().to_owned())
+            .filter(|value| !value.is_empty())
     }
 }
 
@@ -45,7 +48,11 @@ impl<S: Sync> FromRequestParts<S> for Params {
     type Rejection = Infallible;
 
     async fn from_request_parts(request: &mut request::Parts, _: &S) -> Result<Self, Infallible> {
-        Ok(Self(Query::try_from_uri(&request.uri).map(|query| query.0).unwrap_or_default()))
+        Ok(Self(
+            Query::try_from_uri(&request.uri)
+                .map(|query| query.0)
+                .unwrap_or_default(),
+        ))
     }
 }
 
@@ -61,7 +68,10 @@ impl<E: Into<anyhow::Error>> From<E> for Failure {
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
         tracing::error!(target: "guessd", event = "board-failed", error = self.0.to_string());
-        (StatusCode::INTERNAL_SERVER_ERROR, "The board failed; the server's log says why.\n")
+        (
+            StatusCode::INTERNAL_SERVER_ERROR,
+            "The board failed; the server's log says why.\n",
+        )
             .into_response()
     }
 }
@@ -78,21 +88,36 @@ pub(super) fn router(board: Arc<Board>) -> Router {
         .route("/gradebook.csv", get(download::download))
         .route("/board.js", asset(SCRIPT, include_str!("assets/board.js")))
         .route("/live.js", asset(SCRIPT, include_str!("assets/live.js")))
-        .route("/projector.js", asset(SCRIPT, include_str!("assets/projector.js")))
-        .route("/projector.css", asset(CSS, include_str!("assets/projector.css")))
+        .route(
+            "/projector.js",
+            asset(SCRIPT, include_str!("assets/projector.js")),
+        )
+        .route(
+            "/projector.css",
+            asset(CSS, include_str!("assets/projector.css")),
+        )
         .route_layer(from_fn_with_state(board.clone(), access::guard))
         .route("/board.css", asset(CSS, include_str!("assets/board.css")))
-        .route("/icon.svg", asset("image/svg+xml", include_str!("assets/icon.svg")))
+        .route(
+            "/icon.svg",
+            asset("image/svg+xml", include_str!("assets/icon.svg")),
+        )
         .route("/healthz", get(health))
         .route("/metrics", get(metrics))
-        .layer(map_response(async |response: Response| (SAFETY_HEADERS, response)))
+        .layer(map_response(async |response: Response| {
+            (SAFETY_HEADERS, response)
+        }))
         .with_state(board)
 }
 
 async fn board_page(State(board): SharedBoard, params: Params) -> Result<Html<String>, Failure> {
     let view = View::new(&params);
     let html = board.read(move |board, store| {
-        Ok(BoardPage { parts: page::board_parts(board, store, &view)?, view }.render()?)
+        Ok(BoardPage {
+            parts: page::board_parts(board, store, &view)?,
+            view,
+        }
+        .render()?)
     });
     Ok(Html(html.await?))
 }
@@ -106,7 +131,12 @@ async fn board_parts(State(board): SharedBoard, params: Params) -> Result<Respon
 }
 
 async fn projector_page(State(board): SharedBoard) -> Result<Html<String>, Failure> {
-    Ok(Html(ProjectorPage { parts: board.read(page::projector_parts).await? }.render()?))
+    Ok(Html(
+        ProjectorPage {
+            parts: board.read(page::projector_parts).await?,
+        }
+        .render()?,
+    ))
 }
 
 async fn projector_parts(State(board): SharedBoard) -> Result<Response, Failure> {
@@ -114,20 +144,27 @@ async fn projector_parts(State(board): SharedBoard) -> Result<Response, Failure>
 }
 
 fn json(parts: &page::Parts) -> Result<Response, Failure> {
-    Ok(([(header::CONTENT_TYPE, "application/json")], serde_json::to_vec(parts)?).into_response())
+    Ok((
+        [(header::CONTENT_TYPE, "application/json")],
+        serde_json::to_vec(parts)?,
+    )
+        .into_response())
 }
 
 async fn health(State(board): SharedBoard) -> (StatusCode, String) {
     match &*board.health.problem.lock() {
         None => (StatusCode::OK, "ok\n".into()),
-        Some(problem) => {
-            (StatusCode::SERVICE_UNAVAILABLE, format!("results cannot be stored: {problem}\n"))
-        }
+        Some(problem) => (
+            StatusCode::SERVICE_UNAVAILABLE,
+            format!("results cannot be stored: {problem}\n"),
+        ),
     }
 }
 
 async fn metrics(State(board): SharedBoard) -> Result<Response, Failure> {
-    let text =
-        board.metrics.text(board.log.dropped(), board.health.failures.load(Ordering::Relaxed))?;
+    let text = board.metrics.text(
+        board.log.dropped(),
+        board.health.failures.load(Ordering::Relaxed),
+    )?;
     Ok(([(header::CONTENT_TYPE, prometheus::TEXT_FORMAT)], text).into_response())
 }

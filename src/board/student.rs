@@ -34,7 +34,12 @@ impl<'a> StudentPanel<'a> {
         let (attempts, others): (Vec<_>, Vec<_>) = history.partition(|it| it.attempt.is_some());
         let matters = |(at, it): &(usize, HistoryEntry)| *at == 0 || it.rounds[0].mistake.is_some();
         let others = Vec::from_iter(
-            others.into_iter().enumerate().filter(matters).map(|it| it.1).take(MAX_OTHER_ROUNDS),
+            others
+                .into_iter()
+                .enumerate()
+                .filter(matters)
+                .map(|it| it.1)
+                .take(MAX_OTHER_ROUNDS),
         );
         let most_telling = |entry: &HistoryEntry| {
             let mistakes = entry
@@ -42,11 +47,23 @@ impl<'a> StudentPanel<'a> {
                 .iter()
                 .enumerate()
                 .filter_map(|(at, it)| Some((it.mistake?.precision(), at)));
-            mistakes.rev().max_by_key(|it| it.0).map(|(_, at)| (entry.ended, at))
+            mistakes
+                .rev()
+                .max_by_key(|it| it.0)
+                .map(|(_, at)| (entry.ended, at))
         };
         let latest = others.first().map(|entry| (entry.ended, 0));
-        let opened = attempts.iter().chain(&others).find_map(most_telling).or(latest);
-        Ok(Self { row, attempts, others, opened })
+        let opened = attempts
+            .iter()
+            .chain(&others)
+            .find_map(most_telling)
+            .or(latest);
+        Ok(Self {
+            row,
+            attempts,
+            others,
+            opened,
+        })
     }
 
     fn is_opened(&self, entry: &HistoryEntry, at: usize) -> bool {
@@ -84,13 +101,22 @@ impl<'a> Turns<'a> {
             bar_width: left.map_or(0.0, |left| share(left.size() as f64).max(MIN_WIDTH)),
             is_marked: round.clashing.contains(&turn),
         };
-        let marked = round.clashing.last().map_or(round.turns.len(), |turn| turn.number as usize);
+        let marked = round
+            .clashing
+            .last()
+            .map_or(round.turns.len(), |turn| turn.number as usize);
         let last = marked.max(MAX_TURNS);
         let is_drawn = |row: &TurnRow| {
             row.is_marked || (last + 1 - MAX_TURNS..=last).contains(&(row.turn.number as usize))
         };
-        let rows =
-            round.turns.iter().zip(spans_left(round.range, round.lies, &round.turns)).map(row);
-        Self { round, rows: rows.filter(is_drawn).collect() }
+        let rows = round
+            .turns
+            .iter()
+            .zip(spans_left(round.range, round.lies, &round.turns))
+            .map(row);
+        Self {
+            round,
+            rows: rows.filter(is_drawn).collect(),
+        }
     }
 }

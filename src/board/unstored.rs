@@ -28,7 +28,13 @@ pub(super) struct Unstored {
 impl Unstored {
     pub(super) fn new(settings: Settings) -> Self {
         let lengths = vec![0; 2 * turns_needed(settings.range, settings.usual_lies()) as usize + 1];
-        Self { settings, seen: Mutex::new(Seen { lengths, ..Seen::default() }) }
+        Self {
+            settings,
+            seen: Mutex::new(Seen {
+                lengths,
+                ..Seen::default()
+            }),
+        }
     }
 }
 

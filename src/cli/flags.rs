@@ -39,7 +39,12 @@ pub(super) struct GameFlags {
     #[arg(long, env = "GUESSD_SEED", value_name = "N")]
     seed: Option<u64>,
     /// Fix the number in fair seek, the casino and the race. `serve` needs --ephemeral with it.
-    #[arg(long, env = "GUESSD_SECRET", value_name = "N", allow_negative_numbers = true)]
+    #[arg(
+        long,
+        env = "GUESSD_SECRET",
+        value_name = "N",
+        allow_negative_numbers = true
+    )]
     secret: Option<i64>,
     /// Whether a prompt ends its line [default: line; inline for `play` on a terminal].
     #[arg(long, env = "GUESSD_PROMPTS", ignore_case = true, value_parser = one_of(Prompts::ALL))]
@@ -69,7 +74,9 @@ pub(super) struct DataFlag {
 
 impl DataFlag {
     pub(super) fn folder(&self) -> PathBuf {
-        self.data_dir.clone().unwrap_or_else(|| DEFAULT_DATA_DIR.into())
+        self.data_dir
+            .clone()
+            .unwrap_or_else(|| DEFAULT_DATA_DIR.into())
     }
 
     pub(super) fn data_dir(&self) -> DataDir {
@@ -86,6 +93,9 @@ where
 
 /// A name such as `localhost` gives its IPv4 address, if it has one.
 pub(super) fn address(text: &str) -> Result<SocketAddr, String> {
-    let found = text.to_socket_addrs().ok().and_then(|all| all.min_by_key(SocketAddr::is_ipv6));
+    let found = text
+        .to_socket_addrs()
+        .ok()
+        .and_then(|all| all.min_by_key(SocketAddr::is_ipv6));
     found.ok_or_else(|| "give a host and a port, such as 127.0.0.1:4242 or [::1]:4242".into())
 }

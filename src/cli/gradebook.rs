@@ -37,11 +37,29 @@ pub(super) struct Gradebook {
 
 impl Gradebook {
     pub(super) fn run(self) -> anyhow::Result<()> {
-        let Self { format: layout, assignment, points, due, student, section, output, data } = self;
-        let export = Export { layout, assignment, points, due, student, section };
+        let Self {
+            format: layout,
+            assignment,
+            points,
+            due,
+            student,
+            section,
+            output,
+            data,
+        } = self;
+        let export = Export {
+            layout,
+            assignment,
+            points,
+            due,
+            student,
+            section,
+        };
         let exported = export.run(&data.data_dir().read()?)?;
         exported.notes.iter().for_each(note);
-        exported.why_empty.inspect(|why| note(format_args!("It has no rows, since {why}.")));
+        exported
+            .why_empty
+            .inspect(|why| note(format_args!("It has no rows, since {why}.")));
         output.write(&exported.csv, layout == Layout::Plain)
     }
 }

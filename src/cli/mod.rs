@@ -54,7 +54,9 @@ pub fn main() -> ExitCode {
         Subcommand::Backup(backup) => backup.run(),
         Subcommand::Completions { shell } => reader_may_leave(completions(shell)),
     };
-    let Err(error) = result else { return ExitCode::SUCCESS };
+    let Err(error) = result else {
+        return ExitCode::SUCCESS;
+    };
     output::note(format_args!("error: {error:#}"));
     ExitCode::FAILURE
 }
@@ -67,8 +69,10 @@ fn completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
 
 /// Output piped into `head` is cut short on purpose.
 fn reader_may_leave(result: anyhow::Result<()>) -> anyhow::Result<()> {
-    result.or_else(|error| match error.downcast_ref::<io::Error>().map(io::Error::kind) {
-        Some(io::ErrorKind::BrokenPipe) => Ok(()),
-        _ => Err(error),
-    })
+    result.or_else(
+        |error| match error.downcast_ref::<io::Error>().map(io::Error::kind) {
+            Some(io::ErrorKind::BrokenPipe) => Ok(()),
+            _ => Err(error),
+        },
+    )
 }

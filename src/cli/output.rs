@@ -27,7 +27,9 @@ impl OutputFlag {
     /// `for_excel` starts a file with a byte-order mark.
     pub(super) fn write(&self, csv: &[u8], for_excel: bool) -> Result<()> {
         let Some(path) = &self.output else {
-            return Ok(io::stdout().write_all(csv).and_then(|()| io::stdout().flush())?);
+            return Ok(io::stdout()
+                .write_all(csv)
+                .and_then(|()| io::stdout().flush())?);
         };
         ensure!(
             !is_irreplaceable(path)?,
@@ -37,22 +39,35 @@ impl OutputFlag {
         let write = || {
             let mut file = files::private().create(true).truncate(true).open(path)?;
             file.write_all(&[if for_excel { BYTE_ORDER_MARK } else { b"" }, csv].concat())?;
-            if path.is_file() { file.sync_all() } else { Ok(()) }
+            if path.is_file() {
+                file.sync_all()
+            } else {
+                Ok(())
+            }
         };
         write().with_context(|| format!("cannot write {}", path.display()))
     }
 
     /// Codes replace no file at all, so that a command that fails can delete what it wrote.
     pub(super) fn check_is_new(&self) -> Result<()> {
-        let taken =
-            self.output.as_ref().filter(|path| fs::metadata(path).is_ok_and(|it| it.len() > 0));
+        let taken = self
+            .output
+            .as_ref()
+            .filter(|path| fs::metadata(path).is_ok_and(|it| it.len() > 0));
         taken.map_or(Ok(()), |path| {
-            anyhow::bail!("{} exists, and may hold codes; name a new file", path.display())
+            anyhow::bail!(
+                "{} exists, and may hold codes; name a new file",
+                path.display()
+            )
         })
     }
 
     pub(super) fn discard(&self) {
-        let _ = self.output.as_ref().filter(|path| path.is_file()).map(fs::remove_file);
+        let _ = self
+            .output
+            .as_ref()
+            .filter(|path| path.is_file())
+            .map(fs::remove_file);
     }
 
     /// A closed standard output is reopened on the null device before `main` runs.
@@ -68,7 +83,10 @@ fn is_irreplaceable(path: &Path) -> io::Result<bool> {
         File::open(path)?.take(4096).read_to_end(&mut start)?;
     }
     let text = encoding_rs::UTF_8.decode(&start).0.to_lowercase();
-    let mut titles =
-        text.split(['\r', '\n']).next().unwrap_or_default().split([',', ';', '\t', '"']);
+    let mut titles = text
+        .split(['\r', '\n'])
+        .next()
+        .unwrap_or_default()
+        .split([',', ';', '\t', '"']);
     Ok(titles.any(|title| title == CODES_HEADER[2]) || text.starts_with("sqlite format"))
 }

@@ -31,23 +31,35 @@ struct Console {
 impl Play {
     pub(super) fn run(self) -> Result<()> {
         let on_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
-        let mut builder =
-            self.game.builder(if on_terminal { Prompts::Inline } else { Prompts::Line });
+        let mut builder = self.game.builder(if on_terminal {
+            Prompts::Inline
+        } else {
+            Prompts::Line
+        });
         builder.check()?;
-        ensure!(!builder.lobby.settings.game.has_table(), Error::NobodyToMeet);
+        ensure!(
+            !builder.lobby.settings.game.has_table(),
+            Error::NobodyToMeet
+        );
         builder.lobby.is_solo = true;
         let (store, _) = DataDir::in_memory().serve()?;
-        let console =
-            Console { codec: LineCodec::default(), unsent: Vec::new(), store, failure: Ok(()) };
+        let console = Console {
+            codec: LineCodec::default(),
+            unsent: Vec::new(),
+            store,
+            failure: Ok(()),
+        };
         let mut session = Session::new(1, Arc::new(builder.lobby), console);
-        tokio::runtime::Builder::new_current_thread().build()?.block_on(async {
-            let Err(reason) = session.run().await;
-            session.leave(reason).await;
-            // Ctrl-D leaves the cursor after the prompt, where the shell's would land.
-            if on_terminal && reason == Departure::Eof {
-                session.host().say(Line::Blank);
-            }
-        });
+        tokio::runtime::Builder::new_current_thread()
+            .build()?
+            .block_on(async {
+                let Err(reason) = session.run().await;
+                session.leave(reason).await;
+                // Ctrl-D leaves the cursor after the prompt, where the shell's would land.
+                if on_terminal && reason == Departure::Eof {
+                    session.host().say(Line::Blank);
+                }
+            });
         let console = session.host();
         Ok(std::mem::replace(&mut console.failure, Ok(())).and_then(|()| console.flush())?)
     }
@@ -61,7 +73,10 @@ impl Console {
             }
             self.flush()?;
             let mut input = io::stdin().lock();
-            let count = input.fill_buf().inspect(|bytes| self.codec.feed(bytes))?.len();
+            let count = input
+                .fill_buf()
+                .inspect(|bytes| self.codec.feed(bytes))?
+                .len();
             input.consume(count);
             if count == 0 {
                 return Ok(self.codec.finish());

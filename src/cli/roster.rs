@@ -100,8 +100,15 @@ impl RosterCommand {
 
 impl Import {
     fn run(self) -> Result<()> {
-        let Self { file, name_column: name_columns, id_column, encoding, rename, output, data } =
-            self;
+        let Self {
+            file,
+            name_column: name_columns,
+            id_column,
+            encoding,
+            rename,
+            output,
+            data,
+        } = self;
         ensure!(
             name_columns.len() <= 2,
             "give --name-column once, or twice for surname and first name"
@@ -118,7 +125,14 @@ impl Import {
             "it is over {} MiB; import it in parts",
             MAX_FILE_BYTES >> 20
         );
-        let roster = roster::read(&bytes, &Hints { encoding, name_columns, id_column })?;
+        let roster = roster::read(
+            &bytes,
+            &Hints {
+                encoding,
+                name_columns,
+                id_column,
+            },
+        )?;
         let store = data.data_dir().open_or_create()?;
         let players = store.standings()?;
         let (changes, notes) = enrol::import(&players, &roster, rename)?;
@@ -130,7 +144,10 @@ impl Import {
 
 impl Reset {
     fn run(self) -> Result<()> {
-        ensure!(self.all != self.who.is_some(), "give either a name or an ID, or --all");
+        ensure!(
+            self.all != self.who.is_some(),
+            "give either a name or an ID, or --all"
+        );
         let store = self.data.data_dir().open()?;
         let mut players = store.standings()?;
         players.retain(|player| !player.removed);
@@ -159,7 +176,10 @@ impl Remove {
         } else {
             "The name is free again"
         };
-        note(format_args!("Removed {:?}. {after}.", player.student.name.as_str()));
+        note(format_args!(
+            "Removed {:?}. {after}.",
+            player.student.name.as_str()
+        ));
         Ok(())
     }
 }
@@ -176,8 +196,10 @@ fn issue_codes(
     let mut csv = Vec::new();
     enrol::write_codes(changes, &mut csv)?;
     let is_stored = watch_for_interrupt(output.clone())?;
-    let stored =
-        output.write(&csv, true).context("the codes could not be written out").and_then(|()| {
+    let stored = output
+        .write(&csv, true)
+        .context("the codes could not be written out")
+        .and_then(|()| {
             let mut is_stored = is_stored.lock();
             store.apply(players, changes).map(|()| *is_stored = true)
         });
@@ -193,9 +215,13 @@ fn issue_codes(
 /// Until the returned flag is set, Ctrl-C says that the codes are void and ends the process.
 fn watch_for_interrupt(output: OutputFlag) -> io::Result<Arc<Mutex<bool>>> {
     let is_stored = Arc::new(Mutex::new(false));
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
-    let (stop, flag) =
-        (runtime.block_on(async { signals::stop().map(Box::pin) })?, is_stored.clone());
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_io()
+        .build()?;
+    let (stop, flag) = (
+        runtime.block_on(async { signals::stop().map(Box::pin) })?,
+        is_stored.clone(),
+    );
     std::thread::spawn(move || {
         runtime.block_on(stop);
         let is_stored = flag.lock();

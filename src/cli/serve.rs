@@ -31,7 +31,12 @@ const LOG_TIMEOUT: Duration = Duration::from_millis(400);
 #[command(after_help = "Example:\n  guessd serve --listen 0.0.0.0:4242 --web 127.0.0.1:8080")]
 pub(super) struct Serve {
     /// An address to listen on; repeatable. Port 0 takes a free port.
-    #[arg(long, env = "GUESSD_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:4242")]
+    #[arg(
+        long,
+        env = "GUESSD_LISTEN",
+        value_name = "ADDR",
+        default_value = "127.0.0.1:4242"
+    )]
     #[arg(value_delimiter = ',', value_parser = flags::address)]
     listen: Vec<SocketAddr>,
     #[command(flatten)]
@@ -86,7 +91,12 @@ pub(super) struct Serve {
     #[arg(long, env = "GUESSD_FAULT", value_name = "SPEC", value_delimiter = ',', value_parser = fault)]
     fault: Vec<String>,
     /// Limit the faults to the first K connections.
-    #[arg(long, env = "GUESSD_FAULT_CONNECTIONS", value_name = "K", requires = "fault")]
+    #[arg(
+        long,
+        env = "GUESSD_FAULT_CONNECTIONS",
+        value_name = "K",
+        requires = "fault"
+    )]
     fault_connections: Option<usize>,
     #[command(flatten)]
     game: GameFlags,
@@ -96,7 +106,10 @@ impl Serve {
     /// Between these two a flag wins over a variable, as everywhere.
     pub(super) fn choose_storage(&mut self, given: &clap::ArgMatches) -> Result<()> {
         let both = self.ephemeral && self.data.data_dir.is_some();
-        match given.value_source("ephemeral").cmp(&given.value_source("data_dir")) {
+        match given
+            .value_source("ephemeral")
+            .cmp(&given.value_source("data_dir"))
+        {
             Ordering::Equal if both => {
                 bail!("--ephemeral keeps nothing on disk; give either that or --data-dir")
             }
@@ -111,14 +124,25 @@ impl Serve {
         let level = log::level(&filter)
             .context("RUST_LOG gives guessd no level such as `warn` or `info`")?;
         let open = |path: &PathBuf| {
-            LogFile::open(path, self.log_size.as_u64().try_into().unwrap_or(usize::MAX))
-                .with_context(|| {
-                    format!("cannot log to {}; choose another --log-file", path.display())
-                })
+            LogFile::open(
+                path,
+                self.log_size.as_u64().try_into().unwrap_or(usize::MAX),
+            )
+            .with_context(|| {
+                format!(
+                    "cannot log to {}; choose another --log-file",
+                    path.display()
+                )
+            })
         };
-        let log =
-            log::install(self.log_format, level, self.log_file.as_ref().map(open).transpose()?);
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let log = log::install(
+            self.log_format,
+            level,
+            self.log_file.as_ref().map(open).transpose()?,
+        );
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()?;
         let served = runtime.block_on(async {
             // Before the ready line, since a signal may follow it at once.
             let stop_signal = signals::stop()?;
@@ -161,10 +185,16 @@ impl Serve {
             .threads(std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
         let builder = self.listen.iter().copied().fold(builder, Builder::listen);
         let builder = self.fault.iter().fold(builder, Builder::fault);
-        let mut builder =
-            self.fault_connections.into_iter().fold(builder, Builder::fault_connections);
+        let mut builder = self
+            .fault_connections
+            .into_iter()
+            .fold(builder, Builder::fault_connections);
         builder.observers.recorded = None;
-        Ok(if self.ephemeral { builder } else { builder.data_dir(self.data.folder()) })
+        Ok(if self.ephemeral {
+            builder
+        } else {
+            builder.data_dir(self.data.folder())
+        })
     }
 
     fn connection_limit(&self) -> Result<usize> {
@@ -180,12 +210,17 @@ impl Serve {
 }
 
 fn timeout(text: &str) -> Result<humantime::Duration, &'static str> {
-    let duration = text.parse().ok().filter(|duration: &humantime::Duration| !duration.is_zero());
+    let duration = text
+        .parse()
+        .ok()
+        .filter(|duration: &humantime::Duration| !duration.is_zero());
     duration.ok_or("give a time above zero with its unit, such as 500ms, 30s or 2h")
 }
 
 fn fault(spec: &str) -> Result<String, StartError> {
-    FaultSpec::parse(spec).map(|_| spec.into()).ok_or(StartError::UnknownFault(spec.into()))
+    FaultSpec::parse(spec)
+        .map(|_| spec.into())
+        .ok_or(StartError::UnknownFault(spec.into()))
 }
 
 fn log_size(text: &str) -> Result<ByteSize, &'static str> {

@@ -15,8 +15,14 @@ mod platform {
         let kinds = kinds.chain((!ignores_hangup()).then(SignalKind::hangup));
         let mut signals = kinds.map(signal).collect::<io::Result<Vec<_>>>()?;
         Ok(std::future::poll_fn(move |context| {
-            let came = signals.iter_mut().any(|signal| signal.poll_recv(context).is_ready());
-            if came { std::task::Poll::Ready(()) } else { std::task::Poll::Pending }
+            let came = signals
+                .iter_mut()
+                .any(|signal| signal.poll_recv(context).is_ready());
+            if came {
+                std::task::Poll::Ready(())
+            } else {
+                std::task::Poll::Pending
+            }
         }))
     }
 

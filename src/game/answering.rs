@@ -27,13 +27,24 @@ pub(crate) struct Answering {
 
 impl Answering {
     pub(crate) fn new(range: Range, strategy: Strategy, lies: u8, rng: &mut Rng) -> Self {
-        Self { guesser: Guesser::new(range, Plan::Strategy(strategy), lies, rng), secret: None }
+        Self {
+            guesser: Guesser::new(range, Plan::Strategy(strategy), lies, rng),
+            secret: None,
+        }
     }
 
     pub(super) fn scripted(range: Range, secret: i64, guesses: Vec<i64>) -> Self {
         // A script draws nothing from the generator.
-        let guesser = Guesser::new(range, Plan::Script(guesses.into()), 0, &mut Rng::new(Some(0)));
-        Self { guesser, secret: Some(secret) }
+        let guesser = Guesser::new(
+            range,
+            Plan::Script(guesses.into()),
+            0,
+            &mut Rng::new(Some(0)),
+        );
+        Self {
+            guesser,
+            secret: Some(secret),
+        }
     }
 
     pub(crate) fn range(&self) -> Range {
@@ -76,26 +87,39 @@ impl Answering {
     }
 
     pub(crate) fn verdict(&self) -> Verdict {
-        let Some(&last) = self.turns().last() else { return Verdict::Open };
+        let Some(&last) = self.turns().last() else {
+            return Verdict::Open;
+        };
         match self.secret {
             Some(secret) if !self.allows(secret) => {
                 let turns = self.lies_about(secret).collect();
-                Verdict::Caught(Cheat { turns, secret: Some(secret) })
+                Verdict::Caught(Cheat {
+                    turns,
+                    secret: Some(secret),
+                })
             }
             _ if last.answer == Answer::Correct => Verdict::Found(last.guess),
             _ if self.guesser.likeliest().is_some() => Verdict::Open,
-            _ => Verdict::Caught(Cheat { turns: self.clashing_with(last), secret: None }),
+            _ => Verdict::Caught(Cheat {
+                turns: self.clashing_with(last),
+                secret: None,
+            }),
         }
     }
 
     /// Whether the player could be thinking of `number`. Only high and low may be lies.
     pub(crate) fn allows(&self, number: i64) -> bool {
         self.lies_about(number).count() <= self.lies_allowed().into()
-            && self.lies_about(number).all(|lie| lie.answer != Answer::Correct)
+            && self
+                .lies_about(number)
+                .all(|lie| lie.answer != Answer::Correct)
     }
 
     pub(crate) fn lies_about(&self, number: i64) -> impl Iterator<Item = Turn> {
-        self.turns().iter().copied().filter(move |turn| !turn.is_true_of(number))
+        self.turns()
+            .iter()
+            .copied()
+            .filter(move |turn| !turn.is_true_of(number))
     }
 
     /// How many of the answers must be false, whatever the number is.
@@ -105,7 +129,11 @@ impl Answering {
 
     /// Some number that the player could be thinking of.
     pub(crate) fn plausible_secret(&self, rng: &mut Rng) -> i64 {
-        rng.pick(self.guesser.likeliest().map_or(self.range(), |(range, _)| range))
+        rng.pick(
+            self.guesser
+                .likeliest()
+                .map_or(self.range(), |(range, _)| range),
+        )
     }
 
     /// Whether every answer was high, or every answer low: what swapping the two looks like.

@@ -23,7 +23,11 @@ impl Draw {
     }
 
     pub(crate) fn turn(self) -> Turn {
-        Turn { number: 1, guess: self.guess, answer: Answer::truthful(self.guess, self.number) }
+        Turn {
+            number: 1,
+            guess: self.guess,
+            answer: Answer::truthful(self.guess, self.number),
+        }
     }
 }
 
@@ -64,7 +68,10 @@ impl Balances {
         self.check(stake)?;
         let gain = if won { stake * PAYOUT - stake } else { -stake };
         let granted = if self.chips + gain == 0 { GRANT } else { 0 };
-        let balances = Self { chips: self.chips + gain + granted, pool: self.pool - gain };
+        let balances = Self {
+            chips: self.chips + gain + granted,
+            pool: self.pool - gain,
+        };
         Ok(Settlement { balances, granted })
     }
 }

@@ -10,32 +10,53 @@ use super::{Answer, Game, Mistake, Outcome, Range, Record, Turn, spans_left};
 type Answerer = fn(i64, i64) -> Answer;
 
 const ANSWERERS: [(Mistake, Answerer); 7] = [
-    (Mistake::Swapped, |guess, secret| Answer::truthful(secret, guess)),
-    (Mistake::ComparedAsText, |guess, secret| match guess.to_string().cmp(&secret.to_string()) {
-        Ordering::Greater => Answer::TooHigh,
-        Ordering::Less => Answer::TooLow,
-        Ordering::Equal => Answer::Correct,
+    (Mistake::Swapped, |guess, secret| {
+        Answer::truthful(secret, guess)
     }),
-    (Mistake::SignDropped, |guess, secret| Answer::truthful(guess, secret.wrapping_abs())),
-    (Mistake::SignDropped, |guess, secret| Answer::truthful(guess.wrapping_abs(), secret)),
+    (Mistake::ComparedAsText, |guess, secret| {
+        match guess.to_string().cmp(&secret.to_string()) {
+            Ordering::Greater => Answer::TooHigh,
+            Ordering::Less => Answer::TooLow,
+            Ordering::Equal => Answer::Correct,
+        }
+    }),
+    (Mistake::SignDropped, |guess, secret| {
+        Answer::truthful(guess, secret.wrapping_abs())
+    }),
+    (Mistake::SignDropped, |guess, secret| {
+        Answer::truthful(guess.wrapping_abs(), secret)
+    }),
     (Mistake::SignDropped, |guess, secret| {
         Answer::truthful(guess.wrapping_abs(), secret.wrapping_abs())
     }),
-    (
-        Mistake::NeverCorrect,
-        |guess, secret| if guess > secret { Answer::TooHigh } else { Answer::TooLow },
-    ),
-    (
-        Mistake::NeverCorrect,
-        |guess, secret| if guess < secret { Answer::TooLow } else { Answer::TooHigh },
-    ),
+    (Mistake::NeverCorrect, |guess, secret| {
+        if guess > secret {
+            Answer::TooHigh
+        } else {
+            Answer::TooLow
+        }
+    }),
+    (Mistake::NeverCorrect, |guess, secret| {
+        if guess < secret {
+            Answer::TooLow
+        } else {
+            Answer::TooHigh
+        }
+    }),
 ];
 
 /// For a false answer in ordinary play, where one round is all that there is to go on.
 pub(crate) fn of_contradiction(round: &Record) -> Mistake {
-    let is_one_sided = round.turns.windows(2).all(|pair| pair[0].answer == pair[1].answer);
+    let is_one_sided = round
+        .turns
+        .windows(2)
+        .all(|pair| pair[0].answer == pair[1].answer);
     match round.secret {
-        _ if round.clashing.iter().any(|turn| turn.answer == Answer::Correct) => {
+        _ if round
+            .clashing
+            .iter()
+            .any(|turn| turn.answer == Answer::Correct) =>
+        {
             Mistake::FalseCorrect
         }
         Some(_) if answerers_that_fit(&[round]) == [Mistake::Swapped] => Mistake::Swapped,
@@ -46,8 +67,12 @@ pub(crate) fn of_contradiction(round: &Record) -> Mistake {
 
 /// For a lost round of the exam. `outside` is a last guess that missed the range.
 pub(crate) fn of_exam_round(round: &Record, outside: Option<i64>, earlier: &[Record]) -> Mistake {
-    let same_game =
-        Vec::from_iter(earlier.iter().chain([round]).filter(|it| it.game == round.game));
+    let same_game = Vec::from_iter(
+        earlier
+            .iter()
+            .chain([round])
+            .filter(|it| it.game == round.game),
+    );
     match round.game {
         Game::Seek => of_guesses(round, outside, &same_game),
         _ => of_answers(round, &same_game),
@@ -61,7 +86,10 @@ fn of_answers(round: &Record, all: &[&Record]) -> Mistake {
     let mut turns = all.iter().flat_map(|it| &it.turns);
     let keeps_a_number = turns.try_fold(Range::WHOLE, narrow).is_some();
     let picks_numbers = lost().all(|it| it.turns.iter().try_fold(it.range, narrow).is_some());
-    let said_correct = round.turns.last().is_some_and(|turn| turn.answer == Answer::Correct);
+    let said_correct = round
+        .turns
+        .last()
+        .is_some_and(|turn| turn.answer == Answer::Correct);
     match answerers_that_fit(all)[..] {
         // To say correct just where a bug would is no coincidence.
         [bug] if said_correct || !keeps_a_number && !picks_numbers => bug,
@@ -77,7 +105,9 @@ fn answerers_that_fit(rounds: &[&Record]) -> Vec<Mistake> {
             |turn: &Turn| round.secret.map(|it| answerer(turn.guess, it)) == Some(turn.answer);
         round.turns.iter().all(is_its)
     };
-    let fitting = ANSWERERS.iter().filter(|it| rounds.iter().all(|round| fits(it.1, round)));
+    let fitting = ANSWERERS
+        .iter()
+        .filter(|it| rounds.iter().all(|round| fits(it.1, round)));
     let mut bugs = Vec::from_iter(fitting.map(|it| it.0));
     bugs.dedup();
     bugs
@@ -117,7 +147,12 @@ impl Search {
         let each = |start, middle| {
             let steps = [(1, 1), (1, 0), (0, 1), (0, 0)].into_iter();
             steps.flat_map(move |steps| {
-                [false, true].map(|swapped| Self { start, middle, steps, swapped })
+                [false, true].map(|swapped| Self {
+                    start,
+                    middle,
+                    steps,
+                    swapped,
+                })
             })
         };
         (0..STARTS.len())
@@ -146,24 +181,40 @@ fn of_guesses(round: &Record, outside: Option<i64>, all: &[&Record]) -> Mistake 
     let fitting = Vec::from_iter(Search::all().filter(fits));
     let any = |is: fn(&Search) -> bool| fitting.iter().any(is);
     // Give or take rounding, half of a sum that has lost 2^32.
-    let is_wrapped = |guess| open[open.len() - 1].midpoint().abs_diff(guess).abs_diff(1 << 31) <= 1;
+    let is_wrapped = |guess| {
+        open[open.len() - 1]
+            .midpoint()
+            .abs_diff(guess)
+            .abs_diff(1 << 31)
+            <= 1
+    };
     let guesses = || round.turns.iter().map(|turn| turn.guess).zip(&open);
     let is_far = |(guess, open): (i64, &Range)| {
         u128::from(open.midpoint().abs_diff(guess)) > 1 + open.size() / 16
     };
     // With only one kind of answer, a program that takes the same branch for both looks swapped.
-    let was_followed =
-        |answer| all.iter().any(|it| it.turns.windows(2).any(|pair| pair[0].answer == answer));
+    let was_followed = |answer| {
+        all.iter()
+            .any(|it| it.turns.windows(2).any(|pair| pair[0].answer == answer))
+    };
     if outside.is_some_and(is_wrapped) {
         Mistake::Overflow
     } else if any(|it| it.swapped) && !any(|it| !it.swapped) {
         let is_sure = was_followed(Answer::TooHigh) && was_followed(Answer::TooLow);
-        if is_sure { Mistake::Swapped } else { Mistake::TooManyTurns }
+        if is_sure {
+            Mistake::Swapped
+        } else {
+            Mistake::TooManyTurns
+        }
     } else if outside.is_some() {
         Mistake::OutOfRange
     } else if any(|it| it.start == 0) {
         let may_be_start = any(|it| it.start > 0 && it.steps == (1, 1));
-        if may_be_start { Mistake::TooManyTurns } else { Mistake::BoundNotMoved }
+        if may_be_start {
+            Mistake::TooManyTurns
+        } else {
+            Mistake::BoundNotMoved
+        }
     } else if !fitting.is_empty() {
         Mistake::StartingBounds
     } else if guesses().all(|(guess, open)| open.contains(guess)) && guesses().any(is_far) {
@@ -175,7 +226,9 @@ fn of_guesses(round: &Record, outside: Option<i64>, all: &[&Record]) -> Mistake 
 
 /// The numbers that were left before each turn of a search, and after the last.
 fn open_ranges(round: &Record) -> Vec<Range> {
-    let later = spans_left(round.range, 0, &round.turns).into_iter().flatten();
+    let later = spans_left(round.range, 0, &round.turns)
+        .into_iter()
+        .flatten();
     [round.range].into_iter().chain(later).collect()
 }
 

@@ -31,7 +31,14 @@ pub(crate) struct Duel {
 
 impl Duel {
     pub(crate) fn new(range: Range) -> Self {
-        Self { range, turns: Default::default(), seeker: 1, open: range, guess: None, result: None }
+        Self {
+            range,
+            turns: Default::default(),
+            seeker: 1,
+            open: range,
+            guess: None,
+            result: None,
+        }
     }
 
     /// The seat whose move it is, unless the duel is over.
@@ -46,7 +53,11 @@ impl Duel {
     /// `None` if no guess is waiting.
     pub(crate) fn answer(&mut self, answer: Answer) -> Option<Turn> {
         let (seeker, guess) = (self.seeker, self.guess.take()?);
-        let turn = Turn { number: self.turns[seeker].len() as u32 + 1, guess, answer };
+        let turn = Turn {
+            number: self.turns[seeker].len() as u32 + 1,
+            guess,
+            answer,
+        };
         match self.open.narrowed(guess, answer) {
             None => self.forfeit(1 - seeker, Ending::Cheated(self.clash(turn))),
             Some(_) if answer == Answer::Correct && seeker == 1 => {
@@ -54,8 +65,10 @@ impl Duel {
             }
             Some(_) if answer == Answer::Correct => {
                 let (second, first) = (turn.number as usize, self.turns[1].len());
-                self.result =
-                    Some((Ending::Found, (first != second).then_some(usize::from(first > second))));
+                self.result = Some((
+                    Ending::Found,
+                    (first != second).then_some(usize::from(first > second)),
+                ));
             }
             Some(_) if turn.number == MAX_IDEALS * self.range.ideal_turns() => {
                 self.forfeit(seeker, Ending::TooManyGuesses);
@@ -77,6 +90,9 @@ impl Duel {
         let contradicts =
             |turn: &&Turn| left.is_some_and(|it| it.narrowed(turn.guess, turn.answer).is_none());
         let earlier = self.turns[self.seeker].iter().rfind(contradicts);
-        Cheat { turns: earlier.copied().into_iter().chain([last]).collect(), secret: None }
+        Cheat {
+            turns: earlier.copied().into_iter().chain([last]).collect(),
+            secret: None,
+        }
     }
 }

@@ -31,7 +31,13 @@ pub(crate) fn rounds(rng: &mut Rng) -> Vec<ExamRound> {
     let mut rounds = vec![
         // A dropped minus sign makes the second guess look correct. A guess at an end of the range
         // is the best evidence, since a false answer to it is true of no other number.
-        answer(Range::of(-1000, 1000), negative, &[1000, -negative, -1000], 6, rng),
+        answer(
+            Range::of(-1000, 1000),
+            negative,
+            &[1000, -negative, -1000],
+            6,
+            rng,
+        ),
         // As text, 1000000000 comes before every number of nine digits.
         answer(Range::of(1, BILLION), large, &[1, BILLION], 6, rng),
         // These two go all the way down and all the way up, so each bound has to move.
@@ -56,13 +62,19 @@ pub(crate) fn rounds(rng: &mut Rng) -> Vec<ExamRound> {
 fn answer(range: Range, secret: i64, first: &[i64], extra: usize, rng: &mut Rng) -> ExamRound {
     let mut neighbours = [secret - 1, secret + 1];
     rng.shuffle(&mut neighbours);
-    let planned =
-        first.iter().copied().map(Some).chain(vec![None; extra]).chain(neighbours.map(Some));
+    let planned = first
+        .iter()
+        .copied()
+        .map(Some)
+        .chain(vec![None; extra])
+        .chain(neighbours.map(Some));
     let (mut open, mut guesses) = (range, Vec::new());
     for guess in planned {
         let guess = guess.unwrap_or_else(|| rng.pick(open));
         if guess != secret && open.contains(guess) {
-            open = open.narrowed(guess, Answer::truthful(guess, secret)).unwrap_or(open);
+            open = open
+                .narrowed(guess, Answer::truthful(guess, secret))
+                .unwrap_or(open);
             guesses.push(guess);
         }
     }
@@ -72,5 +84,8 @@ fn answer(range: Range, secret: i64, first: &[i64], extra: usize, rng: &mut Rng)
 
 /// The points that these rounds earn.
 pub(crate) fn score(rounds: &[Record]) -> usize {
-    rounds.iter().filter(|round| round.outcome == Outcome::Won).count()
+    rounds
+        .iter()
+        .filter(|round| round.outcome == Outcome::Won)
+        .count()
 }

@@ -32,7 +32,11 @@ enum Candidates {
 
 impl Candidates {
     fn new(range: Range, lies: u8) -> Self {
-        if lies == 0 { Self::Honest(range) } else { Self::Lying(Budgets::new(range, lies)) }
+        if lies == 0 {
+            Self::Honest(range)
+        } else {
+            Self::Lying(Budgets::new(range, lies))
+        }
     }
 
     fn narrowed(&self, Turn { guess, answer, .. }: Turn) -> Option<Self> {
@@ -64,15 +68,29 @@ pub(super) struct Guesser {
 impl Guesser {
     pub(super) fn new(range: Range, plan: Plan, lies: u8, rng: &mut Rng) -> Self {
         let candidates = Some(Candidates::new(range, lies));
-        let mut guesser = Self { range, lies, guess: 0, turns: Vec::new(), plan, candidates };
+        let mut guesser = Self {
+            range,
+            lies,
+            guess: 0,
+            turns: Vec::new(),
+            plan,
+            candidates,
+        };
         guesser.guess_again(rng);
         guesser
     }
 
     pub(super) fn take_answer(&mut self, answer: Answer) -> Turn {
-        let turn = Turn { number: self.turns.len() as u32 + 1, guess: self.guess, answer };
+        let turn = Turn {
+            number: self.turns.len() as u32 + 1,
+            guess: self.guess,
+            answer,
+        };
         self.turns.push(turn);
-        self.candidates = self.candidates.as_ref().and_then(|candidates| candidates.narrowed(turn));
+        self.candidates = self
+            .candidates
+            .as_ref()
+            .and_then(|candidates| candidates.narrowed(turn));
         turn
     }
 
@@ -95,14 +113,19 @@ impl Guesser {
     fn safe_guesses(&self, open: Range) -> Range {
         let later_turns = self.range.ideal_turns() - self.turns.len() as u32 - 1;
         let searchable = (1 << later_turns) - 1;
-        Range::of(open.nth((open.size() - 1).saturating_sub(searchable)), open.nth(searchable))
+        Range::of(
+            open.nth((open.size() - 1).saturating_sub(searchable)),
+            open.nth(searchable),
+        )
     }
 
     pub(super) fn take_back(&mut self) -> Option<Turn> {
         let last = self.turns.pop()?;
         let whole = Candidates::new(self.range, self.lies);
-        self.candidates =
-            self.turns.iter().try_fold(whole, |candidates, &turn| candidates.narrowed(turn));
+        self.candidates = self
+            .turns
+            .iter()
+            .try_fold(whole, |candidates, &turn| candidates.narrowed(turn));
         self.guess = last.guess;
         Some(last)
     }

@@ -36,7 +36,10 @@ pub(super) struct Budgets(Vec<Run>);
 
 impl Budgets {
     pub(super) fn new(range: Range, lies: u8) -> Self {
-        Self(vec![Run { range, lies_left: lies }])
+        Self(vec![Run {
+            range,
+            lies_left: lies,
+        }])
     }
 
     pub(super) fn narrowed(&self, guess: i64, answer: Answer) -> Option<Self> {
@@ -56,7 +59,11 @@ impl Budgets {
     pub(super) fn best_guess(&self) -> i64 {
         let later_turns = self.turns_needed() - 1;
         let weight = |run: &Run| choose(later_turns, run.lies_left);
-        let total: u128 = self.0.iter().map(|run| run.range.size() * weight(run)).sum();
+        let total: u128 = self
+            .0
+            .iter()
+            .map(|run| run.range.size() * weight(run))
+            .sum();
         let mut wanted = total.div_ceil(2);
         for run in &self.0 {
             match wanted.checked_sub(run.range.size() * weight(run)) {
@@ -69,7 +76,11 @@ impl Budgets {
 
     /// A run with the largest budget, and that budget.
     pub(super) fn likeliest(&self) -> (Range, u8) {
-        let run = self.0.iter().max_by_key(|run| run.lies_left).expect("never empty");
+        let run = self
+            .0
+            .iter()
+            .max_by_key(|run| run.lies_left)
+            .expect("never empty");
         (run.range, run.lies_left)
     }
 
@@ -77,7 +88,10 @@ impl Budgets {
     fn turns_needed(&self) -> u32 {
         let ways = |turns: u32| -> u128 {
             let placings = |run: &Run| (0..=run.lies_left).map(|lies| choose(turns, lies)).sum();
-            self.0.iter().map(|run| run.range.size().saturating_mul(placings(run))).sum()
+            self.0
+                .iter()
+                .map(|run| run.range.size().saturating_mul(placings(run)))
+                .sum()
         };
         // More turns never mean fewer ways, so this climbs to the least solution and stops there.
         let mut turns = 0;
@@ -91,5 +105,7 @@ impl Budgets {
 }
 
 fn choose(turns: u32, lies: u8) -> u128 {
-    (0..u32::from(lies)).fold(1, |ways, i| ways * turns.saturating_sub(i) / (i + 1)).into()
+    (0..u32::from(lies))
+        .fold(1, |ways, i| ways * turns.saturating_sub(i) / (i + 1))
+        .into()
 }

@@ -24,8 +24,11 @@ pub(crate) struct Race {
 
 impl Race {
     pub(crate) fn new(racers: usize, range: Range, secret: i64) -> Self {
-        let racer =
-            |_| Racer { search: Seeking::fair(range, secret), has_left: false, place: None };
+        let racer = |_| Racer {
+            search: Seeking::fair(range, secret),
+            has_left: false,
+            place: None,
+        };
         Self {
             secret,
             racers: (0..racers).map(racer).collect(),
@@ -60,7 +63,8 @@ impl Race {
         self.seeking -= racers;
         if self.seeking == 0 {
             // The sort is stable, so the earlier of two with the same count stays ahead.
-            self.finishers.sort_by_key(|&seat| self.racers[seat].search.turn_count());
+            self.finishers
+                .sort_by_key(|&seat| self.racers[seat].search.turn_count());
             (1..)
                 .zip(&self.finishers)
                 .for_each(|(place, &seat)| self.racers[seat].place = Some(place));

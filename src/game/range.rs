@@ -69,6 +69,7 @@ impl Range {
 
     /// The number `offset` above the lowest, or the highest if that is past it.
     pub(crate) fn nth(self, offset: u128) -> i64 {
-        self.min.wrapping_add_unsigned(offset.min(self.size() - 1) as u64)
+        self.min
+            .wrapping_add_unsigned(offset.min(self.size() - 1) as u64)
     }
 }

@@ -10,7 +10,9 @@ pub(crate) struct Rng(Pcg64Mcg);
 
 impl Rng {
     pub(crate) fn new(seed: Option<u64>) -> Self {
-        seed.map_or_else(Self::unpredictable, |seed| Self(Pcg64Mcg::seed_from_u64(seed)))
+        seed.map_or_else(Self::unpredictable, |seed| {
+            Self(Pcg64Mcg::seed_from_u64(seed))
+        })
     }
 
     pub(crate) fn unpredictable() -> Self {

@@ -45,12 +45,22 @@ pub(crate) struct Seeking {
 
 impl Seeking {
     pub(crate) fn fair(range: Range, secret: i64) -> Self {
-        Self { holder: Holder::Fair(secret), ..Self::adaptive(range, Ties::Random) }
+        Self {
+            holder: Holder::Fair(secret),
+            ..Self::adaptive(range, Ties::Random)
+        }
     }
 
     pub(crate) fn adaptive(range: Range, ties: Ties) -> Self {
         let holder = Holder::Adaptive(ties);
-        Self { range, open: range, holder, turns: Vec::new(), turn_count: 0, found: false }
+        Self {
+            range,
+            open: range,
+            holder,
+            turns: Vec::new(),
+            turn_count: 0,
+            found: false,
+        }
     }
 
     pub(crate) fn range(&self) -> Range {
@@ -79,10 +89,17 @@ impl Seeking {
             Holder::Fair(secret) => Answer::truthful(guess, secret),
             Holder::Adaptive(ties) => self.least_helpful(guess, ties, rng),
         };
-        self.open = self.open.narrowed(guess, answer).expect("the opponent never lies");
+        self.open = self
+            .open
+            .narrowed(guess, answer)
+            .expect("the opponent never lies");
         self.found = answer == Answer::Correct;
         self.turn_count = self.turn_count.saturating_add(1);
-        let turn = Turn { number: self.turn_count, guess, answer };
+        let turn = Turn {
+            number: self.turn_count,
+            guess,
+            answer,
+        };
         if self.turns.len() < MAX_KEPT_TURNS {
             self.turns.push(turn);
         }

@@ -9,12 +9,22 @@ const WHOLE: Range = Range::of(i64::MIN, i64::MAX);
 const STRATEGIES: [Strategy; 3] = [Strategy::Random, Strategy::Bisect, Strategy::SafeRandom];
 
 pub(crate) fn seeded() -> ProptestConfig {
-    ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() }
+    ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
 }
 
 fn any_range() -> impl proptest::strategy::Strategy<Value = Range> {
-    let end =
-        || prop_oneof![any::<i64>(), -9..9_i64, i64::MIN..i64::MIN + 3, i64::MAX - 2..=i64::MAX];
+    let end = || {
+        prop_oneof![
+            any::<i64>(),
+            -9..9_i64,
+            i64::MIN..i64::MIN + 3,
+            i64::MAX - 2..=i64::MAX
+        ]
+    };
     (end(), end()).prop_map(|(one, other)| Range::of(one.min(other), one.max(other)))
 }
 
@@ -34,15 +44,26 @@ fn seek(mut round: Seeking, mut choose: impl FnMut(Range) -> i64, rng: &mut Rng)
     while !round.is_found() {
         round.guess(choose(round.open()), rng);
     }
-    assert!(round.turns().iter().all(|turn| turn.is_true_of(round.open().min())));
+    assert!(
+        round
+            .turns()
+            .iter()
+            .all(|turn| turn.is_true_of(round.open().min()))
+    );
     round.turn_count()
 }
 
 #[test]
 fn the_generator_is_pinned() {
     let mut rng = Rng::new(Some(1));
-    assert_eq!([(); 6].map(|()| rng.pick(Range::default())), [4, 41, 69, 81, 44, 22]);
-    assert_eq!([(); 2].map(|()| rng.pick(WHOLE)), [-7881391247811944465, -7596890268910504717]);
+    assert_eq!(
+        [(); 6].map(|()| rng.pick(Range::default())),
+        [4, 41, 69, 81, 44, 22]
+    );
+    assert_eq!(
+        [(); 2].map(|()| rng.pick(WHOLE)),
+        [-7881391247811944465, -7596890268910504717]
+    );
     let mut letters = *b"abcdef";
     rng.shuffle(&mut letters);
     assert_eq!(
@@ -63,12 +84,19 @@ fn every_secret_to_100_is_found_by_every_strategy() {
 fn bisect_takes_the_computed_number_of_turns() {
     for (size, total, worst) in [(10, 29, 4), (100, 580, 7), (1000, 8987, 10)] {
         let (range, rng) = (Range::of(1, size), &mut Rng::new(Some(1)));
-        let turns: Vec<_> =
-            (1..=size).map(|secret| find(range, Strategy::Bisect, secret, rng)).collect();
-        assert_eq!((turns.iter().sum::<u32>(), turns.iter().max()), (total, Some(&worst)));
+        let turns: Vec<_> = (1..=size)
+            .map(|secret| find(range, Strategy::Bisect, secret, rng))
+            .collect();
+        assert_eq!(
+            (turns.iter().sum::<u32>(), turns.iter().max()),
+            (total, Some(&worst))
+        );
         assert_eq!(range.ideal_turns(), worst);
     }
-    assert_eq!([Range::of(1, 1_000_000_000), WHOLE].map(Range::ideal_turns), [30, 65]);
+    assert_eq!(
+        [Range::of(1, 1_000_000_000), WHOLE].map(Range::ideal_turns),
+        [30, 65]
+    );
 }
 
 #[test]
@@ -96,7 +124,11 @@ fn fishing_for_bad_guesses_cannot_grow_a_round_without_end() {
     assert!((200..=MAX_KEPT_TURNS).contains(&round.turns().len()));
     let halves = |pair: &[Turn]| pair[1].guess == Range::of(pair[0].guess + 1, i64::MAX).midpoint();
     assert_eq!(
-        round.turns().windows(2).find(|pair| halves(pair)).map(|pair| pair[1].number),
+        round
+            .turns()
+            .windows(2)
+            .find(|pair| halves(pair))
+            .map(|pair| pair[1].number),
         Some(192)
     );
 }
@@ -116,7 +148,15 @@ fn the_liars_game_matches_its_vectors() {
             round.answer(Answer::truthful(round.guess(), 18), rng);
         }
         let short = |turn: &Turn| format!("{}{:.1}", turn.guess, turn.answer);
-        assert_eq!(round.turns().iter().map(short).collect::<Vec<_>>().join(" "), vector);
+        assert_eq!(
+            round
+                .turns()
+                .iter()
+                .map(short)
+                .collect::<Vec<_>>()
+                .join(" "),
+            vector
+        );
     }
 }
 
@@ -147,25 +187,45 @@ fn every_pattern_of_lies_is_found_out_in_time() {
     for (lies, bound) in [(1, 11), (2, 14), (3, 17)] {
         let rng = &mut Rng::new(Some(1));
         let mut round = Answering::new(Range::default(), Strategy::Random, lies, rng);
-        let worst =
-            (1..=100).map(|secret| worst_case(&mut round, secret, &mut Vec::new(), rng)).max();
-        assert_eq!((worst, turns_needed(Range::default(), lies)), (Some(bound), bound as u32));
+        let worst = (1..=100)
+            .map(|secret| worst_case(&mut round, secret, &mut Vec::new(), rng))
+            .max();
+        assert_eq!(
+            (worst, turns_needed(Range::default(), lies)),
+            (Some(bound), bound as u32)
+        );
     }
-    assert_eq!([1, 2, 3].map(|lies| turns_needed(WHOLE, lies)), [71, 76, 81]);
+    assert_eq!(
+        [1, 2, 3].map(|lies| turns_needed(WHOLE, lies)),
+        [71, 76, 81]
+    );
 }
 
 #[test]
 fn the_casino_is_won_within_ten() {
     for guess in 1..=100 {
-        let winners: Vec<_> =
-            (1..=100).filter(|&number| Draw { guess, number }.player_wins()).collect();
-        assert_eq!(winners, ((guess - 10).max(1)..=(guess + 10).min(100)).collect::<Vec<_>>());
+        let winners: Vec<_> = (1..=100)
+            .filter(|&number| Draw { guess, number }.player_wins())
+            .collect();
+        assert_eq!(
+            winners,
+            ((guess - 10).max(1)..=(guess + 10).min(100)).collect::<Vec<_>>()
+        );
     }
 }
 
 #[test]
 fn a_bet_moves_chips_between_player_and_pool() {
-    let (win, loss) = (Draw { guess: 50, number: 60 }, Draw { guess: 50, number: 61 });
+    let (win, loss) = (
+        Draw {
+            guess: 50,
+            number: 60,
+        },
+        Draw {
+            guess: 50,
+            number: 61,
+        },
+    );
     let settle = |chips, pool, stake, draw| {
         Balances { chips, pool }
             .settle(stake, Draw::player_wins(draw))
@@ -182,11 +242,22 @@ fn a_bet_moves_chips_between_player_and_pool() {
 fn the_adaptive_opponent_holds_off_a_guesser_that_does_not_halve() {
     let rng = &mut Rng::new(Some(1));
     let mut turns = |max, choose: fn(Range) -> i64| {
-        seek(Seeking::adaptive(Range::of(1, max), Ties::Random), choose, rng)
+        seek(
+            Seeking::adaptive(Range::of(1, max), Ties::Random),
+            choose,
+            rng,
+        )
     };
     assert_eq!(turns(100, Range::min), 100);
     assert_eq!(turns(100, |open| open.nth(open.size() / 3)), 10);
-    assert_eq!(turns(127, |open| if open.size() == 127 { 63 } else { open.midpoint() }), 8);
+    assert_eq!(
+        turns(127, |open| if open.size() == 127 {
+            63
+        } else {
+            open.midpoint()
+        }),
+        8
+    );
 }
 
 #[test]
@@ -194,11 +265,17 @@ fn ties_fall_where_they_are_told_to() {
     let rng = &mut Rng::new(Some(1));
     let mut highs = |ties| {
         let answer = |_: &_| {
-            Seeking::adaptive(Range::of(1, 3), ties).guess(2, rng).answer == Answer::TooHigh
+            Seeking::adaptive(Range::of(1, 3), ties)
+                .guess(2, rng)
+                .answer
+                == Answer::TooHigh
         };
         (0..100).filter(answer).count()
     };
-    assert_eq!([seeking::Ties::Bottom, seeking::Ties::Top].map(&mut highs), [100, 0]);
+    assert_eq!(
+        [seeking::Ties::Bottom, seeking::Ties::Top].map(&mut highs),
+        [100, 0]
+    );
     assert!((30..70).contains(&highs(seeking::Ties::Random)));
 }
 
@@ -206,8 +283,13 @@ fn ties_fall_where_they_are_told_to() {
 fn seek_counts_every_turn_but_keeps_only_the_first() {
     let rng = &mut Rng::new(Some(1));
     let mut round = Seeking::adaptive(Range::default(), Ties::Random);
-    let last = (0..1000).map(|_| round.guess(1, rng)).reduce(|_, turn| turn);
-    assert_eq!((last.map(|turn| turn.number), round.turns().len()), (Some(1000), MAX_KEPT_TURNS));
+    let last = (0..1000)
+        .map(|_| round.guess(1, rng))
+        .reduce(|_, turn| turn);
+    assert_eq!(
+        (last.map(|turn| turn.number), round.turns().len()),
+        (Some(1000), MAX_KEPT_TURNS)
+    );
 }
 
 proptest! {
@@ -295,14 +377,28 @@ fn a_contradiction_in_ordinary_play_is_read_for_its_mistake() {
             clashing: turns.clone(),
             ..Record::new(Game::Classic, Range::default(), &turns)
         };
-        assert_eq!(diagnosis::of_contradiction(&round), mistake, "{secret:?} {answers:?}");
+        assert_eq!(
+            diagnosis::of_contradiction(&round),
+            mistake,
+            "{secret:?} {answers:?}"
+        );
     }
 }
 
 #[test]
 fn the_spans_of_a_stored_round_narrow_as_it_did() {
     let turns = [(1, 50, Answer::TooHigh), (2, 49, Answer::TooLow)];
-    let turns = turns.map(|(number, guess, answer)| Turn { number, guess, answer });
-    assert_eq!(spans_left(Range::default(), 0, &turns), [Range::new(1, 49), None]);
-    assert_eq!(spans_left(Range::default(), 1, &turns), [Range::new(1, 100); 2]);
+    let turns = turns.map(|(number, guess, answer)| Turn {
+        number,
+        guess,
+        answer,
+    });
+    assert_eq!(
+        spans_left(Range::default(), 0, &turns),
+        [Range::new(1, 49), None]
+    );
+    assert_eq!(
+        spans_left(Range::default(), 1, &turns),
+        [Range::new(1, 100); 2]
+    );
 }

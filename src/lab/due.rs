@@ -25,7 +25,9 @@ pub(crate) fn parse(text: &str) -> Result<Zoned> {
 }
 
 pub(crate) fn describe(due: &Zoned) -> String {
-    let (local, utc) =
-        (due.strftime("%A %F %T %:z"), super::timestamp(due.timestamp().as_millisecond()));
+    let (local, utc) = (
+        due.strftime("%A %F %T %:z"),
+        super::timestamp(due.timestamp().as_millisecond()),
+    );
     format!("Counting attempts that began by {local}, which is {utc}.")
 }

@@ -37,24 +37,40 @@ pub(crate) fn import(
         let is_notable = has_id || change.code.is_some();
         by_name.extend((evidence == Some(Evidence::NameOnly) && is_notable).then_some(line));
         without_id.extend((has_ids && !has_id).then_some(line));
-        let sections =
-            old.and_then(|old| old.section.as_ref()).zip(change.student.section.as_ref());
+        let sections = old
+            .and_then(|old| old.section.as_ref())
+            .zip(change.student.section.as_ref());
         if let Some((from, to)) = sections.filter(|(from, to)| from != to) {
             moved.push(format!("{:?} from {from:?} to {to:?}", name.as_str()));
         }
         known += usize::from(change.code.is_none());
         changes.extend(Some(change).filter(|it| it.code.is_some() || old != Some(&it.student)));
     }
-    let new = Count(changes.iter().filter(|change| change.code.is_some()).count(), "student");
-    let left_out = Count(class.iter().filter(|it| !it.removed).count() - known, "enrolled student");
-    let skipped = roster.skipped.iter().map(|(line, what)| format!("row {line} ({what})"));
+    let new = Count(
+        changes
+            .iter()
+            .filter(|change| change.code.is_some())
+            .count(),
+        "student",
+    );
+    let left_out = Count(
+        class.iter().filter(|it| !it.removed).count() - known,
+        "enrolled student",
+    );
+    let skipped = roster
+        .skipped
+        .iter()
+        .map(|(line, what)| format!("row {line} ({what})"));
     let lists = [
         ("Read", roster.read.clone()),
         ("Ignored", listing(&roster.ignored)),
         ("Skipped", listing(skipped)),
         ("Renamed", listing(renamed)),
         ("Moved", listing(moved)),
-        ("Check that each of these is a student, since it has no ID: row", listing(without_id)),
+        (
+            "Check that each of these is a student, since it has no ID: row",
+            listing(without_id),
+        ),
         (
             "Matched by name alone, which changes no ID that a student has without --rename: row",
             listing(by_name),

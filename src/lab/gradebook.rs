@@ -15,8 +15,11 @@ use crate::store::lab::{CANVAS, EMAIL, Grade, LOGIN, SCHOOL, Standing};
 const PLAIN_HEADER: &str = "name,id,exam_best,exam_attempts,rounds,contradictions,abandoned,chips,\
                             last_seen,latest_mistake,enrolled,school_id,login,section,exam_best_at";
 const CANVAS_HEADER: [&str; 5] = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"];
-const MOODLE_COLUMNS: [(&str, usize); 3] =
-    [("Email address", EMAIL), ("ID number", SCHOOL), ("Username", LOGIN)];
+const MOODLE_COLUMNS: [(&str, usize); 3] = [
+    ("Email address", EMAIL),
+    ("ID number", SCHOOL),
+    ("Username", LOGIN),
+];
 /// Canvas takes a column whose title holds one of these for one of its own.
 const CANVAS_TOTALS: &str = "Current Score,Current Points,Current Grade,Final Score,Final Points,\
                              Final Grade,Override Score,Override Grade,Override Status";
@@ -82,7 +85,9 @@ impl Export {
                 !for_upload,
                 "--assignment and --points go with --format canvas or moodle; add that too"
             );
-            exported.why_empty = players.is_empty().then_some("nobody is enrolled or has a name");
+            exported.why_empty = players
+                .is_empty()
+                .then_some("nobody is enrolled or has a name");
             write_plain(&players, &grades, due.is_some(), &mut sheet)?;
         } else {
             // A player who chose their own name could be anybody.
@@ -132,8 +137,13 @@ impl Export {
         sheet: &mut Sheet<&mut Vec<u8>>,
     ) -> Result<()> {
         let title = self.title()?;
-        let points = self.points.as_deref().map_or(Ok(exam::ROUNDS as f64), |it| it.trim().parse());
-        let points = points.ok().filter(|&points| points > 0.0 && points <= MAX_POINTS);
+        let points = self
+            .points
+            .as_deref()
+            .map_or(Ok(exam::ROUNDS as f64), |it| it.trim().parse());
+        let points = points
+            .ok()
+            .filter(|&points| points > 0.0 && points <= MAX_POINTS);
         let points = points.context("the points must be a number above 0, such as 25 or 2.5")?;
         let scale = |score: u8| {
             ((f64::from(score) * points / exam::ROUNDS as f64 * 1e5).round() / 1e5).to_string()
@@ -156,8 +166,11 @@ impl Export {
             return Ok(());
         }
         // Moodle cannot skip a row whose mapped cell is empty.
-        let all_have =
-            |it: &(&str, usize)| students.iter().all(|player| player.student.ids[it.1].is_some());
+        let all_have = |it: &(&str, usize)| {
+            students
+                .iter()
+                .all(|player| player.student.ids[it.1].is_some())
+        };
         let (titles, kinds): (Vec<_>, Vec<_>) = MOODLE_COLUMNS.into_iter().filter(all_have).unzip();
         ensure!(
             !titles.is_empty(),
@@ -167,17 +180,26 @@ impl Export {
         for player in students {
             let grade = grade(player);
             sheet.row(&Vec::from_iter(
-                kinds.iter().map(|&kind| player.student.id(kind)).chain([&*grade]),
+                kinds
+                    .iter()
+                    .map(|&kind| player.student.id(kind))
+                    .chain([&*grade]),
             ))?;
         }
         Ok(())
     }
 
     fn title(&self) -> Result<&str> {
-        let title = self.assignment.as_deref().map(str::trim).filter(|title| !title.is_empty());
+        let title = self
+            .assignment
+            .as_deref()
+            .map(str::trim)
+            .filter(|title| !title.is_empty());
         let title =
             title.context("an upload needs the assignment's title; add --assignment TITLE")?;
-        let in_brackets = title.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
+        let in_brackets = title
+            .strip_suffix(')')
+            .and_then(|rest| rest.rsplit_once('('));
         let is_number =
             |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
         let cause = if title.contains(char::is_control) || super::sheet::defuse(title) != title {
@@ -206,8 +228,11 @@ fn write_plain(
     sheet.row(&Vec::from_iter(PLAIN_HEADER.split(',')))?;
     for player @ Standing { student, .. } in players {
         let grade = grades.get(&player.login.player);
-        let attempts =
-            if has_due { grade.map_or(0, |it| it.attempts) } else { player.exam_attempts };
+        let attempts = if has_due {
+            grade.map_or(0, |it| it.attempts)
+        } else {
+            player.exam_attempts
+        };
         sheet.row(&[
             student.name.as_str(),
             student.shown_id(),

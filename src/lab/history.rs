@@ -12,7 +12,9 @@ use crate::store::lab::{HistoryEntry, Standing};
 
 pub(crate) fn read(store: &Store, who: &str) -> Result<(Standing, Vec<HistoryEntry>)> {
     let player = super::find(&store.standings()?, who)?.clone();
-    store.history(player.login.player).map(|entries| (player, entries))
+    store
+        .history(player.login.player)
+        .map(|entries| (player, entries))
 }
 
 pub(crate) fn write(
@@ -31,17 +33,36 @@ pub(crate) fn write(
     if entries.is_empty() {
         writeln!(output, "Nothing is stored yet.")?;
     }
-    for HistoryEntry { ended, attempt, rounds } in entries {
+    for HistoryEntry {
+        ended,
+        attempt,
+        rounds,
+    } in entries
+    {
         write!(output, "\n{}  ", timestamp(*ended))?;
         if let Some(attempt) = attempt {
-            let unfinished = if rounds.len() < exam::ROUNDS { ", unfinished" } else { "" };
+            let unfinished = if rounds.len() < exam::ROUNDS {
+                ", unfinished"
+            } else {
+                ""
+            };
             let score = exam::score(rounds);
             let number = attempt.number;
-            writeln!(output, "exam attempt {number}: {score} of {}{unfinished}", exam::ROUNDS)?;
+            writeln!(
+                output,
+                "exam attempt {number}: {score} of {}{unfinished}",
+                exam::ROUNDS
+            )?;
             if !attempt.address.is_empty() {
-                let (began, took) =
-                    (timestamp(attempt.started), (ended - attempt.started) as f64 / 1e3);
-                writeln!(output, "  began {began}, took {took:.1} s, from {}", attempt.address)?;
+                let (began, took) = (
+                    timestamp(attempt.started),
+                    (ended - attempt.started) as f64 / 1e3,
+                );
+                writeln!(
+                    output,
+                    "  began {began}, took {took:.1} s, from {}",
+                    attempt.address
+                )?;
             }
         }
         for (number, round) in (1..).zip(rounds) {
@@ -62,7 +83,11 @@ fn write_round(round: &Record, output: &mut impl Write) -> io::Result<()> {
         } else {
             String::new()
         };
-        writeln!(output, "    {:>3}. {} {}{mark}", turn.number, turn.guess, turn.answer)?;
+        writeln!(
+            output,
+            "    {:>3}. {} {}{mark}",
+            turn.number, turn.guess, turn.answer
+        )?;
     }
     if let Some(line) = &round.line {
         writeln!(output, "         {line:?}  <- could not be used")?;
@@ -75,7 +100,11 @@ fn write_round(round: &Record, output: &mut impl Write) -> io::Result<()> {
 
 /// What is wrong with a turn that is marked.
 pub(crate) fn flaw(round: &Record) -> &'static str {
-    if round.game == Game::Seek { "off the middle" } else { "cannot be right" }
+    if round.game == Game::Seek {
+        "off the middle"
+    } else {
+        "cannot be right"
+    }
 }
 
 pub(crate) fn summary(round: &Record) -> String {
@@ -88,10 +117,14 @@ pub(crate) fn summary(round: &Record) -> String {
             Count(round.turn_count, "turn")
         )),
         (round.lies > 0).then(|| format!("{} allowed", Count(round.lies, "lie"))),
-        round.secret.map(|secret| format!("the number was {secret}")),
+        round
+            .secret
+            .map(|secret| format!("the number was {secret}")),
         round.stake.map(|stake| format!("stake {stake}")),
         round.resumed.then(|| "reopened with /undo".to_owned()),
-        round.mistake.map(|mistake| format!("likely mistake: {}", mistake.label())),
+        round
+            .mistake
+            .map(|mistake| format!("likely mistake: {}", mistake.label())),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
 }

@@ -31,7 +31,10 @@ pub(super) fn plain(id: &str) -> String {
 impl Identity {
     pub(super) fn of(student: &Student) -> Self {
         let ids = student.ids.each_ref().map(|id| id.as_deref().map(plain));
-        Self { name: student.name.key(), ids }
+        Self {
+            name: student.name.key(),
+            ids,
+        }
     }
 
     fn kinds(&self) -> [bool; 4] {
@@ -80,14 +83,23 @@ pub(super) struct Index<'a> {
 impl<'a> Index<'a> {
     /// A `free` school ID, that of a student who was removed with no grade, may go to another.
     pub(super) fn add(&mut self, student: usize, identity: &'a Identity, free: bool) {
-        for kind in [CANVAS, SCHOOL].into_iter().filter(|&kind| kind == CANVAS || !free) {
+        for kind in [CANVAS, SCHOOL]
+            .into_iter()
+            .filter(|&kind| kind == CANVAS || !free)
+        {
             let key = identity.ids[kind].as_deref().map(|id| (kind, id));
-            self.by_number.extend(key.map(|key| (key, (student, identity))));
+            self.by_number
+                .extend(key.map(|key| (key, (student, identity))));
         }
         for key in Self::keys(identity) {
             // Two with the same kinds of ID show that a row is ambiguous; more would only slow it.
             let namesakes = self.by_name.entry(key).or_default();
-            if namesakes.iter().filter(|it| it.1.kinds() == identity.kinds()).count() < 2 {
+            if namesakes
+                .iter()
+                .filter(|it| it.1.kinds() == identity.kinds())
+                .count()
+                < 2
+            {
                 namesakes.push((student, identity));
             }
         }
@@ -108,7 +120,10 @@ impl<'a> Index<'a> {
             (None, Some(&(student, known))) => {
                 // Canvas may renumber a student, so only the logins count against the match.
                 let agrees = known.name == row.name && !known.differs(row, LOGIN);
-                return Ok(Some((student, if agrees { NameAndId } else { SchoolIdOnly })));
+                return Ok(Some((
+                    student,
+                    if agrees { NameAndId } else { SchoolIdOnly },
+                )));
             }
             (None, None) => {}
         }
@@ -118,8 +133,13 @@ impl<'a> Index<'a> {
                 |known: &Identity| id.is_some() || !known.has_number() || !row.has_number();
             let all = self.by_name.get(&key).into_iter().flatten();
             let mut fitting = all.filter(|(_, known)| known.may_be(row) && is_open(known));
-            let Some(&(student, _)) = fitting.next() else { continue };
-            ensure!(fitting.all(|it| it.0 == student), "it fits several students; give it its ID");
+            let Some(&(student, _)) = fitting.next() else {
+                continue;
+            };
+            ensure!(
+                fitting.all(|it| it.0 == student),
+                "it fits several students; give it its ID"
+            );
             return Ok(Some((student, id.map_or(NameOnly, |_| NameAndId))));
         }
         Ok(None)

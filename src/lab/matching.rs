@@ -23,7 +23,11 @@ pub(super) fn plan(
     let given = Vec::from_iter(rows.iter().map(|it| Identity::of(&it.1)));
     let (mut index, mut plan, mut planned) = (Index::default(), Matches::new(), HashMap::new());
     (0..class.len()).for_each(|at| {
-        index.add(at, &known[at], class[at].removed && class[at].exam_attempts == 0)
+        index.add(
+            at,
+            &known[at],
+            class[at].removed && class[at].exam_attempts == 0,
+        )
     });
     for ((line, row), identity) in rows.iter().zip(&given) {
         let context = || format!("row {line}, {:?}", row.name.as_str());
@@ -50,13 +54,24 @@ pub(super) fn plan(
 
 fn update(old: &Standing, row: &Student, by: Option<Evidence>, rename: bool) -> Result<Change> {
     let (mut student, name) = (row.clone(), old.student.name.as_str());
-    let (by_id, by_name) = (by == Some(Evidence::SchoolIdOnly), by == Some(Evidence::NameOnly));
-    let moved = old.student.section.as_ref().zip(row.section.as_ref()).is_some_and(|(a, b)| a != b);
+    let (by_id, by_name) = (
+        by == Some(Evidence::SchoolIdOnly),
+        by == Some(Evidence::NameOnly),
+    );
+    let moved = old
+        .student
+        .section
+        .as_ref()
+        .zip(row.section.as_ref())
+        .is_some_and(|(a, b)| a != b);
     ensure!(
         rename || !by_id,
         "its ID is that of {name:?}, with another name or login. {SHARED_ID}"
     );
-    ensure!(rename || !(by_name && moved), "that name is in another section; add IDs, or --rename");
+    ensure!(
+        rename || !(by_name && moved),
+        "that name is in another section; add IDs, or --rename"
+    );
     student.section = student.section.or_else(|| old.student.section.clone());
     student.ids = match by_name && !rename && !old.student.shown_id().is_empty() {
         // A namesake's ID would send this student's grades to the namesake.
@@ -78,10 +93,19 @@ fn join(student: &mut Student, row: &Student, by: Option<Evidence>) -> Result<()
         "both could be {name:?}; give each an ID, or import the right one alone first"
     );
     let is_same = by != Some(Evidence::SchoolIdOnly) && student.name.key() == row.name.key();
-    ensure!(is_same, "they share an ID but are not the same student; correct one");
+    ensure!(
+        is_same,
+        "they share an ID but are not the same student; correct one"
+    );
     if let Some(section) = row.section.as_ref().filter(|it| !student.is_in_section(it)) {
-        let all = student.section.take().map_or(section.clone(), |it| it + " and " + section);
-        ensure!(student.section.insert(all).len() <= 10_000, "the student has too many sections");
+        let all = student
+            .section
+            .take()
+            .map_or(section.clone(), |it| it + " and " + section);
+        ensure!(
+            student.section.insert(all).len() <= 10_000,
+            "the student has too many sections"
+        );
     }
     Ok(())
 }

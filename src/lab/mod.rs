@@ -23,7 +23,9 @@ const MAX_LISTED: usize = 20;
 
 /// Unix milliseconds as RFC 3339, in UTC.
 pub(crate) fn timestamp(millis: i64) -> String {
-    jiff::Timestamp::from_second(millis.div_euclid(1000)).unwrap_or_default().to_string()
+    jiff::Timestamp::from_second(millis.div_euclid(1000))
+        .unwrap_or_default()
+        .to_string()
 }
 
 /// The first few items with commas between them, and a count of the rest.
@@ -47,15 +49,27 @@ pub(crate) fn find<'a>(players: &'a [Standing], who: &str) -> Result<&'a Standin
     };
     let ranked = Vec::from_iter(players.iter().filter_map(|it| Some((rank(it)?, it))));
     let best = ranked.iter().map(|it| it.0).min();
-    let players = Vec::from_iter(ranked.into_iter().filter(|it| Some(it.0) == best).map(|it| it.1));
+    let players = Vec::from_iter(
+        ranked
+            .into_iter()
+            .filter(|it| Some(it.0) == best)
+            .map(|it| it.1),
+    );
     ensure!(
         !players.is_empty(),
         "no player has that name or ID; `guessd gradebook` lists them all"
     );
     let describe = |it: &&Standing| {
-        format!("{} ({})", it.student.name.as_str(), listing(it.student.ids.iter().flatten()))
+        format!(
+            "{} ({})",
+            it.student.name.as_str(),
+            listing(it.student.ids.iter().flatten())
+        )
     };
     let all = listing(players.iter().map(describe));
-    ensure!(players.len() == 1, "{who:?} fits {all}; give a name or an ID that only one has");
+    ensure!(
+        players.len() == 1,
+        "{who:?} fits {all}; give a name or an ID that only one has"
+    );
     Ok(players[0])
 }

@@ -30,7 +30,9 @@ pub(super) fn defuse(cell: &str) -> Cow<'_, str> {
         return cell.into();
     }
     let defuse_part = |part: &str| {
-        let is_formula = part.trim_start_matches([' ', '"']).starts_with(FORMULA_STARTS);
+        let is_formula = part
+            .trim_start_matches([' ', '"'])
+            .starts_with(FORMULA_STARTS);
         format!("{}{part}", if is_formula { "'" } else { "" })
     };
     cell.split_inclusive(';').map(defuse_part).collect()

@@ -20,15 +20,30 @@ pub(crate) struct LogFile {
 impl LogFile {
     pub(crate) fn open(path: &Path, total_bytes: usize) -> io::Result<Self> {
         // The crate does not report a file that it cannot open, and would rename a device.
-        if !File::options().append(true).create(true).open(path)?.metadata()?.is_file() {
+        if !File::options()
+            .append(true)
+            .create(true)
+            .open(path)?
+            .metadata()?
+            .is_file()
+        {
             return Err(io::Error::other("it is not a regular file"));
         }
         let path = std::path::absolute(path)?;
         // A part is closed by the first write after this limit, so there is room for one more.
         let limit = ContentLimit::BytesSurpassed(total_bytes / PARTS - most_at_once(total_bytes));
-        let file =
-            FileRotate::new(&path, AppendCount::new(PARTS - 1), limit, Compression::None, None);
-        Ok(Self { path, total_bytes, file })
+        let file = FileRotate::new(
+            &path,
+            AppendCount::new(PARTS - 1),
+            limit,
+            Compression::None,
+            None,
+        );
+        Ok(Self {
+            path,
+            total_bytes,
+            file,
+        })
     }
 }
 
@@ -44,8 +59,12 @@ impl Write for LogFile {
         }
         let is_end = |&byte: &u8| byte == b'\n';
         let some = &lines[..lines.len().min(most_at_once(self.total_bytes))];
-        let end = some.iter().rposition(is_end).or_else(|| lines.iter().position(is_end));
-        self.file.write(&lines[..end.map_or(lines.len(), |end| end + 1)])
+        let end = some
+            .iter()
+            .rposition(is_end)
+            .or_else(|| lines.iter().position(is_end));
+        self.file
+            .write(&lines[..end.map_or(lines.len(), |end| end + 1)])
     }
 
     fn flush(&mut self) -> io::Result<()> {

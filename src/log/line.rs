@@ -25,9 +25,13 @@ impl LogFormat {
         let mut fields = Fields { format: self, line };
         match self {
             Self::Text => fields.push([timestamp, " ", level]),
-            Self::Json => {
-                fields.push([r#"{"timestamp":""#, timestamp, r#"","level":""#, level, "\""])
-            }
+            Self::Json => fields.push([
+                r#"{"timestamp":""#,
+                timestamp,
+                r#"","level":""#,
+                level,
+                "\"",
+            ]),
         }
         event.record(&mut fields);
         fields.push([if self == Self::Json { "}\n" } else { "\n" }]);
@@ -99,12 +103,22 @@ pub(super) struct Clock {
 impl Clock {
     pub(super) fn now(&mut self) -> &str {
         let now = SystemTime::now();
-        if !self.millisecond.as_ref().is_some_and(|it| it.contains(&now)) {
-            let millis = now.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64;
+        if !self
+            .millisecond
+            .as_ref()
+            .is_some_and(|it| it.contains(&now))
+        {
+            let millis = now
+                .duration_since(UNIX_EPOCH)
+                .unwrap_or_default()
+                .as_millis() as u64;
             let [start, end] =
                 [millis, millis + 1].map(|it| UNIX_EPOCH + Duration::from_millis(it));
             let text = humantime::format_rfc3339_millis(start).to_string();
-            *self = Self { millisecond: Some(start..end), text };
+            *self = Self {
+                millisecond: Some(start..end),
+                text,
+            };
         }
         &self.text
     }

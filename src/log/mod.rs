@@ -30,7 +30,8 @@ impl Subscriber for LogSubscriber {
     }
 
     fn event(&self, event: &Event<'_>) {
-        self.sink.append(|buffer, clock| self.format.write(event, clock.now(), buffer));
+        self.sink
+            .append(|buffer, clock| self.format.write(event, clock.now(), buffer));
     }
 
     fn new_span(&self, _: &span::Attributes<'_>) -> span::Id {
@@ -45,13 +46,22 @@ impl Subscriber for LogSubscriber {
 
 /// What `filter`, as in `RUST_LOG`, says about guessd. It is often set for other programs.
 pub(crate) fn level(filter: &str) -> Option<LevelFilter> {
-    let directives = || filter.split(',').map(str::trim).filter(|it| !it.is_empty()).rev();
-    match directives()
-        .find_map(|it| it.strip_prefix("guessd").filter(|it| it.is_empty() || it.starts_with('=')))
-    {
+    let directives = || {
+        filter
+            .split(',')
+            .map(str::trim)
+            .filter(|it| !it.is_empty())
+            .rev()
+    };
+    match directives().find_map(|it| {
+        it.strip_prefix("guessd")
+            .filter(|it| it.is_empty() || it.starts_with('='))
+    }) {
         Some("") => Some(LevelFilter::TRACE),
         Some(level) => level[1..].parse().ok(),
-        None => directives().find_map(|it| it.parse().ok()).or(Some(LevelFilter::INFO)),
+        None => directives()
+            .find_map(|it| it.parse().ok())
+            .or(Some(LevelFilter::INFO)),
     }
 }
 

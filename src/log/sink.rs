@@ -35,7 +35,10 @@ pub(crate) struct Sink {
 
 impl Sink {
     pub(super) fn start(output: impl Write + Send + 'static, is_file: bool) -> Arc<Self> {
-        let sink = Arc::new(Self { is_file, ..Self::default() });
+        let sink = Arc::new(Self {
+            is_file,
+            ..Self::default()
+        });
         let writer = sink.clone();
         std::thread::spawn(move || writer.write_for_ever(output));
         sink
@@ -66,13 +69,15 @@ impl Sink {
     /// Waits until every line so far is written, or `timeout` runs out.
     pub(crate) fn flush(&self, timeout: Duration) {
         let is_busy = |state: &mut Queue| state.writing || !state.buffer.is_empty();
-        self.drained.wait_while_for(&mut self.state.lock(), is_busy, timeout);
+        self.drained
+            .wait_while_for(&mut self.state.lock(), is_busy, timeout);
     }
 
     fn write_for_ever(&self, mut output: impl Write) {
         let (mut batch, mut reported, mut works) = (Vec::new(), 0, true);
         loop {
-            self.filled.wait_while(&mut self.state.lock(), |state| state.buffer.is_empty());
+            self.filled
+                .wait_while(&mut self.state.lock(), |state| state.buffer.is_empty());
             std::thread::sleep(GATHER);
             let dropped = self.update(|state| {
                 std::mem::swap(&mut state.buffer, &mut batch);
@@ -86,7 +91,11 @@ impl Sink {
                 reported = dropped;
             }
             works = output.write_all(&batch).is_ok();
-            let lost = if works { 0 } else { batch.iter().filter(|&&byte| byte == b'\n').count() };
+            let lost = if works {
+                0
+            } else {
+                batch.iter().filter(|&&byte| byte == b'\n').count()
+            };
             batch.clear();
             self.update(|state| {
                 state.writing = false;

@@ -109,7 +109,13 @@ pub(crate) const COMMANDS: [CommandSpec; 20] = [
     CommandSpec {
         usage: "/secret N",
         purpose: "Have your answers checked against N.",
-        parse: |text| Some(any_number(given(text)?).map(RoundCommand::Secret).map(Command::Round)),
+        parse: |text| {
+            Some(
+                any_number(given(text)?)
+                    .map(RoundCommand::Secret)
+                    .map(Command::Round),
+            )
+        },
     },
     CommandSpec {
         usage: "/auto [N]",
@@ -149,8 +155,16 @@ pub(crate) const COMMANDS: [CommandSpec; 20] = [
         purpose: "Have your program graded.",
         parse: |text| bare(text, Command::Exam),
     },
-    CommandSpec { usage: "/help", purpose: "Show this list.", parse: |_| Some(Ok(Command::Help)) },
-    CommandSpec { usage: "/quit", purpose: "Leave.", parse: |text| bare(text, Command::Quit) },
+    CommandSpec {
+        usage: "/help",
+        purpose: "Show this list.",
+        parse: |_| Some(Ok(Command::Help)),
+    },
+    CommandSpec {
+        usage: "/quit",
+        purpose: "Leave.",
+        parse: |text| bare(text, Command::Quit),
+    },
 ];
 
 impl Command {
@@ -161,19 +175,27 @@ impl Command {
 
     /// Whether it ends the round and starts another.
     pub(crate) fn restarts(&self) -> bool {
-        matches!(self, Self::Set(_) | Self::Name(_) | Self::Login(_) | Self::Exam)
+        matches!(
+            self,
+            Self::Set(_) | Self::Name(_) | Self::Login(_) | Self::Exam
+        )
     }
 
     /// The name, with its slash, of the command that is the first word of `line`.
     pub(super) fn named_in(line: &str) -> Option<&'static str> {
         let word = line.split_whitespace().next()?;
-        COMMANDS.iter().map(CommandSpec::name).find(|name| name[1..].eq_ignore_ascii_case(word))
+        COMMANDS
+            .iter()
+            .map(CommandSpec::name)
+            .find(|name| name[1..].eq_ignore_ascii_case(word))
     }
 
     /// `line` is trimmed, and starts with a slash.
     pub(super) fn parse(line: &str) -> Result<Self, Error> {
         let (name, arguments) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-        let spec = COMMANDS.iter().find(|spec| spec.name().eq_ignore_ascii_case(name));
+        let spec = COMMANDS
+            .iter()
+            .find(|spec| spec.name().eq_ignore_ascii_case(name));
         let &CommandSpec { usage, parse, .. } = spec.ok_or(Error::UnknownCommand)?;
         parse(arguments.trim_start()).unwrap_or(Err(Error::Usage(usage)))
     }
@@ -181,13 +203,18 @@ impl Command {
 
 impl CommandSpec {
     fn name(&self) -> &'static str {
-        self.usage.split_once(' ').map_or(self.usage, |(name, _)| name)
+        self.usage
+            .split_once(' ')
+            .map_or(self.usage, |(name, _)| name)
     }
 }
 
 fn play(text: &str) -> Option<Result<Command, Error>> {
     let (game, table) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-    let game = game.parse().ok().filter(|game: &Game| game.has_table() || table.is_empty());
+    let game = game
+        .parse()
+        .ok()
+        .filter(|game: &Game| game.has_table() || table.is_empty());
     let setting = game
         .ok_or(Error::NotAGame)
         .and_then(|game| Ok(Setting::Game(game, TableName::parse(table.trim())?)));

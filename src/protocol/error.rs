@@ -30,7 +30,10 @@ pub(crate) enum Error {
     #[error("The lower number goes first, as in /range {max} {min}.")]
     MinAboveMax { min: i64, max: i64 },
     #[error("A command starts with a slash, as in {name}.")]
-    NeedsSlash { name: &'static str, code: &'static str },
+    NeedsSlash {
+        name: &'static str,
+        code: &'static str,
+    },
     #[error("There is no such command; /help lists them.")]
     UnknownCommand,
     #[error("Type it as {0}.")]
@@ -39,7 +42,10 @@ pub(crate) enum Error {
     NotAGame,
     #[error("That takes fair or adaptive. To face a friend, use /play duel.")]
     NotAnOpponent,
-    #[error("A table's name is one plain word of up to {} characters.", table_name::MAX_CHARS)]
+    #[error(
+        "A table's name is one plain word of up to {} characters.",
+        table_name::MAX_CHARS
+    )]
     BadTableName,
     #[error("You have a seat at that table on another connection.")]
     AlreadySeated,
@@ -55,7 +61,10 @@ pub(crate) enum Error {
     InExam,
     /// From the database, or for want of one.
     #[error("{sentence}")]
-    Refused { code: &'static str, sentence: &'static str },
+    Refused {
+        code: &'static str,
+        sentence: &'static str,
+    },
     #[error("This connection has made enough names; use /login CODE.")]
     TooManyNames,
     #[error("No player has that code; check it and try again.")]
@@ -69,7 +78,11 @@ pub(crate) enum Error {
 }
 
 fn bounds(range: Range) -> String {
-    if range == Range::WHOLE { " within 64 bits".into() } else { format!(" from {range}") }
+    if range == Range::WHOLE {
+        " within 64 bits".into()
+    } else {
+        format!(" from {range}")
+    }
 }
 
 impl Error {

@@ -39,7 +39,11 @@ impl<'a> Input<'a> {
             Ok(line) => line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}'),
             Err(error) => return Self::Text(Err((*error).into())),
         };
-        let is = |word: &str| line.strip_prefix('/').unwrap_or(line).eq_ignore_ascii_case(word);
+        let is = |word: &str| {
+            line.strip_prefix('/')
+                .unwrap_or(line)
+                .eq_ignore_ascii_case(word)
+        };
         match line {
             "" => Self::Blank,
             _ if is("help") => Self::Command(Ok(Command::Help)),
@@ -52,7 +56,11 @@ impl<'a> Input<'a> {
 
 pub(crate) fn answer(line: &str, dialect: Dialect) -> Result<Answer, Error> {
     let typed = line.trim_end_matches(['.', '!', ' ']);
-    let find = |typed: &str| WORDS.iter().find(|(word, ..)| word.eq_ignore_ascii_case(typed));
+    let find = |typed: &str| {
+        WORDS
+            .iter()
+            .find(|(word, ..)| word.eq_ignore_ascii_case(typed))
+    };
     let word = find(typed).or_else(|| find(&typed.replace(char::is_whitespace, "")));
     match (word, dialect) {
         (Some(&(_, meaning, _)), Dialect::Classic) | (Some(&(_, _, meaning)), Dialect::Numeric) => {
@@ -83,10 +91,17 @@ pub(crate) fn number(line: &str, range: Range) -> Result<i64, Error> {
 }
 
 pub(crate) fn within(number: i64, range: Range) -> Result<i64, Error> {
-    if range.contains(number) { Ok(number) } else { Err(Error::OutOfRange(range)) }
+    if range.contains(number) {
+        Ok(number)
+    } else {
+        Err(Error::OutOfRange(range))
+    }
 }
 
 /// Rewords `error` if the line is a command without its slash.
 fn with_hint(line: &str, error: Error) -> Error {
-    Command::named_in(line).map_or(error, |name| Error::NeedsSlash { name, code: error.code() })
+    Command::named_in(line).map_or(error, |name| Error::NeedsSlash {
+        name,
+        code: error.code(),
+    })
 }

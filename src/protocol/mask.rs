@@ -8,7 +8,10 @@ const MAX_EXCERPT_CHARS: usize = 40;
 pub(crate) fn mask(line: &str) -> String {
     let mut masked = line.as_bytes().to_vec();
     let mut hide = |span: std::ops::Range<usize>| {
-        masked[span].iter_mut().filter(|it| it.is_ascii_alphanumeric()).for_each(|it| *it = b'*');
+        masked[span]
+            .iter_mut()
+            .filter(|it| it.is_ascii_alphanumeric())
+            .for_each(|it| *it = b'*');
     };
     if let Some(at) = line.to_ascii_lowercase().find("login") {
         hide(at + "login".len()..line.len());
@@ -18,7 +21,11 @@ pub(crate) fn mask(line: &str) -> String {
     for piece in line.split_inclusive(|c: char| !c.is_ascii_alphanumeric()) {
         let word = piece.trim_end_matches(|c: char| !c.is_ascii_alphanumeric());
         end += piece.len();
-        (start, chars) = if is_plain(word) { (end, 0) } else { (start, chars + word.len()) };
+        (start, chars) = if is_plain(word) {
+            (end, 0)
+        } else {
+            (start, chars + word.len())
+        };
         if chars >= MIN_CODE_CHARS {
             hide(start..end);
         }
@@ -53,9 +60,13 @@ fn codes_are_hidden_however_they_are_typed_and_other_text_is_not() {
     ] {
         assert_eq!(mask(line), masked);
     }
-    for line in
-        ["50.0", "18446744073709551615", "/strategy safe-random", "too high", "-1073741824.5"]
-    {
+    for line in [
+        "50.0",
+        "18446744073709551615",
+        "/strategy safe-random",
+        "too high",
+        "-1073741824.5",
+    ] {
         assert_eq!(mask(line), line);
     }
 }

@@ -66,7 +66,13 @@ pub(crate) struct Count<N>(pub(crate) N, pub(crate) &'static str);
 
 impl<N: Display + PartialEq + From<u8>> Display for Count<N> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}{}", self.0, self.1, if self.0 == N::from(1) { "" } else { "s" })
+        write!(
+            f,
+            "{} {}{}",
+            self.0,
+            self.1,
+            if self.0 == N::from(1) { "" } else { "s" }
+        )
     }
 }
 
@@ -81,7 +87,14 @@ pub(super) struct Quote(pub(super) Dialect, pub(super) Turn);
 
 impl Display for Quote {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Self(dialect, Turn { number, guess, answer }) = *self;
+        let Self(
+            dialect,
+            Turn {
+                number,
+                guess,
+                answer,
+            },
+        ) = *self;
         match (dialect, answer) {
             (Dialect::Numeric, Answer::TooHigh) => write!(f, "your number was lower than {guess}"),
             (Dialect::Numeric, Answer::TooLow) => write!(f, "your number was higher than {guess}"),
@@ -114,7 +127,11 @@ pub(super) fn accuse(
     cheat: &Cheat,
 ) -> io::Result<()> {
     write!(f, "{speaker} said ")?;
-    let quotes = cheat.turns.iter().take(MAX_QUOTED).map(|&turn| Quote(dialect, turn).to_string());
+    let quotes = cheat
+        .turns
+        .iter()
+        .take(MAX_QUOTED)
+        .map(|&turn| Quote(dialect, turn).to_string());
     let rest = cheat.turns.len().saturating_sub(MAX_QUOTED);
     write_list(f, quotes.chain((rest > 0).then(|| format!("{rest} more"))))?;
     match (cheat.secret, lies, &cheat.turns[..]) {
@@ -124,14 +141,37 @@ pub(super) fn accuse(
             ", but your number is {secret}, and you had only {}, about high or low.",
             Count(lies, "lie")
         ),
-        (None, 0, [_, Turn { answer: Answer::Correct, .. }]) => {
+        (
+            None,
+            0,
+            [
+                _,
+                Turn {
+                    answer: Answer::Correct,
+                    ..
+                },
+            ],
+        ) => {
             write!(f, ", which cannot both be true.")
         }
-        (None, 0, [Turn { answer: Answer::TooHigh, .. }]) => {
+        (
+            None,
+            0,
+            [
+                Turn {
+                    answer: Answer::TooHigh,
+                    ..
+                },
+            ],
+        ) => {
             write!(f, ", but the range starts at {}.", range.min())
         }
         (None, 0, [_]) => write!(f, ", but the range ends at {}.", range.max()),
         (None, 0, _) => write!(f, ", and no number lies between them."),
-        (None, lies, _) => write!(f, ", and no number fits that with only {}.", Count(lies, "lie")),
+        (None, lies, _) => write!(
+            f,
+            ", and no number fits that with only {}.",
+            Count(lies, "lie")
+        ),
     }
 }

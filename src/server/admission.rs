@@ -32,7 +32,10 @@ pub(super) struct Place(Arc<Admission>, Option<IpAddr>);
 
 impl Admission {
     pub(super) fn new(limits: Limits) -> Self {
-        Self { limits, occupancy: Mutex::default() }
+        Self {
+            limits,
+            occupancy: Mutex::default(),
+        }
     }
 
     pub(super) fn enter(self: &Arc<Self>, address: IpAddr) -> Result<Place, Refusal> {
@@ -54,7 +57,10 @@ impl Admission {
     /// A place in which to wait for a client to close, if a descriptor can be spared for that.
     pub(super) fn linger(self: &Arc<Self>) -> Option<Place> {
         let mut counts = self.occupancy.lock();
-        let most = self.limits.max_connections.saturating_add(SPARE_FOR_CLOSING);
+        let most = self
+            .limits
+            .max_connections
+            .saturating_add(SPARE_FOR_CLOSING);
         (counts.open + counts.closing < most).then(|| {
             counts.closing += 1;
             Place(self.clone(), None)
@@ -65,7 +71,9 @@ impl Admission {
 impl Drop for Place {
     fn drop(&mut self) {
         let mut counts = self.0.occupancy.lock();
-        let Some(address) = self.1 else { return counts.closing -= 1 };
+        let Some(address) = self.1 else {
+            return counts.closing -= 1;
+        };
         counts.open -= 1;
         match counts.by_address.get_mut(&address) {
             Some(from_address @ 2..) => *from_address -= 1,
@@ -76,13 +84,26 @@ impl Drop for Place {
 
 #[test]
 fn each_address_has_its_own_limit_and_loopback_has_none() {
-    let limits = Limits { max_per_address: 2, max_connections: 6, ..Limits::default() };
+    let limits = Limits {
+        max_per_address: 2,
+        max_connections: 6,
+        ..Limits::default()
+    };
     let (admission, mut places) = (Arc::new(Admission::new(limits)), Vec::new());
-    let mut enter =
-        |address: &str| admission.enter(address.parse().unwrap()).map(|it| places.push(it));
-    assert_eq!(["198.51.100.1"; 3].map(&mut enter), [Ok(()), Ok(()), Err(Refusal::MaxPerAddress)]);
+    let mut enter = |address: &str| {
+        admission
+            .enter(address.parse().unwrap())
+            .map(|it| places.push(it))
+    };
+    assert_eq!(
+        ["198.51.100.1"; 3].map(&mut enter),
+        [Ok(()), Ok(()), Err(Refusal::MaxPerAddress)]
+    );
     assert_eq!(enter("198.51.100.2"), Ok(()));
-    assert_eq!(["127.0.0.1"; 4].map(enter), [Ok(()), Ok(()), Ok(()), Err(Refusal::MaxConnections)]);
+    assert_eq!(
+        ["127.0.0.1"; 4].map(enter),
+        [Ok(()), Ok(()), Ok(()), Err(Refusal::MaxConnections)]
+    );
     let closing = Vec::from_iter(std::iter::from_fn(|| admission.linger()).take(100));
     assert_eq!(closing.len(), SPARE_FOR_CLOSING);
     places.remove(0);

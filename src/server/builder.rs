@@ -248,7 +248,11 @@ impl Builder {
     pub(crate) fn check(&mut self) -> Result<(), StartError> {
         let ((min, max), settings) = (self.bounds, &mut self.lobby.settings);
         settings.range = Range::new(min, max).ok_or(StartError::MinAboveMax { min, max })?;
-        let range = if settings.game == Game::Casino { casino::NUMBERS } else { settings.range };
+        let range = if settings.game == Game::Casino {
+            casino::NUMBERS
+        } else {
+            settings.range
+        };
         match self.lobby.secret {
             _ if settings.lies > MAX_LIES => Err(StartError::TooManyLies(settings.lies)),
             Some(_) if self.data_dir.is_on_disk() => Err(StartError::SecretWithDataDir),

@@ -139,7 +139,11 @@ impl LineCodec {
                 self.after = After::Sequence;
             }
             (_, b'\n' | b'\r') => {
-                self.after = if byte == b'\n' { After::LineFeed } else { After::CarriageReturn };
+                self.after = if byte == b'\n' {
+                    After::LineFeed
+                } else {
+                    After::CarriageReturn
+                };
                 return Some(self.end_line());
             }
             (_, CTRL_C | CTRL_D) => return Some(Frame::Leave),
@@ -167,7 +171,11 @@ impl LineCodec {
 
     fn end_line(&mut self) -> Frame {
         let is_first = !std::mem::replace(&mut self.had_line, true);
-        if is_first && self.is_http_request() { Frame::Http } else { Frame::Line }
+        if is_first && self.is_http_request() {
+            Frame::Http
+        } else {
+            Frame::Line
+        }
     }
 }
 

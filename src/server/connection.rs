@@ -56,10 +56,12 @@ async fn depart(session: &mut Session<Connection>, reason: Departure, shutdown: 
 }
 
 fn unless_it_panics<F: Future>(mut future: Pin<&mut F>) -> impl Future<Output = Option<F::Output>> {
-    poll_fn(move |context| match catch_unwind(AssertUnwindSafe(|| future.as_mut().poll(context))) {
-        Ok(poll) => poll.map(Some),
-        Err(_) => Poll::Ready(None),
-    })
+    poll_fn(
+        move |context| match catch_unwind(AssertUnwindSafe(|| future.as_mut().poll(context))) {
+            Ok(poll) => poll.map(Some),
+            Err(_) => Poll::Ready(None),
+        },
+    )
 }
 
 impl Connection {
@@ -72,13 +74,29 @@ impl Connection {
         mut shutdown: Shutdown,
     ) {
         let mut transport = Transport::new(stream);
-        if shared.fault_connections.try_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_ok()
+        if shared
+            .fault_connections
+            .try_update(Relaxed, Relaxed, |left| left.checked_sub(1))
+            .is_ok()
         {
             transport.injector = Some(Injector::new(shared.faults.clone(), shared.lobby.seed));
         }
-        let observers_ok = shared.observers.emit(id, None, EventKind::Connect { peer }).is_ok();
+        let observers_ok = shared
+            .observers
+            .emit(id, None, EventKind::Connect { peer })
+            .is_ok();
         let (lobby, address, place) = (shared.lobby.clone(), peer.ip(), Some(place));
-        let mut session = Session::new(id, lobby, Self { id, address, place, transport, shared });
+        let mut session = Session::new(
+            id,
+            lobby,
+            Self {
+                id,
+                address,
+                place,
+                transport,
+                shared,
+            },
+        );
         tokio::spawn(async move {
             let mut reason = Departure::Fault;
             if observers_ok {
@@ -159,11 +177,16 @@ impl Host for Connection {
     }
 
     fn line_came_early(&self) -> bool {
-        self.transport.injector.as_ref().is_some_and(|injector| injector.came_early)
+        self.transport
+            .injector
+            .as_ref()
+            .is_some_and(|injector| injector.came_early)
     }
 
     async fn end_reply(&mut self) -> Result<(), Departure> {
-        self.transport.flush_with_faults(true, &self.shared.limits).await
+        self.transport
+            .flush_with_faults(true, &self.shared.limits)
+            .await
     }
 
     async fn read(&mut self, line: &mut Received) -> Result<(), Departure> {
@@ -187,8 +210,11 @@ impl Host for Connection {
     }
 
     async fn request<T: Send + 'static>(&mut self, request: Request<T>) -> Result<T, Error> {
-        let _permit =
-            if self.transport.is_flooding() { self.shared.throttle.request().await } else { None };
+        let _permit = if self.transport.is_flooding() {
+            self.shared.throttle.request().await
+        } else {
+            None
+        };
         self.shared.store.request(request).await
     }
 }

@@ -9,7 +9,9 @@ use crate::protocol::fault::{Fault, FaultSpec};
 /// Long enough for a waiting client to read each piece alone.
 const SPLIT_PAUSE: Duration = Duration::from_millis(10);
 /// None of these is, or holds, a word that a client looks for.
-const CHATTER: [&str; 8] = ["hum", "buzz", "fizz", "tick", "murmur", "static", "rustle", "whirr"];
+const CHATTER: [&str; 8] = [
+    "hum", "buzz", "fizz", "tick", "murmur", "static", "rustle", "whirr",
+];
 const SHORT_CHATTER_BYTES: Range = Range::of(10, 60);
 const LONG_CHATTER_BYTES: Range = Range::of(4200, 6000);
 
@@ -62,7 +64,9 @@ impl Injector {
         };
         let mut faults = Vec::from_iter(self.specs.iter().filter(is_due).map(|spec| spec.fault));
         let extra = self.extra.take();
-        let start = extra.filter(|_| faults.is_empty()).map_or(0, |(_, start)| start);
+        let start = extra
+            .filter(|_| faults.is_empty())
+            .map_or(0, |(_, start)| start);
         faults.extend(extra.map(|(fault, _)| fault));
         if faults.contains(&Fault::Chatter) {
             [SHORT_CHATTER_BYTES, LONG_CHATTER_BYTES]
@@ -83,7 +87,10 @@ impl Injector {
             let in_word = self.choose(&in_words);
             let (offsets, action) = match fault {
                 Fault::Chatter => continue,
-                Fault::Pieces => (vec![in_word, self.choose(&in_words)], Action::Wait(SPLIT_PAUSE)),
+                Fault::Pieces => (
+                    vec![in_word, self.choose(&in_words)],
+                    Action::Wait(SPLIT_PAUSE),
+                ),
                 Fault::Split => (
                     vec![in_word, in_number, self.choose(&in_line_ends)],
                     Action::Wait(SPLIT_PAUSE),
@@ -120,14 +127,27 @@ impl Injector {
 
 #[test]
 fn a_split_cuts_a_word_a_number_and_a_line_end() {
-    let mut injector = Injector::new([FaultSpec { fault: Fault::Split, reply: None }].into(), None);
+    let mut injector = Injector::new(
+        [FaultSpec {
+            fault: Fault::Split,
+            reply: None,
+        }]
+        .into(),
+        None,
+    );
     let plan = injector.plan(&mut b"ab: 12\r\n".to_vec(), true);
-    assert_eq!(plan, [1, 5, 7].map(|offset| (offset, Action::Wait(SPLIT_PAUSE))));
+    assert_eq!(
+        plan,
+        [1, 5, 7].map(|offset| (offset, Action::Wait(SPLIT_PAUSE)))
+    );
 }
 
 #[test]
 fn a_reply_that_trickles_is_delayed_once() {
-    let specs = [FaultSpec { fault: Fault::Delay(SPLIT_PAUSE), reply: None }];
+    let specs = [FaultSpec {
+        fault: Fault::Delay(SPLIT_PAUSE),
+        reply: None,
+    }];
     let mut injector = Injector::new(specs.into(), None);
     let delays =
         [false, false, true, true].map(|ends| injector.plan(&mut b"a".to_vec(), ends).len());

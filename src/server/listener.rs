@@ -79,7 +79,9 @@ pub(super) async fn accept(listener: TcpListener, shared: Arc<Shared>, mut shutd
                 Connection::spawn(id, stream, peer, place, shared.clone(), shutdown.clone())
             }
             Err(reason) => {
-                let _ = shared.observers.emit(id, None, EventKind::Refused { peer, reason });
+                let _ = shared
+                    .observers
+                    .emit(id, None, EventKind::Refused { peer, reason });
                 refuse(stream, reason, &shared);
             }
         }
@@ -89,8 +91,11 @@ pub(super) async fn accept(listener: TcpListener, shared: Arc<Shared>, mut shutd
 /// Never waits, or a client that keeps coming back would hold up the accepting of all others.
 fn refuse(stream: TcpStream, reason: Refusal, shared: &Shared) {
     let mut line = Vec::new();
-    let goodbye =
-        if reason == Refusal::MaxConnections { Goodbye::Full } else { Goodbye::AddressFull };
+    let goodbye = if reason == Refusal::MaxConnections {
+        Goodbye::Full
+    } else {
+        Goodbye::AddressFull
+    };
     Line::Goodbye(goodbye).write(&mut line, "\r\n");
     // A new socket has room for one line, though Tokio does not know that yet.
     let _ = SockRef::from(&stream).send(&line);

@@ -125,7 +125,11 @@ impl Server {
     ///
     /// An event is here before the client gets the reply that goes with it.
     pub fn events(&self) -> Vec<Event> {
-        self.observers.recorded.iter().flat_map(|events| events.lock().clone()).collect()
+        self.observers
+            .recorded
+            .iter()
+            .flat_map(|events| events.lock().clone())
+            .collect()
     }
 
     /// Says goodbye to every player, and returns once the ports and threads are given back.
@@ -143,12 +147,24 @@ impl Server {
             throttle: Throttle::new(builder.threads, builder.log_is_behind),
             store,
             sessions: AtomicU64::new(0),
-            fault_connections: if faults.is_empty() { 0 } else { builder.fault_connections }.into(),
+            fault_connections: if faults.is_empty() {
+                0
+            } else {
+                builder.fault_connections
+            }
+            .into(),
             faults,
         };
         let thread = spawn(listeners, shared, shutdown.clone(), builder.threads);
-        let threads = [thread.map_err(StartError::Resources)?].into_iter().chain(store_thread);
-        Ok(Self { addresses, shutdown, threads: threads.collect(), observers })
+        let threads = [thread.map_err(StartError::Resources)?]
+            .into_iter()
+            .chain(store_thread);
+        Ok(Self {
+            addresses,
+            shutdown,
+            threads: threads.collect(),
+            observers,
+        })
     }
 }
 
@@ -160,8 +176,12 @@ impl Drop for Server {
             let _ = thread.join();
         }
         // An observer's failed assertion has to fail the test.
-        if let Some(panic) =
-            self.observers.panic.lock().take().filter(|_| !std::thread::panicking())
+        if let Some(panic) = self
+            .observers
+            .panic
+            .lock()
+            .take()
+            .filter(|_| !std::thread::panicking())
         {
             std::panic::resume_unwind(panic);
         }
@@ -177,24 +197,26 @@ fn spawn(
     threads: usize,
 ) -> io::Result<JoinHandle<()>> {
     let (report, started) = std::sync::mpsc::channel();
-    let thread = std::thread::Builder::new().name("guessd".into()).spawn(move || {
-        let serve = async {
-            let (shared, mut shutdown) = (Arc::new(shared), Shutdown(sender.subscribe()));
-            for listener in listeners {
-                tokio::spawn(listener::accept(
-                    listener.try_into()?,
-                    shared.clone(),
-                    shutdown.clone(),
-                ));
-            }
-            let _ = report.send(Ok(()));
-            shutdown.requested().await;
-            drop(shutdown);
-            let _ = tokio::time::timeout(STOP_TIMEOUT, sender.closed()).await;
-            Ok(())
-        };
-        let _ = report.send(runtime(threads).and_then(|runtime| runtime.block_on(serve)));
-    })?;
+    let thread = std::thread::Builder::new()
+        .name("guessd".into())
+        .spawn(move || {
+            let serve = async {
+                let (shared, mut shutdown) = (Arc::new(shared), Shutdown(sender.subscribe()));
+                for listener in listeners {
+                    tokio::spawn(listener::accept(
+                        listener.try_into()?,
+                        shared.clone(),
+                        shutdown.clone(),
+                    ));
+                }
+                let _ = report.send(Ok(()));
+                shutdown.requested().await;
+                drop(shutdown);
+                let _ = tokio::time::timeout(STOP_TIMEOUT, sender.closed()).await;
+                Ok(())
+            };
+            let _ = report.send(runtime(threads).and_then(|runtime| runtime.block_on(serve)));
+        })?;
     started.recv().map_err(io::Error::other)?.map(|()| thread)
 }
 
@@ -203,5 +225,9 @@ fn runtime(threads: usize) -> io::Result<runtime::Runtime> {
         0 | 1 => runtime::Builder::new_current_thread(),
         _ => runtime::Builder::new_multi_thread(),
     };
-    builder.worker_threads(threads.max(1)).thread_name("guessd").enable_all().build()
+    builder
+        .worker_threads(threads.max(1))
+        .thread_name("guessd")
+        .enable_all()
+        .build()
 }

@@ -28,7 +28,11 @@ pub(super) struct Panicked;
 
 impl Observers {
     pub(super) fn new() -> Self {
-        Self { callbacks: Vec::new(), recorded: Some(Mutex::default()), panic: Mutex::default() }
+        Self {
+            callbacks: Vec::new(),
+            recorded: Some(Mutex::default()),
+            panic: Mutex::default(),
+        }
     }
 
     /// To mask a line costs more than to play it, so it is done only for a test or a debug log.
@@ -46,9 +50,14 @@ impl Observers {
         if self.callbacks.is_empty() && self.recorded.is_none() {
             return Ok(());
         }
-        let event = Event { session, player: player.map(|player| player.name.clone()), kind };
-        let called =
-            catch_unwind(AssertUnwindSafe(|| self.callbacks.iter().for_each(|it| it(&event))));
+        let event = Event {
+            session,
+            player: player.map(|player| player.name.clone()),
+            kind,
+        };
+        let called = catch_unwind(AssertUnwindSafe(|| {
+            self.callbacks.iter().for_each(|it| it(&event))
+        }));
         if let Some(mut recorded) = self.recorded.as_ref().map(Mutex::lock) {
             if recorded.len() == MAX_RECORDED {
                 recorded.pop_front();
@@ -76,7 +85,11 @@ fn trace(session: u64, player: Option<&str>, kind: &EventKind) {
         EventKind::Refused { peer, reason } => {
             warn!(target: "guessd", event = "refused", session, %peer, reason = reason.as_str());
         }
-        EventKind::Turn(Turn { number: turn, guess, answer }) => {
+        EventKind::Turn(Turn {
+            number: turn,
+            guess,
+            answer,
+        }) => {
             info!(target: "guessd", event = "turn", session, player, turn, guess, answer = answer.as_str());
         }
         EventKind::Cheat { kind, ref turns } => {
@@ -84,7 +97,13 @@ fn trace(session: u64, player: Option<&str>, kind: &EventKind) {
             let (kind, clashing): (&str, Vec<_>) = (kind.into(), turns.iter().map(clash).collect());
             warn!(target: "guessd", event = "cheat", session, player, kind, clashing = clashing.join(" "));
         }
-        EventKind::Round { game, outcome, turns, resumed, .. } => {
+        EventKind::Round {
+            game,
+            outcome,
+            turns,
+            resumed,
+            ..
+        } => {
             let (game, outcome, resumed) =
                 (game.as_str(), outcome.as_str(), resumed.then_some(true));
             info!(target: "guessd", event = "round", session, player, game, outcome, turns, resumed);

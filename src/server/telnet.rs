@@ -48,7 +48,10 @@ impl Telnet {
 
             (Self::Command, WILL..=DONT) => *self = Self::Option { verb: byte },
             (Self::Command, SUBNEGOTIATION) => {
-                *self = Self::Subnegotiation { length: 0, after_iac: false };
+                *self = Self::Subnegotiation {
+                    length: 0,
+                    after_iac: false,
+                };
             }
             (Self::Command, ERASE_CHARACTER) => return Some(Signal::EraseCharacter),
             (Self::Command, ERASE_LINE) => return Some(Signal::EraseLine),
@@ -61,8 +64,19 @@ impl Telnet {
             // Answering a refusal would start a loop.
             (Self::Option { .. }, _) => {}
 
-            (Self::Subnegotiation { after_iac: true, .. }, SUBNEGOTIATION_END)
-            | (Self::Subnegotiation { length: MAX_SUBNEGOTIATION_BYTES, .. }, _) => {}
+            (
+                Self::Subnegotiation {
+                    after_iac: true, ..
+                },
+                SUBNEGOTIATION_END,
+            )
+            | (
+                Self::Subnegotiation {
+                    length: MAX_SUBNEGOTIATION_BYTES,
+                    ..
+                },
+                _,
+            ) => {}
             (Self::Subnegotiation { length, after_iac }, _) => {
                 *self = Self::Subnegotiation {
                     length: length + 1,

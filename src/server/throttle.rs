@@ -19,9 +19,15 @@ pub(super) struct Throttle {
 
 impl Throttle {
     pub(super) fn new(threads: usize, log_is_behind: Arc<AtomicBool>) -> Self {
-        let (batches, requests) =
-            (Semaphore::new(threads.max(1)), Semaphore::new(MAX_FLOOD_REQUESTS));
-        Self { batches, requests, log_is_behind }
+        let (batches, requests) = (
+            Semaphore::new(threads.max(1)),
+            Semaphore::new(MAX_FLOOD_REQUESTS),
+        );
+        Self {
+            batches,
+            requests,
+            log_is_behind,
+        }
     }
 
     /// Comes before each batch of a flood. To yield is not enough, since every flood would then

@@ -42,24 +42,34 @@ impl<H: Host> Context<H> {
 
     /// `None` for a guest.
     pub(super) async fn balances(&mut self) -> Result<Option<Balances>, Error> {
-        let Some(login) = self.login() else { return Ok(None) };
+        let Some(login) = self.login() else {
+            return Ok(None);
+        };
         self.request(move |db| db.balances(login)).await.map(Some)
     }
 
     /// A round with a stake is settled in the same step.
     pub(super) async fn save_round(&mut self, round: &Record) -> Result<Option<Settlement>, Error> {
-        let Some(login) = self.login().filter(|_| !round.automatic && !round.game.has_table())
+        let Some(login) = self
+            .login()
+            .filter(|_| !round.automatic && !round.game.has_table())
         else {
             return Ok(None);
         };
         let was_counted = round.resumed && self.is_counted;
-        let round = Record { resumed: was_counted, ..round.clone() };
+        let round = Record {
+            resumed: was_counted,
+            ..round.clone()
+        };
         let is_usual = self.lobby.settings.is_usual(&round);
         let saved = self.request(move |db| {
             let mut bet = None;
             if let Some(stake) = round.stake {
                 let won = round.outcome == Outcome::Won;
-                let settled = db.balances(login)?.settle(stake, won).map_err(Error::from)?;
+                let settled = db
+                    .balances(login)?
+                    .settle(stake, won)
+                    .map_err(Error::from)?;
                 db.set_balances(login, *bet.insert(settled))?;
             }
             db.save_round(login, &round, is_usual).map(|()| bet)
@@ -74,12 +84,20 @@ impl<H: Host> Context<H> {
         let Some(login) = self.login() else { return };
         let is_stuck =
             errors_in_a_row >= STUCK_AFTER_ERRORS || errors_in_a_row > 0 && self.stats.turns == 0;
-        let (idle, mistake) = (self.now() - last_line, is_stuck.then_some(Mistake::UnusableLine));
-        let _ = self.request(move |db| db.save_departure(login, idle, mistake)).await;
+        let (idle, mistake) = (
+            self.now() - last_line,
+            is_stuck.then_some(Mistake::UnusableLine),
+        );
+        let _ = self
+            .request(move |db| db.save_departure(login, idle, mistake))
+            .await;
     }
 
     pub(super) fn announce_bet(&mut self, round: &Record, bet: Settlement) {
-        let (stake, won) = (round.stake.unwrap_or_default(), round.outcome == Outcome::Won);
+        let (stake, won) = (
+            round.stake.unwrap_or_default(),
+            round.outcome == Outcome::Won,
+        );
         self.emit(EventKind::Bet { stake, won });
         if bet.granted > 0 {
             self.say(Line::Granted(bet.granted));

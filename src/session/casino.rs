@@ -44,7 +44,10 @@ impl Round for CasinoRound {
             Self::Guessing { stake } => {
                 let guess = input::number(line, NUMBERS)?;
                 // No seed may reach a number that chips depend on.
-                let draw = Draw { guess, number: out.draw_secret(NUMBERS, stake.is_none()) };
+                let draw = Draw {
+                    guess,
+                    number: out.draw_secret(NUMBERS, stake.is_none()),
+                };
                 *self = Self::Drawn { stake, draw };
             }
             Self::Drawn { .. } => {}
@@ -56,16 +59,27 @@ impl Round for CasinoRound {
         let Self::Drawn { stake, draw } = *self else {
             return Record::new(Game::Casino, NUMBERS, &[]);
         };
-        let outcome = if draw.player_wins() { Outcome::Won } else { Outcome::Lost };
+        let outcome = if draw.player_wins() {
+            Outcome::Won
+        } else {
+            Outcome::Lost
+        };
         let record = Record::new(Game::Casino, NUMBERS, &[draw.turn()]);
-        Record { outcome, secret: Some(draw.number), stake, ..record }
+        Record {
+            outcome,
+            secret: Some(draw.number),
+            stake,
+            ..record
+        }
     }
 
     fn announce(&mut self, out: &mut dyn Output) {
         if let Self::Drawn { draw, .. } = *self {
             out.emit(EventKind::Turn(draw.turn()));
             out.say(Line::ComputersNumber(draw.number));
-            out.say(Line::Winner { player: draw.player_wins() });
+            out.say(Line::Winner {
+                player: draw.player_wins(),
+            });
         }
     }
 }

@@ -24,15 +24,27 @@ impl ClassicRound {
         let (range, lies) = (rules.range(), rules.lies_allowed());
         out.say(Line::PlayerThinks(dialect, range));
         if lies > 0 {
-            out.say(Line::LiesAllowed { lies, turns: turns_needed(range, lies) });
+            out.say(Line::LiesAllowed {
+                lies,
+                turns: turns_needed(range, lies),
+            });
         }
-        Box::new(Self { rules, dialect, can_undo, auto_after: None, resumed: false })
+        Box::new(Self {
+            rules,
+            dialect,
+            can_undo,
+            auto_after: None,
+            resumed: false,
+        })
     }
 
     fn undo(&mut self, out: &mut dyn Output) -> Result<(), Error> {
         let declared = self.rules.secret();
         self.resumed |= self.rules.verdict() != Verdict::Open;
-        out.say(Line::TakenBack(self.dialect, self.rules.undo().ok_or(Error::NothingToUndo)?));
+        out.say(Line::TakenBack(
+            self.dialect,
+            self.rules.undo().ok_or(Error::NothingToUndo)?,
+        ));
         if self.rules.secret() != declared {
             out.say(Line::SecretDropped);
         }
@@ -40,14 +52,17 @@ impl ClassicRound {
     }
 
     fn declare(&mut self, secret: i64, out: &mut dyn Output) -> Result<(), Error> {
-        self.rules.declare(input::within(secret, self.rules.range())?);
+        self.rules
+            .declare(input::within(secret, self.rules.range())?);
         out.say(Line::SecretKept(secret));
         Ok(())
     }
 
     fn auto(&mut self, about: Option<i64>, out: &mut dyn Output) -> Result<(), Error> {
         let rules = &mut self.rules;
-        let secret = about.or(rules.secret()).unwrap_or_else(|| rules.plausible_secret(out.rng()));
+        let secret = about
+            .or(rules.secret())
+            .unwrap_or_else(|| rules.plausible_secret(out.rng()));
         input::within(secret, rules.range())?;
         if !rules.allows(secret) || rules.secret().is_some_and(|declared| declared != secret) {
             return Err(Error::DoesNotFit);
@@ -68,7 +83,11 @@ impl ClassicRound {
 
 impl Round for ClassicRound {
     fn game(&self) -> Game {
-        if self.dialect == Dialect::Numeric { Game::Numeric } else { Game::Classic }
+        if self.dialect == Dialect::Numeric {
+            Game::Numeric
+        } else {
+            Game::Classic
+        }
     }
 
     fn step(&mut self, out: &mut dyn Output) -> Step {
@@ -79,9 +98,13 @@ impl Round for ClassicRound {
             }
             Verdict::Found(_) => {}
             Verdict::Caught(cheat) => {
-                let kind =
-                    cheat.secret.map_or(CheatKind::Contradiction, |_| CheatKind::FalseAnswer);
-                out.emit(EventKind::Cheat { kind, turns: cheat.turns });
+                let kind = cheat
+                    .secret
+                    .map_or(CheatKind::Contradiction, |_| CheatKind::FalseAnswer);
+                out.emit(EventKind::Cheat {
+                    kind,
+                    turns: cheat.turns,
+                });
             }
         }
         Step::End
@@ -140,11 +163,18 @@ impl Round for ClassicRound {
                         told: round.lies_about(secret).count() as u8,
                         secret,
                     });
-                    round.lies_about(secret).for_each(|lie| out.say(Line::Lie(dialect, lie)));
+                    round
+                        .lies_about(secret)
+                        .for_each(|lie| out.say(Line::Lie(dialect, lie)));
                 }
             }
             Verdict::Caught(cheat) => {
-                out.say(Line::Caught { dialect, round, cheat: &cheat, can_undo });
+                out.say(Line::Caught {
+                    dialect,
+                    round,
+                    cheat: &cheat,
+                    can_undo,
+                });
                 if can_undo && round.is_one_sided() {
                     out.say(Line::Meaning(dialect));
                 }

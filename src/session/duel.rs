@@ -28,9 +28,15 @@ impl DuelRound {
         table: &TableName,
         cx: &mut Context<impl Host>,
     ) -> Result<Box<Self>, Error> {
-        let (seat, range) =
-            (cx.sit(&cx.lobby.duels.clone(), table).await?, cx.lobby.settings.range);
-        Ok(Box::new(Self { seat, record: Record::new(Game::Duel, range, &[]), remind_at: None }))
+        let (seat, range) = (
+            cx.sit(&cx.lobby.duels.clone(), table).await?,
+            cx.lobby.settings.range,
+        );
+        Ok(Box::new(Self {
+            seat,
+            record: Record::new(Game::Duel, range, &[]),
+            remind_at: None,
+        }))
     }
 
     /// Tells the news. Returns what is next, and any guess that waits for its answer.
@@ -38,7 +44,9 @@ impl DuelRound {
         let now = out.now();
         let (next, wait) = self.seat.read(now, |table, seat, notices| {
             let (duel, seat) = table.game.as_ref().zip(seat)?;
-            notices.iter().for_each(|notice| tell(notice, table, duel, seat, out));
+            notices
+                .iter()
+                .for_each(|notice| tell(notice, table, duel, seat, out));
             if !notices.is_empty() {
                 self.remind_at = Some(now + REMINDER_DELAY);
             }
@@ -53,10 +61,14 @@ impl DuelRound {
             {
                 self.record.clashing.clone_from(&cheat.turns);
             }
-            let prompt = if duel.guess.is_some() { Prompt::Answer } else { Prompt::Guess };
-            let step = duel
-                .mover()
-                .map_or(Some(Step::End), |it| (it == seat).then_some(Step::Prompt(prompt)));
+            let prompt = if duel.guess.is_some() {
+                Prompt::Answer
+            } else {
+                Prompt::Guess
+            };
+            let step = duel.mover().map_or(Some(Step::End), |it| {
+                (it == seat).then_some(Step::Prompt(prompt))
+            });
             Some((step, duel.guess))
         });
         let (step, guess) = next.unwrap_or((None, None));
@@ -67,7 +79,10 @@ impl DuelRound {
 fn tell(notice: &Notice, table: &Table<Duel>, duel: &Duel, seat: usize, out: &mut dyn Output) {
     match *notice {
         Notice::Started => {
-            say(YouFace(name_of(&table.seated[1 - seat].1, out), table.setup.timeout), out);
+            say(
+                YouFace(name_of(&table.seated[1 - seat].1, out), table.setup.timeout),
+                out,
+            );
             say(ComputerRelays, out);
             open_side(seat == 1, None, duel.range, out);
         }
@@ -76,7 +91,13 @@ fn tell(notice: &Notice, table: &Table<Duel>, duel: &Duel, seat: usize, out: &mu
                 tell_answer(turn, open, out);
             }
             if turn.answer == Answer::Correct && open.contains(turn.guess) {
-                say(Found { by_you: seeker == seat, turns: turn.number }, out);
+                say(
+                    Found {
+                        by_you: seeker == seat,
+                        turns: turn.number,
+                    },
+                    out,
+                );
                 if seeker == 1 {
                     open_side(seat == 0, Some(turn.number as usize), duel.range, out);
                 }
@@ -116,7 +137,14 @@ impl Round for DuelRound {
             (Step::Wait(wait), _, Some(at)) if out.now() < at => wait.until = wait.until.min(at),
             (Step::Wait(_), _, Some(_)) => {
                 self.remind_at = None;
-                say(if guess.is_some() { AwaitingAnswer } else { AwaitingGuess }, out);
+                say(
+                    if guess.is_some() {
+                        AwaitingAnswer
+                    } else {
+                        AwaitingGuess
+                    },
+                    out,
+                );
             }
             _ => {}
         }
@@ -163,11 +191,18 @@ impl Round for DuelRound {
 
     fn announce(&mut self, out: &mut dyn Output) {
         self.seat.visit(out.now(), |table| {
-            let Some((duel, seat)) = table.game.as_ref().zip(self.seat.number) else { return };
+            let Some((duel, seat)) = table.game.as_ref().zip(self.seat.number) else {
+                return;
+            };
             if let Some((ending, loser)) = &duel.result {
                 let turns = (duel.turns[seat].len(), duel.turns[1 - seat].len());
                 say(
-                    DuelEnded { ending, you_lost: *loser == Some(seat), range: duel.range, turns },
+                    DuelEnded {
+                        ending,
+                        you_lost: *loser == Some(seat),
+                        range: duel.range,
+                        turns,
+                    },
                     out,
                 );
                 say(DuelResult(self.record.outcome), out);

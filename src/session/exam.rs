@@ -51,15 +51,22 @@ impl ExamAttempt {
     pub(super) async fn register(
         cx: &mut Context<impl Host>,
     ) -> Result<Option<Registration>, Error> {
-        let Some(login) = cx.login() else { return Ok(None) };
+        let Some(login) = cx.login() else {
+            return Ok(None);
+        };
         let address = cx.host.address();
-        cx.request(move |db| db.open_exam(login, address)).await.map(Some)
+        cx.request(move |db| db.open_exam(login, address))
+            .await
+            .map(Some)
     }
 
     pub(super) async fn save(&self, cx: &mut Context<impl Host>) -> Result<(), Error> {
-        let Some((login, attempt)) = cx.login().zip(self.recorded.clone()) else { return Ok(()) };
+        let Some((login, attempt)) = cx.login().zip(self.recorded.clone()) else {
+            return Ok(());
+        };
         let rounds = self.marked.clone();
-        cx.request(move |db| db.save_exam(login, &attempt, &rounds)).await
+        cx.request(move |db| db.save_exam(login, &attempt, &rounds))
+            .await
     }
 
     pub(super) fn open(opened: Option<Registration>, cx: &mut Context<impl Host>) -> Box<Self> {
@@ -79,7 +86,14 @@ impl ExamAttempt {
             (exam::rounds(&mut cx.rng), None)
         };
         let (marked, undealt, notes) = (Vec::new(), rounds.into_iter(), RoundNotes::default());
-        Box::new(Self { recorded, marked, undealt, deadline, sent_blank_lines: false, notes })
+        Box::new(Self {
+            recorded,
+            marked,
+            undealt,
+            deadline,
+            sent_blank_lines: false,
+            notes,
+        })
     }
 
     /// Opens the next round, or else says the score.
@@ -100,7 +114,10 @@ impl ExamAttempt {
         }
         Some(match round {
             ExamRound::Answer(rules) => {
-                rules.secret().into_iter().for_each(|it| cx.say(Line::YourNumber(it)));
+                rules
+                    .secret()
+                    .into_iter()
+                    .for_each(|it| cx.say(Line::YourNumber(it)));
                 ClassicRound::open(rules, Dialect::Classic, false, cx)
             }
             ExamRound::Seek(rules) => {
@@ -111,7 +128,9 @@ impl ExamAttempt {
     }
 
     fn framing(&self) -> Option<(Fault, Mistake)> {
-        FRAMING_ROUNDS.get(self.marked.len().checked_sub(LOGIC_ROUNDS)?).copied()
+        FRAMING_ROUNDS
+            .get(self.marked.len().checked_sub(LOGIC_ROUNDS)?)
+            .copied()
     }
 
     /// Takes a line, and hands back a command that works during the exam.
@@ -121,7 +140,9 @@ impl ExamAttempt {
         input: Input<'_>,
         cx: &mut Context<impl Host>,
     ) -> Result<Option<Command>, Error> {
-        let is_late = self.deadline.is_some_and(|deadline| cx.host.now() > deadline);
+        let is_late = self
+            .deadline
+            .is_some_and(|deadline| cx.host.now() > deadline);
         match input {
             Input::Command(Ok(command)) if command.leaves() => return Ok(Some(command)),
             _ if is_late => self.notes.out_of_time = true,
@@ -134,8 +155,11 @@ impl ExamAttempt {
             Input::Text(text) => {
                 self.notes.came_early |= cx.host.line_came_early();
                 // One pause is evidence enough, and more would only make a sound program slow.
-                cx.host
-                    .set_fault(self.framing().filter(|it| it.1 != Mistake::Pause).map(|it| it.0));
+                cx.host.set_fault(
+                    self.framing()
+                        .filter(|it| it.1 != Mistake::Pause)
+                        .map(|it| it.0),
+                );
                 let handled = text.and_then(|line| round.handle_line(line, cx));
                 let shown =
                     || text.map_or_else(|error| format!("({})", error.code()), mask::excerpt);
@@ -152,8 +176,10 @@ impl ExamAttempt {
     }
 
     pub(super) fn note_departure(&mut self, reason: Departure) {
-        self.notes.is_excused =
-            matches!(reason, Departure::Shutdown | Departure::Cut | Departure::Reset);
+        self.notes.is_excused = matches!(
+            reason,
+            Departure::Shutdown | Departure::Cut | Departure::Reset
+        );
     }
 
     pub(super) fn mark(&mut self, round: &mut Record, cx: &mut Context<impl Host>) {
@@ -174,7 +200,9 @@ impl ExamAttempt {
             _ => Some(self.diagnose(round, framing)),
         };
         if round.game == Game::Seek && !self.has_lost_round() {
-            round.clashing.extend(diagnosis::fatal_guess(round).map(|it| it.0));
+            round
+                .clashing
+                .extend(diagnosis::fatal_guess(round).map(|it| it.0));
         }
         self.marked.push(round.clone());
     }
@@ -199,10 +227,14 @@ impl ExamAttempt {
             return Mistake::BlankLines;
         }
         let logic = self.marked.iter().take(LOGIC_ROUNDS);
-        let won_all_logic =
-            logic.filter(|it| it.game == round.game).all(|it| it.outcome == Outcome::Won);
+        let won_all_logic = logic
+            .filter(|it| it.game == round.game)
+            .all(|it| it.outcome == Outcome::Won);
         let may_be_out_of_step = self.sent_blank_lines || was_named(Mistake::UnusableLine);
-        match (framing, diagnosis::of_exam_round(round, outside, &self.marked)) {
+        match (
+            framing,
+            diagnosis::of_exam_round(round, outside, &self.marked),
+        ) {
             (Some(framing), _) if won_all_logic => framing,
             _ if round.line.is_some() && outside.is_none() => observed,
             (_, bug) if bug.precision() == Precision::Cause && may_be_out_of_step => observed,
@@ -213,11 +245,21 @@ impl ExamAttempt {
 
     /// Says how the round that was last marked went: what was received, what was due, and why.
     pub(super) fn announce(&self, cx: &mut Context<impl Host>) {
-        let Some(round @ &Record { mistake: Some(mistake), .. }) = self.marked.last() else {
+        let Some(
+            round @ &Record {
+                mistake: Some(mistake),
+                ..
+            },
+        ) = self.marked.last()
+        else {
             return cx.say(Line::Exam(ExamLine::PointWon));
         };
         let seek_range = (round.game == Game::Seek).then_some(round.range);
-        let false_answer = round.clashing.last().filter(|_| round.is_cheat()).zip(round.secret);
+        let false_answer = round
+            .clashing
+            .last()
+            .filter(|_| round.is_cheat())
+            .zip(round.secret);
         let detail = match (&round.line, false_answer) {
             _ if self.notes.out_of_time => Some(ExamLine::TimeIsUp(cx.lobby.timeouts.exam)),
             (Some(line), _) => Some(ExamLine::Unusable { line, seek_range }),
@@ -231,12 +273,17 @@ impl ExamAttempt {
         let early = self.notes.came_early.then_some(ExamLine::CameEarly);
         let advice = (mistake.precision() > Precision::Vague).then_some(ExamLine::Advice(mistake));
         let lines = [detail, early, Some(ExamLine::PointLost(mistake)), advice];
-        lines.into_iter().flatten().for_each(|line| cx.say(Line::Exam(line)));
+        lines
+            .into_iter()
+            .flatten()
+            .for_each(|line| cx.say(Line::Exam(line)));
     }
 
     /// For an attempt that ends here, with the points that it has.
     pub(super) fn report_score(&self, cx: &mut Context<impl Host>) {
-        cx.emit(EventKind::Exam { score: exam::score(&self.marked) as u32 });
+        cx.emit(EventKind::Exam {
+            score: exam::score(&self.marked) as u32,
+        });
     }
 
     pub(super) fn stop(&self, error: Error, cx: &mut Context<impl Host>) {

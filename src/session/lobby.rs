@@ -33,6 +33,10 @@ pub(crate) struct Timeouts {
 impl Default for Timeouts {
     fn default() -> Self {
         let [exam, table, countdown] = [120, 90, 10].map(Duration::from_secs);
-        Self { exam, table, countdown }
+        Self {
+            exam,
+            table,
+            countdown,
+        }
     }
 }

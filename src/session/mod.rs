@@ -97,7 +97,15 @@ impl<H: Host> Session<H> {
     pub(crate) fn new(id: u64, lobby: Arc<Lobby>, host: H) -> Self {
         let (settings, rng) = (lobby.settings.clone(), Rng::new(lobby.seed));
         let (player, stats) = (None, Stats::default());
-        let cx = Context { host, lobby, rng, player, stats, is_counted: false, names_made: 0 };
+        let cx = Context {
+            host,
+            lobby,
+            rng,
+            player,
+            stats,
+            is_counted: false,
+            names_made: 0,
+        };
         let (state, listing) = (State::Over, Listing::None);
         Self {
             state,
@@ -160,7 +168,9 @@ impl<H: Host> Session<H> {
     async fn wait(&mut self, wait: Wait) -> Result<Option<Received>, Departure> {
         self.publish();
         let listens = self.kept.len() < MAX_KEPT_LINES;
-        let Some(line) = self.cx.host.wait(wait, listens).await? else { return Ok(None) };
+        let Some(line) = self.cx.host.wait(wait, listens).await? else {
+            return Ok(None);
+        };
         // Kept until the game begins, a `/login` would forfeit it.
         let is_early =
             self.kept.is_empty() && self.state.round().is_some_and(|it| it.record().is_blank());
@@ -197,7 +207,11 @@ impl<H: Host> Session<H> {
             (_, Input::Text(_)) => Some(Command::Quit),
         };
         // Boxed, as all rare steps are: an idle connection pays for this future's largest state.
-        if let Some(command) = command { Box::pin(self.run_command(command)).await } else { Ok(()) }
+        if let Some(command) = command {
+            Box::pin(self.run_command(command)).await
+        } else {
+            Ok(())
+        }
     }
 
     async fn run_command(&mut self, command: Command) -> Result<(), Error> {
@@ -269,11 +283,20 @@ impl<H: Host> Session<H> {
     /// Opens the chosen game from its first line.
     async fn greet(&mut self) -> Result<(), Error> {
         self.state = State::Invited;
-        if self.settings.game == Game::Casino { Ok(()) } else { self.start_round().await }
+        if self.settings.game == Game::Casino {
+            Ok(())
+        } else {
+            self.start_round().await
+        }
     }
 
     async fn start_round(&mut self) -> Result<(), Error> {
-        let Self { settings, cx, state, .. } = self;
+        let Self {
+            settings,
+            cx,
+            state,
+            ..
+        } = self;
         *state = State::Over;
         *state = State::Playing(match settings.game {
             Game::Classic => settings.classic_round(Dialect::Classic, cx),
@@ -287,7 +310,9 @@ impl<H: Host> Session<H> {
     }
 
     fn deal(&mut self, mut exam: Box<ExamAttempt>) {
-        self.state = exam.deal(&mut self.cx).map_or(State::Over, |round| State::Exam(round, exam));
+        self.state = exam
+            .deal(&mut self.cx)
+            .map_or(State::Over, |round| State::Exam(round, exam));
     }
 
     async fn play_as(&mut self, player: Player) -> Result<(), Error> {
@@ -296,7 +321,11 @@ impl<H: Host> Session<H> {
         let _ = self.end_round().await;
         self.cx.player = Some(player);
         self.cx.emit(EventKind::Login);
-        if invited { self.greet().await } else { self.start_round().await }
+        if invited {
+            self.greet().await
+        } else {
+            self.start_round().await
+        }
     }
 
     /// Ends the round, finished or not: record, save, announce, next.
@@ -344,7 +373,9 @@ impl<H: Host> Session<H> {
                 self.state = State::Caught(round);
                 saved?;
             }
-            (saved, _, None) => saved?.into_iter().for_each(|bet| cx.announce_bet(&record, bet)),
+            (saved, _, None) => saved?
+                .into_iter()
+                .for_each(|bet| cx.announce_bet(&record, bet)),
         }
         Ok(())
     }
@@ -356,7 +387,9 @@ impl<H: Host> Session<H> {
         }
         let _ = self.end_round().await;
         if let Some(last_line) = self.cx.lobby.online.last_active(self.listing) {
-            self.cx.save_departure(last_line, self.errors_in_a_row).await;
+            self.cx
+                .save_departure(last_line, self.errors_in_a_row)
+                .await;
         }
         match reason {
             Departure::Quit => self.cx.say(Line::Thanks),
@@ -378,7 +411,15 @@ impl<H: Host> Session<H> {
         };
         let (round, errors_in_a_row) = (round.map(Round::record), self.errors_in_a_row);
         let at = self.cx.host.now();
-        let activity = Activity { login, name, game, round, exam_round, errors_in_a_row, at };
+        let activity = Activity {
+            login,
+            name,
+            game,
+            round,
+            exam_round,
+            errors_in_a_row,
+            at,
+        };
         online.list_player(&mut self.listing, self.id, activity);
     }
 
@@ -424,9 +465,15 @@ impl<H: Host> Output for Context<H> {
     }
 
     fn draw_secret(&mut self, range: Range, may_repeat: bool) -> i64 {
-        let drawn =
-            if may_repeat { self.rng.pick(range) } else { Rng::unpredictable().pick(range) };
-        self.lobby.secret.filter(|&fixed| range.contains(fixed)).unwrap_or(drawn)
+        let drawn = if may_repeat {
+            self.rng.pick(range)
+        } else {
+            Rng::unpredictable().pick(range)
+        };
+        self.lobby
+            .secret
+            .filter(|&fixed| range.contains(fixed))
+            .unwrap_or(drawn)
     }
 
     fn name(&self) -> Option<Arc<str>> {

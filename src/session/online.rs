@@ -60,17 +60,24 @@ impl Online {
         if before != *listing {
             connected.remove(before);
         }
-        connected.players.entry(player).or_default().insert(session, activity);
+        connected
+            .players
+            .entry(player)
+            .or_default()
+            .insert(session, activity);
     }
 
     /// `None` for a guest.
     pub(super) fn last_active(&self, listing: Listing) -> Option<Instant> {
-        let Listing::Player { player, session } = listing else { return None };
+        let Listing::Player { player, session } = listing else {
+            return None;
+        };
         Some(self.lock().players.get(&player)?.get(&session)?.at)
     }
 
     pub(super) fn unlist(&self, listing: &mut Listing) {
-        self.lock().remove(std::mem::replace(listing, Listing::None));
+        self.lock()
+            .remove(std::mem::replace(listing, Listing::None));
     }
 }
 

@@ -27,7 +27,13 @@ impl Stats {
         match *event {
             EventKind::Turn(_) => self.turns += 1,
             EventKind::Cheat { .. } => self.contradictions = self.contradictions.saturating_add(1),
-            EventKind::Round { game, outcome, turns, resumed, .. } => {
+            EventKind::Round {
+                game,
+                outcome,
+                turns,
+                resumed,
+                ..
+            } => {
                 let score = match game {
                     Game::Race => Some(&mut self.races),
                     Game::Duel => Some(&mut self.duels),
@@ -49,14 +55,27 @@ impl Stats {
 
 impl<H: Host> Context<H> {
     pub(super) fn count_round(&mut self, session: u64, round: &Record, in_exam: bool) {
-        let &Record { game, range, outcome, turn_count: turns, resumed, .. } = round;
+        let &Record {
+            game,
+            range,
+            outcome,
+            turn_count: turns,
+            resumed,
+            ..
+        } = round;
         if !round.is_blank() {
             if let Some(counter) = &self.lobby.unstored
                 && (self.player.is_none() || game.has_table())
             {
                 counter.count(session, self.player.as_ref(), round, in_exam);
             }
-            self.emit(EventKind::Round { game, range, outcome, turns, resumed });
+            self.emit(EventKind::Round {
+                game,
+                range,
+                outcome,
+                turns,
+                resumed,
+            });
         }
     }
 
@@ -73,10 +92,28 @@ impl<H: Host> Context<H> {
             (None, Game::Race | Game::Duel) => (0, self.lobby.settings.range, 0),
             (None, Game::Seek) => (0, settings.range, 0),
         };
-        let Stats { turns, rounds, contradictions, last_round, races, duels } = self.stats;
-        self.say(Line::RoundStats { this, last: last_round });
-        self.say(Line::IdealStats { range, lies, turns: turns_needed(range, lies) });
-        self.say(Line::TotalStats { rounds, turns, contradictions });
+        let Stats {
+            turns,
+            rounds,
+            contradictions,
+            last_round,
+            races,
+            duels,
+        } = self.stats;
+        self.say(Line::RoundStats {
+            this,
+            last: last_round,
+        });
+        self.say(Line::IdealStats {
+            range,
+            lies,
+            turns: turns_needed(range, lies),
+        });
+        self.say(Line::TotalStats {
+            rounds,
+            turns,
+            contradictions,
+        });
         if races.1 > 0 || duels.1 > 0 {
             self.say(Line::Table(TableLine::Wins { races, duels }));
         }
@@ -85,18 +122,38 @@ impl<H: Host> Context<H> {
     pub(super) async fn who(&mut self) -> Result<(), Error> {
         let (guests, mut players, mut listed) = {
             let connected = self.lobby.online.lock();
-            let latest = connected.players.values().filter_map(|all| all.values().next_back());
-            let listed = latest.take(MAX_LISTED).map(|it| (it.login, it.name.clone(), it.game));
-            (connected.guests, connected.players.len(), listed.collect::<Vec<_>>())
+            let latest = connected
+                .players
+                .values()
+                .filter_map(|all| all.values().next_back());
+            let listed = latest
+                .take(MAX_LISTED)
+                .map(|it| (it.login, it.name.clone(), it.game));
+            (
+                connected.guests,
+                connected.players.len(),
+                listed.collect::<Vec<_>>(),
+            )
         };
         let (viewer, logins) = (self.login(), Vec::from_iter(listed.iter().map(|it| it.0)));
-        let lapsed = self.request(move |db| db.lapsed_among(viewer, logins)).await;
-        for login in if lapsed == Err(Error::NO_STORE) { Vec::new() } else { lapsed? } {
+        let lapsed = self
+            .request(move |db| db.lapsed_among(viewer, logins))
+            .await;
+        for login in if lapsed == Err(Error::NO_STORE) {
+            Vec::new()
+        } else {
+            lapsed?
+        } {
             listed.retain(|it| it.0 != login);
             players -= 1;
         }
-        self.say(Line::Headcount { players, guests: guests.iter().sum() });
-        listed.iter().for_each(|&(_, ref name, game)| self.say(Line::Present { name, game }));
+        self.say(Line::Headcount {
+            players,
+            guests: guests.iter().sum(),
+        });
+        listed
+            .iter()
+            .for_each(|&(_, ref name, game)| self.say(Line::Present { name, game }));
         if players > listed.len() {
             self.say(Line::MorePresent(players - listed.len()));
         }
@@ -124,9 +181,17 @@ impl<H: Host> Context<H> {
     pub(super) async fn scores(&mut self) -> Result<(), Error> {
         let viewer = self.login();
         let scores = self.request(move |db| db.scores(viewer)).await?;
-        self.say(if scores.is_empty() { Line::NoScores } else { Line::ScoresTitle });
+        self.say(if scores.is_empty() {
+            Line::NoScores
+        } else {
+            Line::ScoresTitle
+        });
         for (rank, (name, won)) in (1..).zip(&scores) {
-            self.say(Line::Score { rank, name, won: *won });
+            self.say(Line::Score {
+                rank,
+                name,
+                won: *won,
+            });
         }
         Ok(())
     }

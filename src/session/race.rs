@@ -24,15 +24,22 @@ impl RaceRound {
         table: &TableName,
         cx: &mut Context<impl Host>,
     ) -> Result<Box<Self>, Error> {
-        let (seat, range) =
-            (cx.sit(&cx.lobby.races.clone(), table).await?, cx.lobby.settings.range);
-        Ok(Box::new(Self { seat, record: Record::new(Game::Race, range, &[]) }))
+        let (seat, range) = (
+            cx.sit(&cx.lobby.races.clone(), table).await?,
+            cx.lobby.settings.range,
+        );
+        Ok(Box::new(Self {
+            seat,
+            record: Record::new(Game::Race, range, &[]),
+        }))
     }
 
     /// Tells the news, and returns what is next.
     fn look(&mut self, out: &mut dyn Output) -> Step {
         let (step, wait) = self.seat.read(out.now(), |table, seat, notices| {
-            notices.iter().for_each(|notice| tell(notice, table, seat, out));
+            notices
+                .iter()
+                .for_each(|notice| tell(notice, table, seat, out));
             let (race, seat) = table.game.as_ref().zip(seat)?;
             let racer = &race.racers[seat];
             self.record.turn_count = racer.search.turn_count();
@@ -58,9 +65,18 @@ fn tell(notice: &Notice, table: &Table<Race>, seat: Option<usize>, out: &mut dyn
             out.say(Line::ComputerThinks(table.setup.range));
         }
         (&Notice::Finished(other), Some((race, seat))) if other != seat => {
-            let (name, turns) =
-                (name_of(&table.seated[other].1, out), race.racers[other].search.turn_count());
-            say(Finished { racer: other + 1, name, turns }, out);
+            let (name, turns) = (
+                name_of(&table.seated[other].1, out),
+                race.racers[other].search.turn_count(),
+            );
+            say(
+                Finished {
+                    racer: other + 1,
+                    name,
+                    turns,
+                },
+                out,
+            );
         }
         _ => tell_arrival(notice, out),
     }
@@ -76,7 +92,11 @@ impl Round for RaceRound {
     }
 
     fn step(&mut self, out: &mut dyn Output) -> Step {
-        if gives_up(&self.seat, out) { Step::End } else { self.look(out) }
+        if gives_up(&self.seat, out) {
+            Step::End
+        } else {
+            self.look(out)
+        }
     }
 
     /// A line that comes after the end is not played.
@@ -94,7 +114,13 @@ impl Round for RaceRound {
                     .extend((race.finishers.len() < MAX_LISTED).then_some(Notice::Finished(seat)));
                 race.finish(seat);
                 if race.seeking > 0 {
-                    say(YouFinished { turns, others: race.seeking }, out);
+                    say(
+                        YouFinished {
+                            turns,
+                            others: race.seeking,
+                        },
+                        out,
+                    );
                 }
             }
             Ok(())
@@ -112,20 +138,43 @@ impl Round for RaceRound {
 
     fn announce(&mut self, out: &mut dyn Output) {
         self.seat.visit(out.now(), |table| {
-            let Some((race, seat)) = table.game.as_ref().zip(self.seat.number) else { return };
+            let Some((race, seat)) = table.game.as_ref().zip(self.seat.number) else {
+                return;
+            };
             if race.seeking == 0 {
-                say(NumberWas { secret: race.secret, timed_out: table.timed_out }, out);
+                say(
+                    NumberWas {
+                        secret: race.secret,
+                        timed_out: table.timed_out,
+                    },
+                    out,
+                );
                 for (place, &other) in (1..=MAX_LISTED).zip(&race.finishers) {
-                    let name =
-                        if other == seat { "you" } else { name_of(&table.seated[other].1, out) };
+                    let name = if other == seat {
+                        "you"
+                    } else {
+                        name_of(&table.seated[other].1, out)
+                    };
                     let turns = race.racers[other].search.turn_count();
-                    say(Standing { place, racer: other + 1, name, turns }, out);
+                    say(
+                        Standing {
+                            place,
+                            racer: other + 1,
+                            name,
+                            turns,
+                        },
+                        out,
+                    );
                 }
             }
             let racer = &race.racers[seat];
             let is_unknown = racer.search.is_found() && racer.place.is_none();
             say(
-                if is_unknown { LeftEarly } else { RaceResult(racer.place, race.racers.len()) },
+                if is_unknown {
+                    LeftEarly
+                } else {
+                    RaceResult(racer.place, race.racers.len())
+                },
                 out,
             );
         });

@@ -16,23 +16,36 @@ impl<H: Host> Context<H> {
     ) -> Result<Seat<R>, Error> {
         // A table shows students' names, so a login that has lapsed must not get to it.
         if let viewer @ Some(_) = self.login() {
-            self.request(move |db| db.lapsed_among(viewer, Vec::new())).await?;
+            self.request(move |db| db.lapsed_among(viewer, Vec::new()))
+                .await?;
         }
         let (range, timeouts, now) = (self.lobby.settings.range, self.lobby.timeouts, self.now());
-        let setup = Setup { range, timeout: timeouts.table, countdown: timeouts.countdown };
+        let setup = Setup {
+            range,
+            timeout: timeouts.table,
+            countdown: timeouts.countdown,
+        };
         let occupant = Occupant {
-            player: self.player.as_ref().map(|it| (it.login.player, it.name.clone())),
+            player: self
+                .player
+                .as_ref()
+                .map(|it| (it.login.player, it.name.clone())),
             is_student: self.player.as_ref().is_some_and(|it| it.is_student),
         };
         let secret = self.draw_secret(range, false);
-        let seat =
-            tables.sit(name.clone(), occupant, setup, secret, now).ok_or(Error::AlreadySeated)?;
+        let seat = tables
+            .sit(name.clone(), occupant, setup, secret, now)
+            .ok_or(Error::AlreadySeated)?;
         say(TableLine::YouSit(R::GAME, name), self);
         let (count, start) = seat.visit(now, |table| (table.waiting.len(), table.deadline));
         if count > 0 {
             let counting = |start| TableLine::StartsIn(start - now, count);
             let status = start.map_or(TableLine::Alone(setup.timeout), counting);
-            let lines = [TableLine::HowToJoin(R::GAME, name), TableLine::HowToLeave, status];
+            let lines = [
+                TableLine::HowToJoin(R::GAME, name),
+                TableLine::HowToLeave,
+                status,
+            ];
             lines.into_iter().for_each(|line| say(line, self));
         }
         Ok(seat)

@@ -34,7 +34,8 @@ impl Round for SeekRound {
     }
 
     fn step(&mut self, _: &mut dyn Output) -> Step {
-        self.outcome().map_or(Step::Prompt(Prompt::Guess), |_| Step::End)
+        self.outcome()
+            .map_or(Step::Prompt(Prompt::Guess), |_| Step::End)
     }
 
     fn handle_line(&mut self, line: &str, out: &mut dyn Output) -> Result<(), Error> {
@@ -56,7 +57,11 @@ impl Round for SeekRound {
         if self.rules.is_found() {
             let (turns, ideal) = (self.rules.turn_count(), self.rules.range().ideal_turns());
             let name = out.name();
-            out.say(Line::Sought { name: name.as_deref(), turns, ideal });
+            out.say(Line::Sought {
+                name: name.as_deref(),
+                turns,
+                ideal,
+            });
         }
     }
 }

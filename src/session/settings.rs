@@ -21,7 +21,11 @@ pub(crate) struct Settings {
 
 impl Settings {
     pub(crate) fn usual_lies(&self) -> u8 {
-        if matches!(self.game, Game::Classic | Game::Numeric) { self.lies } else { 0 }
+        if matches!(self.game, Game::Classic | Game::Numeric) {
+            self.lies
+        } else {
+            0
+        }
     }
 
     /// Whether the round was found on these settings' terms, and so has their ideal count.

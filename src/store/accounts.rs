@@ -24,7 +24,10 @@ impl Accounts for Store {
                 return Err(store_errors::NAME_IS_CODE.into());
             }
         }
-        if db.exists("SELECT 1 FROM players WHERE name_key = ? AND NOT removed", [name.key()])? {
+        if db.exists(
+            "SELECT 1 FROM players WHERE name_key = ? AND NOT removed",
+            [name.key()],
+        )? {
             return Err(store_errors::NAME_TAKEN.into());
         }
         let names = db.number("SELECT count(*) FROM players WHERE NOT enrolled")?;
@@ -45,8 +48,12 @@ impl Accounts for Store {
     }
 
     fn log_in(&self, code: &str) -> Response<Option<Player>> {
-        let Some(code) = LoginCode::parse(code) else { return Ok(None) };
-        let Some(player) = self.owner_of(code)? else { return Ok(None) };
+        let Some(code) = LoginCode::parse(code) else {
+            return Ok(None);
+        };
+        let Some(player) = self.owner_of(code)? else {
+            return Ok(None);
+        };
         let sql = "UPDATE players SET last_seen = ? WHERE id = ?";
         self.writing()?.run(sql, [now(), player.login.player])?;
         Ok(Some(player))
@@ -71,7 +78,10 @@ impl Accounts for Store {
     fn balances(&self, login: Login) -> Response<Balances> {
         self.check(login)?;
         let sql = "SELECT chips, pool FROM players, house WHERE id = ?";
-        Ok(self.db.one(sql, [login.player]).map(|(chips, pool)| Balances { chips, pool })?)
+        Ok(self
+            .db
+            .one(sql, [login.player])
+            .map(|(chips, pool)| Balances { chips, pool })?)
     }
 
     fn set_balances(&self, login: Login, bet: Settlement) -> Response<()> {
@@ -91,7 +101,11 @@ impl Store {
     }
 
     fn check(&self, login: Login) -> Response<()> {
-        if self.is_valid(login)? { Ok(()) } else { Err(Error::LOGGED_OUT.into()) }
+        if self.is_valid(login)? {
+            Ok(())
+        } else {
+            Err(Error::LOGGED_OUT.into())
+        }
     }
 
     pub(crate) fn is_valid(&self, login: Login) -> rusqlite::Result<bool> {
@@ -111,13 +125,17 @@ impl Store {
         let sql = "SELECT id, code_number, name, enrolled FROM players WHERE code_hash = ?";
         let row = self.db.one(sql, [code.hash()]).optional()?;
         Ok(row.map(|(player, code_number, name, is_student)| Player {
-            login: Login { player, code_number },
+            login: Login {
+                player,
+                code_number,
+            },
             name,
             is_student,
         }))
     }
 
     fn has_roster(&self) -> rusqlite::Result<bool> {
-        self.db.exists("SELECT 1 FROM players WHERE enrolled AND NOT removed", [])
+        self.db
+            .exists("SELECT 1 FROM players WHERE enrolled AND NOT removed", [])
     }
 }

@@ -33,7 +33,10 @@ impl LoginCode {
 
     /// Every stretch of `text` that could be a code.
     pub(crate) fn hidden_in(text: &str) -> Vec<Self> {
-        symbols(text).windows(CHARS).filter_map(Self::decode).collect()
+        symbols(text)
+            .windows(CHARS)
+            .filter_map(Self::decode)
+            .collect()
     }
 
     /// Whether `text` is shaped like most of a code, which a mistyped one would give away.
@@ -59,13 +62,23 @@ impl LoginCode {
 
 /// Drops hyphens, spaces and whatever punctuation came along when the code was copied.
 fn symbols(text: &str) -> Vec<u8> {
-    text.bytes().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_uppercase()).collect()
+    text.bytes()
+        .filter(u8::is_ascii_alphanumeric)
+        .map(|byte| byte.to_ascii_uppercase())
+        .collect()
 }
 
 impl fmt::Display for LoginCode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = CROCKFORD.encode(&self.0);
-        write!(f, "{}-{}-{}-{}", &text[..4], &text[4..8], &text[8..12], &text[12..])
+        write!(
+            f,
+            "{}-{}-{}-{}",
+            &text[..4],
+            &text[4..8],
+            &text[8..12],
+            &text[12..]
+        )
     }
 }
 

@@ -16,8 +16,10 @@ use super::{Health, Sql, Store, StoreError};
 
 /// "gues" in the file's header, as the first migration writes it.
 const APPLICATION_ID: i64 = 1_735_746_931;
-const MIGRATIONS: &[M<'_>] =
-    &[M::up(include_str!("schema-1.sql")), M::up(include_str!("schema-2.sql"))];
+const MIGRATIONS: &[M<'_>] = &[
+    M::up(include_str!("schema-1.sql")),
+    M::up(include_str!("schema-2.sql")),
+];
 pub(super) const FORMAT: i64 = MIGRATIONS.len() as i64;
 /// How long to wait for another process's write, such as a roster import.
 pub(super) const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
@@ -39,13 +41,19 @@ pub(super) enum Location {
 
 impl DataDir {
     pub(crate) fn new(folder: PathBuf) -> Self {
-        Self { location: Location::Folder(folder), health: Arc::default() }
+        Self {
+            location: Location::Folder(folder),
+            health: Arc::default(),
+        }
     }
 
     pub(crate) fn in_memory() -> Self {
         static COUNT: AtomicU64 = AtomicU64::new(0);
         let location = Location::Memory(COUNT.fetch_add(1, Ordering::Relaxed));
-        Self { location, health: Arc::default() }
+        Self {
+            location,
+            health: Arc::default(),
+        }
     }
 
     pub(crate) fn is_on_disk(&self) -> bool {
@@ -57,15 +65,24 @@ impl DataDir {
         let folder = match &self.location {
             Location::Folder(folder) => folder,
             Location::Memory(number) => {
-                let mut db =
-                    prepare(Connection::open(format!("file:/guessd-{number}?vfs=memdb"))?)?;
+                let mut db = prepare(Connection::open(format!(
+                    "file:/guessd-{number}?vfs=memdb"
+                ))?)?;
                 migrate(&mut db)?;
-                return Ok((Store { db, access_lock: None }, None));
+                return Ok((
+                    Store {
+                        db,
+                        access_lock: None,
+                    },
+                    None,
+                ));
             }
         };
         let access_lock = files::open_private(folder, ACCESS_LOCK)?;
         access_lock.lock()?;
-        let server_lock = to_serve.then(|| lock_folder(folder)?.ok_or(Cause::InUse)).transpose()?;
+        let server_lock = to_serve
+            .then(|| lock_folder(folder)?.ok_or(Cause::InUse))
+            .transpose()?;
         if !folder.join(DATABASE).try_exists()? {
             create(folder)?;
         }
@@ -87,7 +104,13 @@ impl DataDir {
         db.pragma_update(None, "journal_size_limit", MAX_WAL_BYTES)?;
         migrate(&mut db)?;
         access_lock.unlock()?;
-        Ok((Store { db, access_lock: Some(access_lock) }, server_lock))
+        Ok((
+            Store {
+                db,
+                access_lock: Some(access_lock),
+            },
+            server_lock,
+        ))
     }
 
     /// Opens the database in whatever format it has, and changes nothing in the folder.
@@ -95,17 +118,28 @@ impl DataDir {
         let Location::Folder(folder) = &self.location else {
             return Ok(self.open_writable(false)?.0);
         };
-        let access_lock =
-            File::open(folder.join(ACCESS_LOCK)).ok().filter(|it| it.lock_shared().is_ok());
+        let access_lock = File::open(folder.join(ACCESS_LOCK))
+            .ok()
+            .filter(|it| it.lock_shared().is_ok());
         if !folder.join(DATABASE).try_exists()? {
             return Err(Cause::Missing);
         }
         // SQLite makes side files even to read, unless promised that nobody writes meanwhile.
         let has_wal = fs::metadata(folder.join(WAL)).is_ok_and(|wal| wal.len() > 0);
         let is_at_rest = !has_wal && !folder.join(WAL_INDEX).exists();
-        let db = connect(folder, if is_at_rest { "mode=ro&immutable=1" } else { "mode=ro" })?;
+        let db = connect(
+            folder,
+            if is_at_rest {
+                "mode=ro&immutable=1"
+            } else {
+                "mode=ro"
+            },
+        )?;
         format_of(&db)?;
-        Ok(Store { db, access_lock: access_lock.filter(|_| is_at_rest) })
+        Ok(Store {
+            db,
+            access_lock: access_lock.filter(|_| is_at_rest),
+        })
     }
 
     /// The same in today's format: an older database is migrated in a temporary copy.
@@ -122,7 +156,10 @@ impl DataDir {
         )?;
         migrate(&mut db)?;
         db.execute_batch("PRAGMA query_only = ON")?;
-        Ok(Store { db, access_lock: None })
+        Ok(Store {
+            db,
+            access_lock: None,
+        })
     }
 
     pub(super) fn error(&self, cause: impl Into<Cause>) -> StoreError {
@@ -130,7 +167,10 @@ impl DataDir {
             Location::Folder(folder) => folder.clone(),
             Location::Memory(_) => "memory".into(),
         };
-        StoreError { path, cause: cause.into() }
+        StoreError {
+            path,
+            cause: cause.into(),
+        }
     }
 }
 
@@ -167,8 +207,13 @@ fn connect(folder: &Path, options: &str) -> Result<Connection, Cause> {
 
 /// Every byte is escaped, so that no folder's name can pass for an option.
 pub(super) fn uri(file: &Path) -> std::io::Result<String> {
-    let bytes = std::path::absolute(file)?.into_os_string().into_encoded_bytes();
-    Ok(format!("file:{}", String::from_iter(bytes.iter().map(|byte| format!("%{byte:02x}")))))
+    let bytes = std::path::absolute(file)?
+        .into_os_string()
+        .into_encoded_bytes();
+    Ok(format!(
+        "file:{}",
+        String::from_iter(bytes.iter().map(|byte| format!("%{byte:02x}")))
+    ))
 }
 
 fn prepare(db: Connection) -> Result<Connection, Cause> {

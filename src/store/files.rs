@@ -24,7 +24,11 @@ pub(super) fn open_private(folder: &Path, name: &str) -> io::Result<File> {
     if fs::read_dir(folder)?.flatten().all(ours) {
         restrict(folder);
     }
-    let file = private().read(true).create(true).truncate(false).open(folder.join(name))?;
+    let file = private()
+        .read(true)
+        .create(true)
+        .truncate(false)
+        .open(folder.join(name))?;
     restrict(&folder.join(name));
     Ok(file)
 }

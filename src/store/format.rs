@@ -53,7 +53,10 @@ impl<T: Copy + Into<&'static str>> Serialize for Named<T> {
 
 impl<'a, T: std::str::FromStr<Err = crate::ParseError>> Deserialize<'a> for Named<T> {
     fn deserialize<D: serde::Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
-        <&str>::deserialize(deserializer)?.parse().map(Self).map_err(serde::de::Error::custom)
+        <&str>::deserialize(deserializer)?
+            .parse()
+            .map(Self)
+            .map_err(serde::de::Error::custom)
     }
 }
 
@@ -63,11 +66,21 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 
 impl From<&Record> for StoredRound {
     fn from(round: &Record) -> Self {
-        let turn =
-            |&Turn { number, guess, answer }| StoredTurn { number, guess, answer: Named(answer) };
+        let turn = |&Turn {
+                        number,
+                        guess,
+                        answer,
+                    }| StoredTurn {
+            number,
+            guess,
+            answer: Named(answer),
+        };
         Self {
             game: Named(round.game),
-            range: StoredRange { min: round.range.min(), max: round.range.max() },
+            range: StoredRange {
+                min: round.range.min(),
+                max: round.range.max(),
+            },
             outcome: Named(round.outcome),
             turn_count: round.turn_count,
             turns: round.turns.iter().map(turn).collect(),
@@ -86,7 +99,15 @@ impl TryFrom<StoredRound> for Record {
     type Error = &'static str;
 
     fn try_from(round: StoredRound) -> Result<Self, Self::Error> {
-        let turn = |StoredTurn { number, guess, answer }| Turn { number, guess, answer: answer.0 };
+        let turn = |StoredTurn {
+                        number,
+                        guess,
+                        answer,
+                    }| Turn {
+            number,
+            guess,
+            answer: answer.0,
+        };
         let turns: Vec<_> = round.turns.into_iter().map(turn).collect();
         Ok(Self {
             game: round.game.0,

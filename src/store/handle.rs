@@ -42,7 +42,9 @@ impl DataDir {
         let writer = self.writer().map_err(|cause| self.error(cause))?;
         let (sender, queue) = mpsc::channel();
         let thread = std::thread::Builder::new().name("guessd-store".into());
-        let thread = thread.spawn(move || writer.run(&queue)).map_err(|error| self.error(error))?;
+        let thread = thread
+            .spawn(move || writer.run(&queue))
+            .map_err(|error| self.error(error))?;
         Ok((StoreHandle(sender), Some(thread)))
     }
 
@@ -63,7 +65,11 @@ impl DataDir {
             (Location::Folder(folder), Some(lock)) => Some(FolderWatch::new(folder, lock)?),
             _ => None,
         };
-        Ok(Writer { store, watch, health: self.health.clone() })
+        Ok(Writer {
+            store,
+            watch,
+            health: self.health.clone(),
+        })
     }
 }
 
@@ -71,7 +77,11 @@ impl Writer {
     fn run(mut self, queue: &mpsc::Receiver<Job>) {
         loop {
             let batch = match queue.recv_timeout(CHECK_INTERVAL) {
-                Ok(first) => [first].into_iter().chain(queue.try_iter()).take(MAX_BATCH).collect(),
+                Ok(first) => [first]
+                    .into_iter()
+                    .chain(queue.try_iter())
+                    .take(MAX_BATCH)
+                    .collect(),
                 Err(RecvTimeoutError::Timeout) => Vec::new(),
                 Err(RecvTimeoutError::Disconnected) => return self.close(),
             };
@@ -90,13 +100,18 @@ impl Writer {
     fn run_batch(&mut self, batch: Vec<Job>, responses: &mut Vec<Respond>) -> Response<()> {
         self.check_folder()?;
         if batch.is_empty()
-            && self.watch.as_ref().is_some_and(|it| it.wal_bytes() > MAX_WAL_BYTES.into())
+            && self
+                .watch
+                .as_ref()
+                .is_some_and(|it| it.wal_bytes() > MAX_WAL_BYTES.into())
         {
             self.store.empty_wal();
         }
         if batch.is_empty() && self.health.problem.lock().is_some() {
             // A write that changes nothing shows whether the trouble is over.
-            self.store.writing()?.pragma_update(None, "user_version", FORMAT)?;
+            self.store
+                .writing()?
+                .pragma_update(None, "user_version", FORMAT)?;
         }
         for job in batch {
             responses.push(job(&self.store)?);
@@ -117,7 +132,10 @@ impl Writer {
         if self.check_folder().is_ok() {
             self.store.empty_wal();
         } else {
-            let _ = self.store.db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true);
+            let _ = self
+                .store
+                .db
+                .set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true);
         }
     }
 }

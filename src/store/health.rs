@@ -20,7 +20,8 @@ impl Health {
     pub(super) fn fail(&self, error: String, requests: usize) {
         let is_new = self.problem.lock().replace(error.clone()).is_none();
         if is_new || requests > 0 {
-            self.failures.fetch_add(requests.max(1) as u64, Ordering::Relaxed);
+            self.failures
+                .fetch_add(requests.max(1) as u64, Ordering::Relaxed);
             tracing::error!(target: "guessd", event = "storage-failed", error, requests);
         }
     }
@@ -48,7 +49,11 @@ impl FolderWatch {
             let path = std::path::absolute(folder.join(name))?;
             fs::metadata(&path).map(|metadata| (path, file_id(&metadata)))
         };
-        Ok(Self { files: [identify(DATABASE)?, identify(WAL)?], lock, mark })
+        Ok(Self {
+            files: [identify(DATABASE)?, identify(WAL)?],
+            lock,
+            mark,
+        })
     }
 
     pub(super) fn wal_bytes(&self) -> u64 {
@@ -59,7 +64,10 @@ impl FolderWatch {
         let is_there =
             |(path, id): &(PathBuf, _)| fs::metadata(path).is_ok_and(|it| file_id(&it) == *id);
         let mut mark = [0; 8];
-        let read = self.lock.rewind().and_then(|()| self.lock.read_exact(&mut mark));
+        let read = self
+            .lock
+            .rewind()
+            .and_then(|()| self.lock.read_exact(&mut mark));
         if !self.files.iter().all(is_there) {
             Err("the data folder was deleted, moved or replaced while the server was running")
         } else if read.is_err() || mark != self.mark {

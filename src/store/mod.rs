@@ -65,7 +65,11 @@ impl Store {
 
     /// Returns whether there was anything to commit.
     pub(crate) fn commit(&self) -> rusqlite::Result<bool> {
-        if self.db.is_autocommit() { Ok(false) } else { self.db.run("COMMIT", []).map(|_| true) }
+        if self.db.is_autocommit() {
+            Ok(false)
+        } else {
+            self.db.run("COMMIT", []).map(|_| true)
+        }
     }
 }
 
@@ -79,5 +83,7 @@ impl crate::Builder {
 
 /// The time in Unix milliseconds.
 pub(crate) fn now() -> i64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as i64)
+    SystemTime::now()
+        .duration_since(UNIX_EPOCH)
+        .map_or(0, |since| since.as_millis() as i64)
 }

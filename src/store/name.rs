@@ -15,7 +15,9 @@ pub(crate) struct Name(String);
 impl Name {
     /// Tidies the spaces and the Unicode form. `None` if `text` is empty or not all printable.
     pub(crate) fn new(text: &str) -> Option<Self> {
-        Nickname::enforce(text).ok().map(|name| Self(name.into_owned()))
+        Nickname::enforce(text)
+            .ok()
+            .map(|name| Self(name.into_owned()))
     }
 
     /// A name that a player picked, which is held to more than one from a roster.

@@ -21,8 +21,10 @@ const SPARSE_ROUND_BYTES: i64 = 22_000;
 impl Results for Store {
     fn save_round(&self, login: Login, round: &Record, is_usual: bool) -> Response<()> {
         let db = self.writing_as(login)?;
-        let (number,): (i64,) =
-            db.one("SELECT rounds_written + 1 FROM players WHERE id = ?", [login.player])?;
+        let (number,): (i64,) = db.one(
+            "SELECT rounds_written + 1 FROM players WHERE id = ?",
+            [login.player],
+        )?;
         let ended = now();
         db.run(
             "UPDATE players SET rounds_written = ?, last_seen = ?, rounds = rounds + ?,
@@ -42,14 +44,24 @@ impl Results for Store {
         )?;
         db.run(
             "INSERT INTO rounds VALUES (?, ?, ?, ?)",
-            params![login.player, number, ended, serde_json::to_string(&StoredRound::from(round))?],
+            params![
+                login.player,
+                number,
+                ended,
+                serde_json::to_string(&StoredRound::from(round))?
+            ],
         )?;
         if is_usual {
             let sql = "INSERT INTO lengths VALUES (?, ?, ?, min(?, 1000), 1)
                 ON CONFLICT DO UPDATE SET rounds = rounds + 1";
             db.run(
                 sql,
-                params![round.range.min(), round.range.max(), round.lies, round.turn_count],
+                params![
+                    round.range.min(),
+                    round.range.max(),
+                    round.lies,
+                    round.turn_count
+                ],
             )?;
         }
         self.save_cheat(login, round, false)?;
@@ -91,15 +103,22 @@ impl Results for Store {
         let sql =
             "SELECT exam_attempts, iif(struggling, latest_mistake, '') FROM players WHERE id = ?";
         let (number, mistake): (_, String) = db.one(sql, [login.player])?;
-        let attempt = Attempt { number, started: now(), address };
-        self.save_exam(login, &attempt, &[]).map(|()| (attempt, mistake.parse().ok()))
+        let attempt = Attempt {
+            number,
+            started: now(),
+            address,
+        };
+        self.save_exam(login, &attempt, &[])
+            .map(|()| (attempt, mistake.parse().ok()))
     }
 
     fn save_exam(&self, login: Login, attempt: &Attempt, rounds: &[Record]) -> Response<()> {
         let db = self.writing_as(login)?;
         let (score, ended) = (exam::score(rounds), now());
-        let mistake =
-            rounds.iter().filter_map(|round| round.mistake).max_by_key(|it| it.precision());
+        let mistake = rounds
+            .iter()
+            .filter_map(|round| round.mistake)
+            .max_by_key(|it| it.precision());
         db.run(
             "UPDATE players SET exam_best = max(coalesce(exam_best, 0), ?), last_seen = ?,
              latest_mistake = coalesce(?, latest_mistake), struggling = coalesce(?, struggling)
@@ -113,12 +132,27 @@ impl Results for Store {
             ],
         )?;
         let detail = serde_json::to_string(&Vec::from_iter(rounds.iter().map(StoredRound::from)))?;
-        let Attempt { number, started, address } = attempt;
+        let Attempt {
+            number,
+            started,
+            address,
+        } = attempt;
         db.run(
             "INSERT OR REPLACE INTO exams VALUES (?, ?, ?, ?, ?, ?, ?)",
-            params![login.player, number, ended, score as i64, detail, started, address],
+            params![
+                login.player,
+                number,
+                ended,
+                score as i64,
+                detail,
+                started,
+                address
+            ],
         )?;
-        rounds.last().map(|round| self.save_cheat(login, round, true)).transpose()?;
+        rounds
+            .last()
+            .map(|round| self.save_cheat(login, round, true))
+            .transpose()?;
         // Whatever the deadline, the attempt that decides the grade is still there.
         db.run(
             "DELETE FROM exams AS this WHERE player = ?1
@@ -141,10 +175,15 @@ impl Store {
     fn save_cheat(&self, login: Login, round: &Record, in_exam: bool) -> Response<()> {
         if round.is_cheat() {
             let turns = Vec::from_iter(round.clashing.iter().copied().take(4));
-            let short = Record { clashing: turns.clone(), turns, ..round.clone() };
+            let short = Record {
+                clashing: turns.clone(),
+                turns,
+                ..round.clone()
+            };
             let detail = serde_json::to_string(&StoredRound::from(&short))?;
             let sql = "INSERT OR REPLACE INTO cheats VALUES (?, ?, ?, ?)";
-            self.db.run(sql, params![login.player, now(), in_exam, detail])?;
+            self.db
+                .run(sql, params![login.player, now(), in_exam, detail])?;
         }
         Ok(())
     }
@@ -153,9 +192,10 @@ impl Store {
         let pages =
             self.db.number("PRAGMA page_count")? - self.db.number("PRAGMA freelist_count")?;
         Ok(pages * PAGE_BYTES > LARGE_DATABASE_BYTES
-            && self
-                .db
-                .exists("SELECT 1 FROM players WHERE id = ? AND NOT enrolled", [login.player])?)
+            && self.db.exists(
+                "SELECT 1 FROM players WHERE id = ? AND NOT enrolled",
+                [login.player],
+            )?)
     }
 }
 

@@ -19,7 +19,9 @@ pub(super) trait Sql: std::borrow::Borrow<Connection> {
 
     /// The first row. It is an error if there is none.
     fn one<T: FromRow>(&self, sql: &str, params: impl Params) -> Result<T> {
-        self.borrow().prepare_cached(sql)?.query_row(params, |row| T::try_from(row))
+        self.borrow()
+            .prepare_cached(sql)?
+            .query_row(params, |row| T::try_from(row))
     }
 
     /// The one number that `sql` gives.
@@ -28,7 +30,10 @@ pub(super) trait Sql: std::borrow::Borrow<Connection> {
     }
 
     fn rows<T: FromRow>(&self, sql: &str, params: impl Params) -> Result<Vec<T>> {
-        self.borrow().prepare_cached(sql)?.query_map(params, |row| T::try_from(row))?.collect()
+        self.borrow()
+            .prepare_cached(sql)?
+            .query_map(params, |row| T::try_from(row))?
+            .collect()
     }
 }
 

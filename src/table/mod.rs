@@ -53,7 +53,10 @@ pub(crate) struct Wait {
 
 impl<R> Default for Tables<R> {
     fn default() -> Self {
-        Self { open: Mutex::default(), latest: Mutex::default() }
+        Self {
+            open: Mutex::default(),
+            latest: Mutex::default(),
+        }
     }
 }
 
@@ -71,11 +74,16 @@ impl<R: Rules> Tables<R> {
             |table: &mut Table<R>| Some((table.sit(occupant.clone(), now)?, table.notices.len()));
         let mut open = self.open.lock();
         let joined = open.get(&name).and_then(|shared| {
-            shared.visit(now, |table| table.has_room().then(|| (shared.clone(), sit(table))))
+            shared.visit(now, |table| {
+                table.has_room().then(|| (shared.clone(), sit(table)))
+            })
         });
         let (table, ticket) = joined.unwrap_or_else(|| {
             let table = Mutex::new(Table::new(setup, secret));
-            let shared = Arc::new(SharedTable { table, news: watch::Sender::new(()) });
+            let shared = Arc::new(SharedTable {
+                table,
+                news: watch::Sender::new(()),
+            });
             open.insert(name.clone(), shared.clone());
             (shared.clone(), shared.visit(now, sit))
         });
@@ -137,7 +145,10 @@ impl<R: Rules> Seat<R> {
         let read = self.table.visit(now, |table| {
             self.number = self.number.or_else(|| table.seat_of(self.ticket));
             let all = table.notices.len();
-            let unread = self.next_notice.as_mut().map_or(all, |next| std::mem::replace(next, all));
+            let unread = self
+                .next_notice
+                .as_mut()
+                .map_or(all, |next| std::mem::replace(next, all));
             let wait = Wait {
                 news: self.table.news.subscribe(),
                 until: table.next_deadline().unwrap_or(now),

@@ -52,7 +52,9 @@ impl Rules for Duel {
     }
 
     fn time_out(&mut self) {
-        self.mover().into_iter().for_each(|seat| self.forfeit(seat, Ending::OutOfTime));
+        self.mover()
+            .into_iter()
+            .for_each(|seat| self.forfeit(seat, Ending::OutOfTime));
     }
 
     fn is_over(&self) -> bool {

@@ -85,7 +85,11 @@ impl<R: Rules> Table<R> {
 
     /// Returns the ticket, or `None` for a player who is here already.
     pub(super) fn sit(&mut self, occupant: Occupant, now: Instant) -> Option<u64> {
-        if occupant.player.as_ref().is_some_and(|it| !self.waiting_players.insert(it.0)) {
+        if occupant
+            .player
+            .as_ref()
+            .is_some_and(|it| !self.waiting_players.insert(it.0))
+        {
             return None;
         }
         self.tickets += 1;
@@ -94,7 +98,11 @@ impl<R: Rules> Table<R> {
             self.post_arrival(Notice::SatDown(occupant, self.waiting.len()));
         }
         if self.waiting.len() == 2 {
-            let countdown = if R::COUNTS_DOWN { self.setup.countdown } else { Duration::ZERO };
+            let countdown = if R::COUNTS_DOWN {
+                self.setup.countdown
+            } else {
+                Duration::ZERO
+            };
             self.deadline = Some(now + countdown);
             self.reminder = (countdown > 2 * REMINDER_BEFORE_START)
                 .then(|| now + (countdown - REMINDER_BEFORE_START));
@@ -109,8 +117,13 @@ impl<R: Rules> Table<R> {
         if let Some((seat, game)) = self.seat_of(ticket).zip(self.game.as_mut()) {
             return game.leave(seat);
         }
-        let Some((occupant, _)) = self.waiting.remove(&ticket) else { return };
-        occupant.player.iter().for_each(|it| _ = self.waiting_players.remove(&it.0));
+        let Some((occupant, _)) = self.waiting.remove(&ticket) else {
+            return;
+        };
+        occupant
+            .player
+            .iter()
+            .for_each(|it| _ = self.waiting_players.remove(&it.0));
         self.post_arrival(Notice::StoodUp(occupant, self.waiting.len()));
         if self.waiting.len() < 2 {
             (self.deadline, self.reminder) = (None, None);
@@ -140,7 +153,12 @@ impl<R: Rules> Table<R> {
 
     /// When something next comes due. For a player who is alone, that is the end of their wait.
     pub(super) fn next_deadline(&self) -> Option<Instant> {
-        let alone = || self.waiting.values().next().map(|it| it.1 + self.setup.timeout);
+        let alone = || {
+            self.waiting
+                .values()
+                .next()
+                .map(|it| it.1 + self.setup.timeout)
+        };
         self.reminder.or(self.deadline).or_else(alone)
     }
 
@@ -166,7 +184,11 @@ impl<R: Rules> Table<R> {
 
     /// The countdown has a little room of its own, so that a large class hears it too.
     fn post_arrival(&mut self, notice: Notice) {
-        let spare = if matches!(notice, Notice::StartsIn(..)) { 5 } else { 0 };
+        let spare = if matches!(notice, Notice::StartsIn(..)) {
+            5
+        } else {
+            0
+        };
         if self.notices.len() < MAX_ARRIVAL_NOTICES + spare {
             self.notices.push(notice);
         }

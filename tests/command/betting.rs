@@ -39,7 +39,11 @@ async fn bet(
         let mut told = told.borrow_mut();
         told.in_doubt -= 1;
         told.bets += 1;
-        told.won += if result.after("Player WINS").is_some() { 3 } else { -1 };
+        told.won += if result.after("Player WINS").is_some() {
+            3
+        } else {
+            -1
+        };
         settled.add_permits(1);
     }
 }
@@ -47,7 +51,9 @@ async fn bet(
 #[tokio::test]
 async fn twenty_kills_lose_no_announced_bet_and_no_chip() {
     let folder = Folder::new();
-    let roster: String = (0..PLAYERS).map(|number| format!("Player {number}\n")).collect();
+    let roster: String = (0..PLAYERS)
+        .map(|number| format!("Player {number}\n"))
+        .collect();
     let codes = folder.import(roster).unwrap();
     let told = vec![RefCell::new(Told::default()); PLAYERS];
     let mut rng = rand_pcg::Pcg64Mcg::seed_from_u64(1);
@@ -67,11 +73,18 @@ async fn twenty_kills_lose_no_announced_bet_and_no_chip() {
 
         let db = folder.database();
         let sql = "SELECT sum(chips) + pool - sum(grants), min(chips) >= 0 FROM players, house";
-        assert_eq!(db.query_row(sql, [], |row| row.try_into()), Ok((10_000, true)));
+        assert_eq!(
+            db.query_row(sql, [], |row| row.try_into()),
+            Ok((10_000, true))
+        );
         for (id, told) in (1..).zip(&told) {
             let sql = "SELECT rounds, chips - grants FROM players WHERE id = ?";
             let (bets, won): (i64, i64) = db.query_row(sql, [id], |row| row.try_into()).unwrap();
-            let before = told.replace(Told { bets, won, in_doubt: 0 });
+            let before = told.replace(Told {
+                bets,
+                won,
+                in_doubt: 0,
+            });
             let unannounced = bets - before.bets;
             assert!((0..=before.in_doubt).contains(&unannounced));
             assert!((-unannounced..=3 * unannounced).contains(&(won - before.won)));
@@ -85,9 +98,16 @@ async fn a_stake_is_checked_again_at_the_guess() {
     let mut client = server.connect().await;
     register(&mut client, "Ada").await;
     send(&mut client, "y|10").await;
-    server.folder.database().execute_batch("UPDATE players SET chips = 9").unwrap();
+    server
+        .folder
+        .database()
+        .execute_batch("UPDATE players SET chips = 9")
+        .unwrap();
     let refusal = send(&mut client, "50").await;
-    assert_eq!((refusal.error(), refusal.prompt), (Some("stake"), Some(guessd::Prompt::Stake)));
+    assert_eq!(
+        (refusal.error(), refusal.prompt),
+        (Some("stake"), Some(guessd::Prompt::Stake))
+    );
     assert_eq!(server.folder.gradebook()[0]["chips"], "9");
 }
 
@@ -103,8 +123,14 @@ async fn going_broke_brings_a_grant_that_is_not_counted_as_winnings() {
         bets.next().expect("no grant came");
         result = send(&mut client, "y|10|1").await;
     }
-    assert_eq!(result.lines.last().unwrap(), "You have 100 chips. The pool holds 10100.");
-    assert_eq!(send(&mut client, "/scores").await.lines[1..], [" 1. Ada (-100)"]);
+    assert_eq!(
+        result.lines.last().unwrap(),
+        "You have 100 chips. The pool holds 10100."
+    );
+    assert_eq!(
+        send(&mut client, "/scores").await.lines[1..],
+        [" 1. Ada (-100)"]
+    );
 }
 
 #[tokio::test]
@@ -120,5 +146,8 @@ async fn scores_are_the_top_ten() {
         .execute_batch("UPDATE players SET has_bet = 1, chips = 95 + id")
         .unwrap();
     let scores = send(&mut client, "/scores").await.lines;
-    assert_eq!((scores.len(), &*scores[1], &*scores[10]), (11, " 1. P12 (+7)", "10. P3 (-2)"));
+    assert_eq!(
+        (scores.len(), &*scores[1], &*scores[10]),
+        (11, " 1. P12 (+7)", "10. P3 (-2)")
+    );
 }

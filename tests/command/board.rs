@@ -23,28 +23,55 @@ pub(crate) struct Web {
 impl Web {
     pub(crate) fn of(server: &mut Guessd) -> Self {
         let link = server.next_ready_line("board on ");
-        Self { origin: link.split_once("/?token=").unwrap().0.into(), link }
+        Self {
+            origin: link.split_once("/?token=").unwrap().0.into(),
+            link,
+        }
     }
 
     pub(crate) fn request(&self, path: &str, cookie: &str) -> Response<ureq::Body> {
-        let request = ureq::get(format!("{}{path}", self.origin)).header("Cookie", cookie).config();
-        let request = request.proxy(None).max_redirects(0).http_status_as_error(false);
-        request.timeout_global(Some(TIMEOUT)).build().call().unwrap()
+        let request = ureq::get(format!("{}{path}", self.origin))
+            .header("Cookie", cookie)
+            .config();
+        let request = request
+            .proxy(None)
+            .max_redirects(0)
+            .http_status_as_error(false);
+        request
+            .timeout_global(Some(TIMEOUT))
+            .build()
+            .call()
+            .unwrap()
     }
 
     pub(crate) fn text(&self, path: &str, cookie: &str) -> String {
-        self.request(path, cookie).into_body().read_to_string().unwrap()
+        self.request(path, cookie)
+            .into_body()
+            .read_to_string()
+            .unwrap()
     }
 
     pub(crate) fn cookie(&self) -> String {
         let welcome = self.request(&self.link[self.origin.len()..], "");
         assert_eq!(welcome.headers()["location"], "/");
-        welcome.headers()["set-cookie"].to_str().unwrap().split(';').next().unwrap().into()
+        welcome.headers()["set-cookie"]
+            .to_str()
+            .unwrap()
+            .split(';')
+            .next()
+            .unwrap()
+            .into()
     }
 
     pub(crate) fn metric(&self, name: &str) -> u64 {
         let metrics = self.text("/metrics", "");
-        metrics.lines().find_map(|line| line.strip_prefix(name)).unwrap().trim().parse().unwrap()
+        metrics
+            .lines()
+            .find_map(|line| line.strip_prefix(name))
+            .unwrap()
+            .trim()
+            .parse()
+            .unwrap()
     }
 }
 
@@ -62,17 +89,27 @@ fn without_the_token_no_route_gives_a_name() {
     let (cookie, token) = (web.cookie(), web.link.split_once('=').unwrap().1);
     let forged = format!("{}={token}", cookie.split_once('=').unwrap().0);
     for path in GUARDED {
-        let with_token =
-            |token| format!("{path}{}token={token}", if path.contains('?') { '&' } else { '?' });
-        for (path, cookie) in
-            [(path, ""), (path, &forged), (&with_token(""), ""), (&with_token(&token[1..]), "")]
-        {
+        let with_token = |token| {
+            format!(
+                "{path}{}token={token}",
+                if path.contains('?') { '&' } else { '?' }
+            )
+        };
+        for (path, cookie) in [
+            (path, ""),
+            (path, &forged),
+            (&with_token(""), ""),
+            (&with_token(&token[1..]), ""),
+        ] {
             assert_eq!(web.request(path, cookie).status(), 403, "{path}");
             assert!(!web.text(path, cookie).contains("Lovelace"));
         }
         let headers = web.request(path, &cookie).headers().clone();
         assert!(
-            headers["content-security-policy"].to_str().unwrap().starts_with("default-src 'none'")
+            headers["content-security-policy"]
+                .to_str()
+                .unwrap()
+                .starts_with("default-src 'none'")
         );
         assert_eq!(headers["referrer-policy"], "no-referrer");
     }
@@ -97,20 +134,37 @@ fn the_projector_names_nobody() {
 #[tokio::test]
 async fn those_who_need_help_come_first_and_the_absent_are_there_too() {
     let (server, web) = serve(&[]);
-    let codes = server.folder.import("Absent\nDone\nPlaying\nStuck\nSwapped\nRecovered\n").unwrap();
+    let codes = server
+        .folder
+        .import("Absent\nDone\nPlaying\nStuck\nSwapped\nRecovered\n")
+        .unwrap();
     let mut clients = Vec::new();
     for (row, lines) in
-        codes[1..].iter().zip(["", "high", "a|b|d", "/secret 1|low", "/secret 1|low|y|c"])
+        codes[1..]
+            .iter()
+            .zip(["", "high", "a|b|d", "/secret 1|low", "/secret 1|low|y|c"])
     {
         clients.push(server.connect().await);
-        send(clients.last_mut().unwrap(), &format!("/login {}|{lines}", row["code"])).await;
+        send(
+            clients.last_mut().unwrap(),
+            &format!("/login {}|{lines}", row["code"]),
+        )
+        .await;
     }
     crate::student::Program::Right.sit(&mut clients[0]).await;
     let table = |path| -> Vec<String> {
         let summary = |row: &str| {
-            format!("{} {}", row.split(['<', '>']).nth(7).unwrap(), row.split('"').nth(2).unwrap())
+            format!(
+                "{} {}",
+                row.split(['<', '>']).nth(7).unwrap(),
+                row.split('"').nth(2).unwrap()
+            )
         };
-        web.text(path, &web.cookie()).split("<tr id=\"row-").skip(1).map(summary).collect()
+        web.text(path, &web.cookie())
+            .split("<tr id=\"row-")
+            .skip(1)
+            .map(summary)
+            .collect()
     };
     let order = [
         "Stuck needs-help",
@@ -137,7 +191,10 @@ async fn the_metrics_count_what_happened() {
         "cheats_total",
         "refusals_total{reason=\"max-connections\"}",
     ];
-    assert_eq!(names.map(|name| web.metric(&format!("guessd_{name}"))), [1, 9, 2, 1, 1]);
+    assert_eq!(
+        names.map(|name| web.metric(&format!("guessd_{name}"))),
+        [1, 9, 2, 1, 1]
+    );
 }
 
 #[test]
@@ -145,5 +202,8 @@ async fn the_metrics_count_what_happened() {
 fn promtool_accepts_the_metrics() {
     let (server, web) = serve(&[]);
     let mut promtool = server.folder.program("promtool", &["check", "metrics"]);
-    assert_eq!(run(&mut promtool, web.text("/metrics", "")), Ok(String::new()));
+    assert_eq!(
+        run(&mut promtool, web.text("/metrics", "")),
+        Ok(String::new())
+    );
 }

@@ -23,7 +23,11 @@ fn the_report_agrees_with_the_servers_log() {
     ];
     let report: Value = serde_json::from_str(&server.folder.run(&args, "").unwrap()).unwrap();
     assert_eq!(
-        [&report["rounds"], &report["cheats_made"], &report["cheats_caught"]],
+        [
+            &report["rounds"],
+            &report["cheats_made"],
+            &report["cheats_caught"]
+        ],
         [100, 15, 15]
     );
     eventually(|| server.events("disconnect").len() == 20);
@@ -36,7 +40,12 @@ fn a_server_that_misbehaves_fails_the_run() {
     let opening = "Player is thinking of a number between 1 and 1.\nComputer guesses: 1\n\
                    Player responds, this is (high, low, correct):\n";
     for (cheaters, greeting, reply, fault) in [
-        ("1", opening, "Computer says: Good game, Dave!\nPlay again?\n", "missed a cheat"),
+        (
+            "1",
+            opening,
+            "Computer says: Good game, Dave!\nPlay again?\n",
+            "missed a cheat",
+        ),
         (
             "0",
             opening,
@@ -44,7 +53,12 @@ fn a_server_that_misbehaves_fails_the_run() {
             "accused an honest player",
         ),
         ("0", &opening.replace(": 1", ": 2"), "", "ruled out"),
-        ("0", opening, "Goodbye [shutdown]: Bye.\n", "goodbye [shutdown]"),
+        (
+            "0",
+            opening,
+            "Goodbye [shutdown]: Bye.\n",
+            "goodbye [shutdown]",
+        ),
     ] {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let address = listener.local_addr().unwrap().to_string();
@@ -55,8 +69,21 @@ fn a_server_that_misbehaves_fails_the_run() {
                 BufReader::new(&stream).lines().next();
                 stream.write_all(reply.as_bytes()).unwrap();
             });
-            let args = ["bot", &address, "--players", "1", "--rounds", "1", "--cheaters", cheaters];
-            let output = Folder::new().program(GUESSD, &args).current_dir("/").output().unwrap();
+            let args = [
+                "bot",
+                &address,
+                "--players",
+                "1",
+                "--rounds",
+                "1",
+                "--cheaters",
+                cheaters,
+            ];
+            let output = Folder::new()
+                .program(GUESSD, &args)
+                .current_dir("/")
+                .output()
+                .unwrap();
             assert!(
                 !output.status.success()
                     && String::from_utf8(output.stdout).unwrap().contains(fault),

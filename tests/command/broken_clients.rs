@@ -17,13 +17,21 @@ fn with_departures(builder: Builder) -> (Server, impl Fn() -> Departure) {
             let _ = sender.send(reason);
         }
     });
-    (builder.start().unwrap(), move || departures.recv_timeout(TIMEOUT).unwrap())
+    (builder.start().unwrap(), move || {
+        departures.recv_timeout(TIMEOUT).unwrap()
+    })
 }
 
 #[cfg(target_os = "linux")]
 fn peak_megabytes(server: &Guessd) -> u64 {
     let status = std::fs::read_to_string(format!("/proc/{}/status", server.pid())).unwrap();
-    let kilobytes = status.split("VmHWM:").nth(1).unwrap().split_whitespace().next().unwrap();
+    let kilobytes = status
+        .split("VmHWM:")
+        .nth(1)
+        .unwrap()
+        .split_whitespace()
+        .next()
+        .unwrap();
     kilobytes.parse::<u64>().unwrap() / 1024
 }
 
@@ -37,7 +45,10 @@ async fn floods_of_bytes_leave_memory_flat() {
     let megabyte = vec![b'x'; 1 << 20];
     for (start, megabytes) in [(&b""[..], 100), (b"\xff\xfa", 20)] {
         let flood = std::iter::repeat_n(&megabyte[..], megabytes);
-        let heard = exchange(server.addr, [start].into_iter().chain(flood).chain([&b"\nc\n"[..]]));
+        let heard = exchange(
+            server.addr,
+            [start].into_iter().chain(flood).chain([&b"\nc\n"[..]]),
+        );
         let heard = String::from_utf8(heard).unwrap();
         assert!(heard.matches("Error [too-long]").count() == 1 && heard.contains("Good game"));
     }
@@ -86,7 +97,9 @@ async fn a_reset_in_the_middle_of_a_line_is_not_an_answer() {
     let mut stream = socket(server.addr());
     stream.read_exact(&mut [0]).unwrap();
     stream.write_all(b"qu").unwrap();
-    socket2::SockRef::from(&stream).set_linger(Some(Duration::ZERO)).unwrap();
+    socket2::SockRef::from(&stream)
+        .set_linger(Some(Duration::ZERO))
+        .unwrap();
     drop(stream);
     assert_eq!(departure(), Departure::Lost);
     assert_still_serves(server.addr()).await;
@@ -103,7 +116,10 @@ async fn five_thousand_come_and_go() {
 
 #[tokio::test]
 async fn silence_and_a_line_that_never_ends_are_both_idle() {
-    let server = Server::builder().idle_timeout(Duration::from_millis(500)).start().unwrap();
+    let server = Server::builder()
+        .idle_timeout(Duration::from_millis(500))
+        .start()
+        .unwrap();
     let (mut silent, _) = Client::connect(server.addr()).await.unwrap();
     let goodbye = silent.read().await.unwrap();
     assert_eq!(
@@ -116,7 +132,10 @@ async fn silence_and_a_line_that_never_ends_are_both_idle() {
     trickle.write_all(b"h").unwrap();
     std::thread::spawn(move || while trickle.write_all(b"i").is_ok() {});
     let last = lines.map_while(Result::ok).last().unwrap();
-    assert!(last.starts_with("Goodbye [idle]") && last.contains("newline"), "{last}");
+    assert!(
+        last.starts_with("Goodbye [idle]") && last.contains("newline"),
+        "{last}"
+    );
 }
 
 #[test]
@@ -132,7 +151,10 @@ fn telnet_chatter_without_a_line_is_idle_too() {
 
 #[tokio::test]
 async fn whole_lines_keep_a_connection_open_while_a_silent_one_times_out() {
-    let server = Server::builder().idle_timeout(Duration::from_secs(2)).start().unwrap();
+    let server = Server::builder()
+        .idle_timeout(Duration::from_secs(2))
+        .start()
+        .unwrap();
     let (mut talker, _) = Client::connect(server.addr()).await.unwrap();
     let (mut silent, _) = Client::connect(server.addr()).await.unwrap();
     let silence = tokio::spawn(async move { silent.read().await.unwrap() });
@@ -146,8 +168,13 @@ async fn whole_lines_keep_a_connection_open_while_a_silent_one_times_out() {
 #[should_panic = "a planted fault"]
 async fn a_panic_ends_only_its_own_session_and_then_fails_the_test() {
     let builder = Server::builder().on_event(|event| {
-        let is_correct =
-            matches!(event.kind, EventKind::Turn(Turn { answer: Answer::Correct, .. }));
+        let is_correct = matches!(
+            event.kind,
+            EventKind::Turn(Turn {
+                answer: Answer::Correct,
+                ..
+            })
+        );
         assert!(!is_correct || event.session != 1, "a planted fault");
     });
     let server = builder.start().unwrap();
@@ -155,14 +182,20 @@ async fn a_panic_ends_only_its_own_session_and_then_fails_the_test() {
     let (mut bystander, greeting) = Client::connect(server.addr()).await.unwrap();
     assert_eq!(send(&mut victim, "correct").await.goodbye(), Some("fault"));
     answer_round(&mut bystander, greeting, 7).await;
-    assert_eq!(send(&mut bystander, "/who").await.lines[0], "Here now: 0 players and 1 guest.");
+    assert_eq!(
+        send(&mut bystander, "/who").await.lines[0],
+        "Here now: 0 players and 1 guest."
+    );
 }
 
 #[test]
 #[should_panic = "a planted fault"]
 fn a_panic_at_the_farewell_does_not_leave_the_player_online() {
     let builder = Server::builder().on_event(|event| {
-        assert!(!matches!(event.kind, EventKind::Round { .. }), "a planted fault");
+        assert!(
+            !matches!(event.kind, EventKind::Round { .. }),
+            "a planted fault"
+        );
     });
     let server = builder.seed(1).start().unwrap();
     exchange_text(server.addr(), "/name Ada\nlow\n/quit\n");
@@ -171,7 +204,11 @@ fn a_panic_at_the_farewell_does_not_leave_the_player_online() {
 
 #[test]
 fn a_client_that_saw_the_close_has_given_back_its_place() {
-    let server = Server::builder().max_connections(1).threads(2).start().unwrap();
+    let server = Server::builder()
+        .max_connections(1)
+        .threads(2)
+        .start()
+        .unwrap();
     for _ in 0..500 {
         let (mut stream, mut heard) = (socket(server.addr()), String::new());
         stream.write_all(b"/quit\n").unwrap();
@@ -209,14 +246,26 @@ async fn those_over_a_limit_are_told_and_get_in_later() {
 async fn running_out_of_descriptors_is_waited_out_without_spinning() {
     let server = Guessd::serve(&[]);
     let limit = |soft| {
-        rlimit::prlimit(server.pid(), rlimit::Resource::NOFILE, Some((soft, 200)), None).unwrap()
+        rlimit::prlimit(
+            server.pid(),
+            rlimit::Resource::NOFILE,
+            Some((soft, 200)),
+            None,
+        )
+        .unwrap()
     };
     limit(3);
     let _waiting = socket(server.addr);
     eventually(|| server.events("accept-failed").len() >= 3);
     limit(200);
     assert_still_serves(server.addr).await;
-    let times: Vec<_> =
-        server.events("accept-failed").iter().map(|event| event["timestamp"].to_string()).collect();
-    assert!(times.windows(2).all(|pair| pair[0] != pair[1]), "a busy loop: {times:?}");
+    let times: Vec<_> = server
+        .events("accept-failed")
+        .iter()
+        .map(|event| event["timestamp"].to_string())
+        .collect();
+    assert!(
+        times.windows(2).all(|pair| pair[0] != pair[1]),
+        "a busy loop: {times:?}"
+    );
 }

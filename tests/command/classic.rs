@@ -30,7 +30,9 @@ fn the_sample_dialogue_is_the_same_however_its_input_is_cut() {
             stream.write_all(&[piece, option].concat()).unwrap();
             while !heard.ends_with(refusal) {
                 heard.push(0);
-                stream.read_exact(heard.last_chunk_mut::<1>().unwrap()).unwrap();
+                stream
+                    .read_exact(heard.last_chunk_mut::<1>().unwrap())
+                    .unwrap();
             }
             heard.truncate(heard.len() - refusal.len());
         }
@@ -61,8 +63,16 @@ fn a_bad_line_gets_one_error_and_loses_no_turn() {
     let server = Guessd::serve(&["--seed", SAMPLE_SEED]);
     let heard = exchange(server.addr, [&[b'x'; 1025][..], b"\ncaf\xe9\nhigh\n"]);
     let heard = String::from_utf8(heard).unwrap();
-    let starts: Vec<_> = heard.lines().skip(3).step_by(3).map(|line| &line[..16]).collect();
-    assert_eq!(starts, ["Error [too-long]", "Error [not-text]", "Computer guesses"]);
+    let starts: Vec<_> = heard
+        .lines()
+        .skip(3)
+        .step_by(3)
+        .map(|line| &line[..16])
+        .collect();
+    assert_eq!(
+        starts,
+        ["Error [too-long]", "Error [not-text]", "Computer guesses"]
+    );
     assert!(heard.contains("Computer guesses: 25"));
 }
 
@@ -85,7 +95,9 @@ fn telnets_timing_mark_is_answered_before_the_farewell() {
 fn telnets_synch_does_not_spoil_the_next_line() {
     let server = Guessd::serve(&["--seed", SAMPLE_SEED]);
     let (mut stream, mut heard) = (socket(server.addr), String::new());
-    socket2::SockRef::from(&stream).send_out_of_band(b"\xff").unwrap();
+    socket2::SockRef::from(&stream)
+        .send_out_of_band(b"\xff")
+        .unwrap();
     stream.write_all(&[b"\xf2", SAMPLE_INPUT].concat()).unwrap();
     stream.read_to_string(&mut heard).unwrap();
     assert_eq!(heard, SAMPLE_OUTPUT);
@@ -107,12 +119,18 @@ async fn a_thousand_play_at_once_and_the_log_holds_exactly_their_turns() {
     let mut logged: HashMap<_, Vec<_>> = HashMap::new();
     for turn in server.events("turn") {
         let fields = format!("{} {} {}", turn["turn"], turn["guess"], turn["answer"]);
-        logged.entry(turn["session"].as_u64().unwrap()).or_default().push(fields);
+        logged
+            .entry(turn["session"].as_u64().unwrap())
+            .or_default()
+            .push(fields);
     }
     assert_eq!((logged.len(), server.events("round").len()), (1000, 1000));
     for (session, (secret, guesses)) in (1..).zip(played) {
         let fields =
             |(turn, guess)| format!("{turn} {guess} \"{}\"", Answer::truthful(guess, secret));
-        assert_eq!(logged[&session], (1..).zip(guesses).map(fields).collect::<Vec<_>>());
+        assert_eq!(
+            logged[&session],
+            (1..).zip(guesses).map(fields).collect::<Vec<_>>()
+        );
     }
 }

@@ -18,8 +18,12 @@ fn shell(folder: &Folder, script: &str) -> Result<String, String> {
 }
 
 fn contents(folder: &Folder, name: &str) -> Vec<(std::path::PathBuf, Vec<u8>)> {
-    let files = fs::read_dir(folder.path(name)).unwrap().map(|file| file.unwrap().path());
-    let mut files: Vec<_> = files.map(|path| (path.clone(), fs::read(path).unwrap())).collect();
+    let files = fs::read_dir(folder.path(name))
+        .unwrap()
+        .map(|file| file.unwrap().path());
+    let mut files: Vec<_> = files
+        .map(|path| (path.clone(), fs::read(path).unwrap()))
+        .collect();
     files.sort();
     files
 }
@@ -28,7 +32,10 @@ fn contents(folder: &Folder, name: &str) -> Vec<(std::path::PathBuf, Vec<u8>)> {
 async fn no_result_is_announced_once_the_folder_is_gone() {
     for (script, can_rescue) in [
         ("rm -r guessd-data", true),
-        ("cp -a guessd-data copy && rm -r guessd-data && mv copy guessd-data", true),
+        (
+            "cp -a guessd-data copy && rm -r guessd-data && mv copy guessd-data",
+            true,
+        ),
         ("\"$0\" backup copy && cp copy/* guessd-data", false),
     ] {
         let mut server = Guessd::serve(&["--web", "127.0.0.1:0"]);
@@ -38,14 +45,21 @@ async fn no_result_is_announced_once_the_folder_is_gone() {
         send(&mut ada, "/exam").await;
         shell(&server.folder, script).unwrap();
         let reply = send(&mut ada, "x").await;
-        assert_eq!((reply.error(), reply.after("Point")), (Some("storage"), None), "{script}");
+        assert_eq!(
+            (reply.error(), reply.after("Point")),
+            (Some("storage"), None),
+            "{script}"
+        );
         assert_eq!(web.request("/healthz", "").status(), 503);
         assert!(web.text("/healthz", "").contains("the data folder was"));
         assert!(web.metric("guessd_storage_failures_total") > 0);
         eventually(|| server.log().contains("the data folder was"));
         if can_rescue {
             assert!(web.text("/", &web.cookie()).contains("the data folder was"));
-            assert!(web.text("/gradebook.csv", &web.cookie()).contains("\nAda,,9,"));
+            assert!(
+                web.text("/gradebook.csv", &web.cookie())
+                    .contains("\nAda,,9,")
+            );
         } else {
             server.stop(Signal::SIGTERM);
             assert_eq!(server.folder.gradebook()[0]["exam_best"], "9");
@@ -71,7 +85,9 @@ async fn a_hangup_stops_the_server_in_order_unless_it_is_ignored() {
     assert!(server.stop(Signal::SIGHUP).success());
     assert_eq!(ada.read().await.unwrap().goodbye(), Some("shutdown"));
     assert!(
-        fs::read(server.folder.path("guessd-data/guessd.db-wal")).unwrap_or_default().is_empty()
+        fs::read(server.folder.path("guessd-data/guessd.db-wal"))
+            .unwrap_or_default()
+            .is_empty()
     );
 
     let server = Folder::new().serve_after("trap '' HUP", &[]);
@@ -84,7 +100,11 @@ async fn a_hangup_stops_the_server_in_order_unless_it_is_ignored() {
 #[test]
 fn a_first_start_that_fails_says_why_and_spoils_nothing() {
     let folder = Folder::new();
-    let error = shell(&folder, "ulimit -f 0; exec \"$0\" serve --listen 127.0.0.1:0").unwrap_err();
+    let error = shell(
+        &folder,
+        "ulimit -f 0; exec \"$0\" serve --listen 127.0.0.1:0",
+    )
+    .unwrap_err();
     assert!(error.contains("file-size limit"), "{error}");
     folder.serve(&[]);
 }
@@ -92,9 +112,16 @@ fn a_first_start_that_fails_says_why_and_spoils_nothing() {
 #[test]
 fn reading_changes_no_file_even_of_an_older_format() {
     let folder = crate::storage::format_1();
-    folder.database().execute_batch("PRAGMA journal_mode = WAL").unwrap();
+    folder
+        .database()
+        .execute_batch("PRAGMA journal_mode = WAL")
+        .unwrap();
     let before = contents(&folder, "guessd-data");
-    shell(&folder, "\"$0\" gradebook && \"$0\" history 007 && \"$0\" backup copy").unwrap();
+    shell(
+        &folder,
+        "\"$0\" gradebook && \"$0\" history 007 && \"$0\" backup copy",
+    )
+    .unwrap();
     assert!(contents(&folder, "guessd-data") == before);
 
     let older_server = fs::File::create(folder.path("guessd-data/guessd.lock")).unwrap();
@@ -119,8 +146,16 @@ fn another_users_folder_can_be_used_and_a_read_only_one_read() {
         }
         command
     };
-    assert!(run(&mut as_user(&["gradebook", "--data-dir", "copy"]), "").unwrap().contains("Ada"));
-    run(&mut as_user(&["roster", "import", "-", "--data-dir", "shared"]), "Bob\n").unwrap();
+    assert!(
+        run(&mut as_user(&["gradebook", "--data-dir", "copy"]), "")
+            .unwrap()
+            .contains("Ada")
+    );
+    run(
+        &mut as_user(&["roster", "import", "-", "--data-dir", "shared"]),
+        "Bob\n",
+    )
+    .unwrap();
     let mut serve = as_user(&["serve", "--data-dir", "copy", "--web", "127.0.0.1:0"]);
     let mut server = Guessd::start(serve.stderr(Stdio::null()), &folder);
     let web = Web::of(&mut server);
@@ -137,14 +172,31 @@ fn codes_that_nobody_saw_are_said_to_be_lost_or_void() {
     assert!(outputs(closed, "Ada\n").2.contains("reset --all"));
 
     // More codes than a pipe holds, so that the import is still writing them when it is stopped.
-    let roster: String = (0..9000).map(|number| format!("Player {number}\n")).collect();
+    let roster: String = (0..9000)
+        .map(|number| format!("Player {number}\n"))
+        .collect();
     fs::write(folder.path("class.txt"), roster).unwrap();
     let mut import = folder.program(GUESSD, &["roster", "import", "class.txt"]);
-    let mut import = Process(import.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
-    import.0.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    let mut import = Process(
+        import
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap(),
+    );
+    import
+        .0
+        .stdout
+        .as_mut()
+        .unwrap()
+        .read_exact(&mut [0])
+        .unwrap();
     kill(Pid::from_raw(import.0.id() as i32), Signal::SIGINT).unwrap();
     assert!(!import.wait().success());
     let said = std::io::read_to_string(import.0.stderr.take().unwrap()).unwrap();
-    assert!(said.contains("void") && said.contains("reset --all"), "{said}");
+    assert!(
+        said.contains("void") && said.contains("reset --all"),
+        "{said}"
+    );
     assert_eq!(folder.gradebook().len(), 1);
 }

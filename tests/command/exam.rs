@@ -16,9 +16,23 @@ async fn a_guest_is_told_twice_that_nothing_is_recorded_and_then_plays_on() {
     let (_server, mut client) = guest().await;
     send(&mut client, "/play numeric|/lies 2").await;
     let attempt = Program::Right.sit(&mut client).await;
-    assert_eq!(attempt.lines.iter().filter(|line| line.contains("nothing is recorded")).count(), 2);
-    let titles = attempt.lines.iter().filter(|line| line.starts_with("Exam round"));
-    assert!(titles.cloned().eq((1..=10).map(|round| format!("Exam round {round} of 10."))));
+    assert_eq!(
+        attempt
+            .lines
+            .iter()
+            .filter(|line| line.contains("nothing is recorded"))
+            .count(),
+        2
+    );
+    let titles = attempt
+        .lines
+        .iter()
+        .filter(|line| line.starts_with("Exam round"));
+    assert!(
+        titles
+            .cloned()
+            .eq((1..=10).map(|round| format!("Exam round {round} of 10.")))
+    );
     assert_eq!(send(&mut client, "yes").await.prompt, Some(Prompt::Digit));
 }
 

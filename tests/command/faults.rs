@@ -10,7 +10,9 @@ use crate::classic::{SAMPLE_INPUT, SAMPLE_OUTPUT};
 use crate::support::*;
 
 fn with(faults: &str) -> Builder {
-    faults.split(' ').fold(Server::builder().seed(238488), Builder::fault)
+    faults
+        .split(' ')
+        .fold(Server::builder().seed(238488), Builder::fault)
 }
 
 /// What a client that sends `input` and half-closes gets, and the error that ends it.
@@ -22,7 +24,10 @@ fn hear(server: &Server, input: &[u8]) -> (String, Option<ErrorKind>) {
         let _ = stream.shutdown(std::net::Shutdown::Write);
         stream.read_to_end(&mut heard)
     });
-    (String::from_utf8(heard).unwrap(), result.err().map(|error| error.kind()))
+    (
+        String::from_utf8(heard).unwrap(),
+        result.err().map(|error| error.kind()),
+    )
 }
 
 /// The same for 100 clients, who must all get the same.
@@ -48,28 +53,43 @@ fn mild_faults_keep_the_games_lines_and_repeat_with_a_seed() {
         ("chatter@2 split delay=1ms pause=1ms", 1),
     ] {
         let (heard, error) = hear_a_hundred_times(faults);
-        let (chatter, game): (Vec<_>, Vec<_>) =
-            heard.split_inclusive('\n').partition(|it| it.starts_with('~'));
+        let (chatter, game): (Vec<_>, Vec<_>) = heard
+            .split_inclusive('\n')
+            .partition(|it| it.starts_with('~'));
         assert_eq!((&*game.concat(), error), (SAMPLE_OUTPUT, None), "{faults}");
         assert_eq!(
-            chatter.iter().filter(|it| (4097..=8192).contains(&it.len())).count(),
+            chatter
+                .iter()
+                .filter(|it| (4097..=8192).contains(&it.len()))
+                .count(),
             long_lines
         );
-        assert!(!chatter.concat().contains(|c: char| c.is_numeric() || ":?".contains(c)));
+        assert!(
+            !chatter
+                .concat()
+                .contains(|c: char| c.is_numeric() || ":?".contains(c))
+        );
     }
 }
 
 #[test]
 fn hard_faults_end_the_dialogue_in_the_reply_that_was_named() {
-    for (faults, prompts) in
-        [("cut@0", 0), ("cut@2", 2), ("cut@5", 5), ("stall@0", 0), ("stall@3 split", 3)]
-    {
+    for (faults, prompts) in [
+        ("cut@0", 0),
+        ("cut@2", 2),
+        ("cut@5", 5),
+        ("stall@0", 0),
+        ("stall@3 split", 3),
+    ] {
         let (heard, error) = hear_a_hundred_times(faults);
         assert!(
             SAMPLE_OUTPUT.starts_with(&heard) && heard.ends_with(char::is_alphabetic),
             "{heard}"
         );
-        let whole = heard.lines().filter(|line| line.ends_with([':', '?'])).count();
+        let whole = heard
+            .lines()
+            .filter(|line| line.ends_with([':', '?']))
+            .count();
         assert_eq!((whole, error), (prompts, None), "{faults}");
     }
     for (faults, lines) in [("reset@0", 0), ("reset@2 delay=1ms split", 5)] {
@@ -89,7 +109,10 @@ fn a_pause_comes_inside_the_guess_and_a_delay_before_the_reply() {
     let count = socket(server.addr()).read(&mut heard).unwrap();
     assert!(heard[..count].ends_with(b"Computer guesses: 6"));
 
-    let (server, start) = (with("delay=60ms@1 delay=40ms@1").start().unwrap(), Instant::now());
+    let (server, start) = (
+        with("delay=60ms@1 delay=40ms@1").start().unwrap(),
+        Instant::now(),
+    );
     hear(&server, b"high\n");
     assert!(start.elapsed() >= Duration::from_millis(100));
 }
@@ -141,6 +164,10 @@ async fn a_delayed_or_stalled_connection_holds_up_nobody_and_obeys_shutdown() {
         assert!(!server.events().iter().any(is_played));
         server.stop();
         assert_eq!(departures.try_recv(), Ok(Departure::Shutdown));
-        assert!(std::io::read_to_string(victim).unwrap().contains("\r\nGoodbye [shutdown]"));
+        assert!(
+            std::io::read_to_string(victim)
+                .unwrap()
+                .contains("\r\nGoodbye [shutdown]")
+        );
     }
 }

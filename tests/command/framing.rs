@@ -19,8 +19,10 @@ fn slow_link(server: SocketAddr) -> SocketAddr {
         std::thread::spawn(move || {
             let mut buffer = [0; 8192];
             while let Ok(count @ 1..) = from.read(&mut buffer) {
-                let _ = sender
-                    .send((Instant::now() + Duration::from_millis(100), buffer[..count].to_vec()));
+                let _ = sender.send((
+                    Instant::now() + Duration::from_millis(100),
+                    buffer[..count].to_vec(),
+                ));
             }
         });
         std::thread::spawn(move || {
@@ -52,7 +54,9 @@ fn sit(server: &Guessd, address: SocketAddr, code: &str, way: &str) -> String {
     let mut program = match way {
         "fgets" => server.folder.program("./reader", &[&port, code]),
         "java" => server.folder.program("java", &[&java, &port, code]),
-        _ => server.folder.program("python3", &[&python, &port, code, way]),
+        _ => server
+            .folder
+            .program("python3", &[&python, &port, code, way]),
     };
     outputs(&mut program, "").1
 }
@@ -62,8 +66,13 @@ fn sit(server: &Guessd, address: SocketAddr, code: &str, way: &str) -> String {
 fn sound_readers_score_ten_nearby_and_over_a_slow_link() {
     let server = &Guessd::serve(&[]);
     let code = &server.folder.import("Ada\n").unwrap()[0]["code"];
-    run(&mut server.folder.program("cc", &[&format!("{READERS}/reader.c"), "-o", "reader"]), "")
-        .unwrap();
+    run(
+        &mut server
+            .folder
+            .program("cc", &[&format!("{READERS}/reader.c"), "-o", "reader"]),
+        "",
+    )
+    .unwrap();
     std::thread::scope(|scope| {
         for way in ["file", "small-reads", "eager", "fgets", "java"] {
             for address in [server.addr, slow_link(server.addr)] {
@@ -81,17 +90,28 @@ fn sound_readers_score_ten_nearby_and_over_a_slow_link() {
 fn fragile_readers_keep_their_logics_points_and_are_told_of_framing() {
     let mut server = Guessd::serve(&["--web", "127.0.0.1:0"]);
     let (web, server) = (Web::of(&mut server), &server);
-    let students = server.folder.import("one-read\ncrash\nsleep\nsilence\n").unwrap();
+    let students = server
+        .folder
+        .import("one-read\ncrash\nsleep\nsilence\n")
+        .unwrap();
     for student in &students {
         let screen = sit(server, server.addr, &student["code"], &student["name"]);
         assert!(screen.contains("framing"), "{screen}");
     }
     eventually(|| server.events("disconnect").len() == students.len());
     for row in server.folder.gradebook() {
-        assert!((6..=9).contains(&row["exam_best"].parse().unwrap()), "{row:?}");
+        assert!(
+            (6..=9).contains(&row["exam_best"].parse().unwrap()),
+            "{row:?}"
+        );
         assert!(row["latest_mistake"].starts_with("framing"), "{row:?}");
     }
-    assert_eq!(web.text("/", &web.cookie()).matches("framing, with").count(), students.len());
+    assert_eq!(
+        web.text("/", &web.cookie())
+            .matches("framing, with")
+            .count(),
+        students.len()
+    );
 }
 
 #[tokio::test]
@@ -102,15 +122,28 @@ async fn three_hundred_who_sit_at_once_all_score_ten() {
         register(&mut client, &format!("P{number}")).await;
         Program::Right.sit(&mut client).await.score
     };
-    assert_eq!(futures::future::join_all((0..300).map(sit)).await, [10; 300]);
+    assert_eq!(
+        futures::future::join_all((0..300).map(sit)).await,
+        [10; 300]
+    );
 }
 
 #[test]
 fn the_line_that_lost_a_round_is_in_the_history_as_text() {
     let server = Guessd::serve(&[]);
-    exchange_text(server.addr, "/name Ada\n/exam\n50.0\n99999999999999999999\n\u{202e}\u{7}<b>\n");
+    exchange_text(
+        server.addr,
+        "/name Ada\n/exam\n50.0\n99999999999999999999\n\u{202e}\u{7}<b>\n",
+    );
     let history = server.folder.run(&["history", "Ada"], "").unwrap();
-    for line in [r#""50.0""#, r#""99999999999999999999""#, r#""\u{202e}\u{7}<b>""#] {
-        assert!(history.contains(&format!("{line}  <- could not be used")), "{history}");
+    for line in [
+        r#""50.0""#,
+        r#""99999999999999999999""#,
+        r#""\u{202e}\u{7}<b>""#,
+    ] {
+        assert!(
+            history.contains(&format!("{line}  <- could not be used")),
+            "{history}"
+        );
     }
 }

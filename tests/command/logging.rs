@@ -11,8 +11,10 @@ use crate::support::*;
 
 fn with_piped_log() -> (Guessd, Web) {
     let folder = Folder::new();
-    let mut command =
-        folder.program(GUESSD, &["serve", "--web", "127.0.0.1:0", "--log-format", "json"]);
+    let mut command = folder.program(
+        GUESSD,
+        &["serve", "--web", "127.0.0.1:0", "--log-format", "json"],
+    );
     let mut server = Guessd::start(command.stderr(Stdio::piped()), &folder);
     let web = Web::of(&mut server);
     (server, web)
@@ -45,13 +47,20 @@ async fn each_event_is_one_flat_object() {
         humantime::parse_rfc3339(fields.remove("timestamp").unwrap().as_str().unwrap()).unwrap();
         assert_eq!(event, expected);
     }
-    assert!(server.events("connect")[0]["peer"].as_str().unwrap().starts_with("127.0.0.1:"));
+    assert!(
+        server.events("connect")[0]["peer"]
+            .as_str()
+            .unwrap()
+            .starts_with("127.0.0.1:")
+    );
 }
 
 #[test]
 fn the_text_log_quotes_names_and_obeys_rust_log() {
-    let mut server =
-        Folder::new().serve_after("export RUST_LOG=warn", &["--log-format", "text", "--max", "1"]);
+    let mut server = Folder::new().serve_after(
+        "export RUST_LOG=warn",
+        &["--log-format", "text", "--max", "1"],
+    );
     exchange_text(server.addr, "/name Ada kind=x\n/secret 1\nlow\n");
     server.stop(Signal::SIGTERM);
     let line =
@@ -75,7 +84,10 @@ async fn a_pipe_that_nobody_reads_stalls_no_game_and_the_loss_is_reported() {
     assert!(web.metric("guessd_log_dropped_lines_total") > 0);
     let log = BufReader::new(server.process.0.stderr.take().unwrap());
     let is_report = |line: String| line.contains(r#""event":"log-dropped","lines":"#);
-    assert!(in_time(move || log.lines().map_while(Result::ok).any(is_report)));
+    assert!(in_time(move || log
+        .lines()
+        .map_while(Result::ok)
+        .any(is_report)));
 }
 
 #[tokio::test]
@@ -99,7 +111,10 @@ fn a_blocked_log_does_not_hold_up_the_exit() {
 fn errors_logins_bets_exams_and_masked_lines_are_events() {
     let args = ["--ephemeral", "--secret", "50", "--game", "casino"];
     let mut server = Folder::new().serve_after("export RUST_LOG=debug", &args);
-    let lines = format!("QEDD-8R4D-0A3Y-S7HE\n/name Ada\ny\n3\n45\n/exam\n{}", "x\n".repeat(10));
+    let lines = format!(
+        "QEDD-8R4D-0A3Y-S7HE\n/name Ada\ny\n3\n45\n/exam\n{}",
+        "x\n".repeat(10)
+    );
     exchange_text(server.addr, &lines);
     server.stop(Signal::SIGTERM);
     let first = |kind, field: &str| server.events(kind)[0][field].clone();
@@ -107,6 +122,9 @@ fn errors_logins_bets_exams_and_masked_lines_are_events() {
         [first("line", "text"), first("error", "code")],
         ["****-****-****-****", "bad-answer"]
     );
-    assert_eq!([first("login", "player"), first("bet", "won")], [json!("Ada"), json!(true)]);
+    assert_eq!(
+        [first("login", "player"), first("bet", "won")],
+        [json!("Ada"), json!(true)]
+    );
     assert_eq!([first("bet", "stake"), first("exam", "score")], [3, 0]);
 }

@@ -12,30 +12,46 @@ pub(crate) fn assert_matches(heard: &str, expected: &[&str]) {
         None => line == *pattern,
     };
     let same = heard.lines().count() == expected.len() && heard.lines().zip(expected).all(fits);
-    assert!(same, "expected:\n{}\n\nheard:\n{heard}", expected.join("\n"));
+    assert!(
+        same,
+        "expected:\n{}\n\nheard:\n{heard}",
+        expected.join("\n")
+    );
 }
 
 #[test]
 fn every_transcript_plays_over_a_socket_and_on_a_pipe() {
     let blocks = [PROTOCOL, include_str!("../../README.md")]
         .map(|page| page.split("```transcript\n").skip(1));
-    let transcripts: Vec<_> =
-        blocks.into_iter().flatten().map(|rest| rest.split("```").next().unwrap()).collect();
+    let transcripts: Vec<_> = blocks
+        .into_iter()
+        .flatten()
+        .map(|rest| rest.split("```").next().unwrap())
+        .collect();
     assert!(transcripts.len() >= 10);
     for transcript in transcripts {
         let (command, dialogue) = transcript.split_once('\n').unwrap();
-        let flags: Vec<_> =
-            command.strip_prefix("$ guessd serve").unwrap().split_whitespace().collect();
+        let flags: Vec<_> = command
+            .strip_prefix("$ guessd serve")
+            .unwrap()
+            .split_whitespace()
+            .collect();
         let (sent, expected): (Vec<_>, Vec<_>) =
             dialogue.lines().partition(|line| line.starts_with('>'));
-        let input: String = sent.iter().map(|line| format!("{}\n", &line[1..])).collect();
+        let input: String = sent
+            .iter()
+            .map(|line| format!("{}\n", &line[1..]))
+            .collect();
 
         let server = Guessd::serve(&flags);
         let heard = exchange_text(server.addr, &input);
         assert_eq!(heard.matches("\r\n").count(), expected.len(), "{heard}");
         assert_matches(&heard, &expected);
         assert_matches(
-            &server.folder.run(&[&["play"], &flags[..]].concat(), &input).unwrap(),
+            &server
+                .folder
+                .run(&[&["play"], &flags[..]].concat(), &input)
+                .unwrap(),
             &expected,
         );
     }
@@ -44,8 +60,10 @@ fn every_transcript_plays_over_a_socket_and_on_a_pipe() {
 #[test]
 fn every_command_is_in_the_protocol() {
     let help = Folder::new().run(&["play"], "/help\n").unwrap();
-    let commands: Vec<_> =
-        help.lines().filter_map(|line| line.strip_prefix("  /")?.split(' ').next()).collect();
+    let commands: Vec<_> = help
+        .lines()
+        .filter_map(|line| line.strip_prefix("  /")?.split(' ').next())
+        .collect();
     assert_eq!(commands.len(), 20);
     for command in commands {
         assert!(PROTOCOL.contains(&format!("| `/{command}")), "/{command}");
@@ -68,19 +86,30 @@ fn every_subcommand_has_an_example_and_every_flag_a_variable_and_a_row() {
         "history",
         "completions",
     ] {
-        let help =
-            folder.run(&subcommand.split(' ').chain(["-h"]).collect::<Vec<_>>(), "").unwrap();
+        let help = folder
+            .run(&subcommand.split(' ').chain(["-h"]).collect::<Vec<_>>(), "")
+            .unwrap();
         assert!(help.contains("Example:"), "{subcommand}");
-        for flag in help.lines().filter_map(|line| line.strip_prefix("      --")?.split(' ').next())
+        for flag in help
+            .lines()
+            .filter_map(|line| line.strip_prefix("      --")?.split(' ').next())
         {
             assert!(
-                help.contains(&format!("GUESSD_{}=", flag.to_uppercase().replace('-', "_"))),
+                help.contains(&format!(
+                    "GUESSD_{}=",
+                    flag.to_uppercase().replace('-', "_")
+                )),
                 "--{flag}"
             );
             assert!(REFERENCE.contains(&format!("`--{flag}")), "--{flag}");
         }
     }
-    assert!(folder.run(&["completions", "bash"], "").unwrap().contains("--max-per-address"));
+    assert!(
+        folder
+            .run(&["completions", "bash"], "")
+            .unwrap()
+            .contains("--max-per-address")
+    );
 }
 
 #[test]

@@ -17,7 +17,9 @@ fn telnet(server: &Guessd) -> PtySession {
 
 fn play_the_sample(screen: &mut PtySession) {
     for (guess, answer) in [(60, "high"), (25, "high"), (10, "low"), (18, "correct")] {
-        screen.exp_string(&format!("Computer guesses: {guess}")).unwrap();
+        screen
+            .exp_string(&format!("Computer guesses: {guess}"))
+            .unwrap();
         screen.send_line(answer).unwrap();
     }
     screen.exp_string("Good game, Dave!").unwrap();
@@ -49,8 +51,13 @@ fn ctrl_c_and_ctrl_d_in_telnet_end_the_game_with_the_farewell_on_screen() {
 #[ignore = "needs OpenBSD nc"]
 fn netcat_plays_a_piped_game() {
     let server = Guessd::serve(&["--seed", SAMPLE_SEED]);
-    let mut nc = server.folder.program("nc", &["-N", "127.0.0.1", &server.addr.port().to_string()]);
-    assert_eq!(run(&mut nc, "high\nhigh\nlow\ncorrect\nno\n").unwrap(), SAMPLE_OUTPUT);
+    let mut nc = server
+        .folder
+        .program("nc", &["-N", "127.0.0.1", &server.addr.port().to_string()]);
+    assert_eq!(
+        run(&mut nc, "high\nhigh\nlow\ncorrect\nno\n").unwrap(),
+        SAMPLE_OUTPUT
+    );
 }
 
 #[test]
@@ -59,8 +66,10 @@ fn the_starter_clients_answer_a_round() {
     let server = Guessd::serve(&["--seed", SAMPLE_SEED]);
     let port = server.addr.port().to_string();
     for (program, file) in [("python3", "starter.py"), ("java", "Starter.java")] {
-        let mut client =
-            server.folder.program(program, &[&format!("{EXAMPLES}/{file}"), "127.0.0.1", &port]);
+        let mut client = server.folder.program(
+            program,
+            &[&format!("{EXAMPLES}/{file}"), "127.0.0.1", &port],
+        );
         let screen = run(&mut client, "").unwrap();
         assert!(
             screen.contains("Computer guesses: 42") && screen.ends_with("Thanks for playing!\n"),
@@ -84,8 +93,14 @@ fn the_starter_clients_outlast_mild_faults_and_report_the_others() {
     let check = |(program, file): (&str, &str), faults: &str, survives: bool| {
         let server = Guessd::serve(&["--fault", faults]);
         let (file, port) = (format!("{EXAMPLES}/{file}"), server.addr.port().to_string());
-        match run(&mut server.folder.program(program, &[&file, "127.0.0.1", &port]), "") {
-            Ok(screen) => assert!(survives && screen.ends_with("playing!\n"), "{faults}: {screen}"),
+        match run(
+            &mut server.folder.program(program, &[&file, "127.0.0.1", &port]),
+            "",
+        ) {
+            Ok(screen) => assert!(
+                survives && screen.ends_with("playing!\n"),
+                "{faults}: {screen}"
+            ),
             Err(error) => assert!(
                 !survives && error.starts_with("error: ") && error.lines().count() == 1,
                 "{error}"

@@ -63,13 +63,26 @@ fn a_log_file_stays_within_its_size_and_ends_with_every_last_turn() {
         [".5", ".4", ".3", ".2", ".1", ""].map(|end| server.folder.path(&format!("lab.log{end}")));
     let parts = parts.map(|part| fs::read_to_string(part).unwrap_or_default());
     assert!(
-        parts.iter().all(|part| part.is_empty() || part.starts_with('{') && part.ends_with("}\n"))
+        parts
+            .iter()
+            .all(|part| part.is_empty() || part.starts_with('{') && part.ends_with("}\n"))
     );
     let log = parts.concat();
-    assert!((120_000..=200_000).contains(&log.len()) && server.log().is_empty(), "{}", log.len());
-    let events = Vec::from_iter(log.lines().rev().map(|line| line.split('"').nth(11).unwrap()));
     assert!(
-        events[0] == "disconnect" && events[1..].chunks_exact(2).all(|it| it == ["round", "turn"])
+        (120_000..=200_000).contains(&log.len()) && server.log().is_empty(),
+        "{}",
+        log.len()
+    );
+    let events = Vec::from_iter(
+        log.lines()
+            .rev()
+            .map(|line| line.split('"').nth(11).unwrap()),
+    );
+    assert!(
+        events[0] == "disconnect"
+            && events[1..]
+                .chunks_exact(2)
+                .all(|it| it == ["round", "turn"])
     );
 }
 
@@ -84,7 +97,11 @@ fn a_filter_that_says_nothing_about_guessd_leaves_the_log_on() {
         let mut server = Folder::new().serve_after(&format!("export RUST_LOG={filter}"), &[]);
         exchange_text(server.addr, "c\n");
         server.stop(Signal::SIGTERM);
-        assert_eq!(server.events("turn").len(), usize::from(is_logged), "{filter}");
+        assert_eq!(
+            server.events("turn").len(),
+            usize::from(is_logged),
+            "{filter}"
+        );
     }
 }
 
@@ -93,13 +110,21 @@ async fn names_that_never_played_make_way_and_a_connection_gets_only_a_few() {
     let server = Guessd::serve(&[]);
     let names =
         |from| String::from_iter((from..from + 9).map(|number| format!("/name P{number}\nc\n")));
-    assert_eq!(exchange_text(server.addr, &names(0)).matches("Error [closed]").count(), 4);
+    assert_eq!(
+        exchange_text(server.addr, &names(0))
+            .matches("Error [closed]")
+            .count(),
+        4
+    );
     let fill = "WITH RECURSIVE n(i) AS (SELECT 6 UNION ALL SELECT i + 1 FROM n WHERE i < 10000)
         INSERT INTO players (name, name_key, enrolled, code_hash, chips, grants, rounds_written)
         SELECT 'F' || i, 'f' || i, 0, randomblob(32), 100, 100, i <> 77 FROM n";
     server.folder.database().execute_batch(fill).unwrap();
     let heard = exchange_text(server.addr, "/name Ada\nc\n/name Bob\n");
-    assert!(heard.contains("Welcome, Ada!") && heard.contains("Error [closed]"), "{heard}");
+    assert!(
+        heard.contains("Welcome, Ada!") && heard.contains("Error [closed]"),
+        "{heard}"
+    );
     let players = server.folder.gradebook();
     assert!(players.len() == 10_000 && !players.iter().any(|row| row["name"] == "F77"));
 }
@@ -108,13 +133,22 @@ async fn names_that_never_played_make_way_and_a_connection_gets_only_a_few() {
 async fn once_the_database_is_large_a_chosen_name_keeps_little_and_a_student_all() {
     let server = Guessd::serve(&["--game", "seek", "--opponent", "adaptive"]);
     let chosen = register(&mut server.connect().await, "Chosen").await;
-    let student = server.folder.import("Student Li\n").unwrap().remove(0).remove("code").unwrap();
+    let student = server
+        .folder
+        .import("Student Li\n")
+        .unwrap()
+        .remove(0)
+        .remove("code")
+        .unwrap();
     let pad = "PRAGMA synchronous = OFF; CREATE TABLE padding AS SELECT zeroblob(400000000)";
     server.folder.database().execute_batch(pad).unwrap();
     for (name, code, rounds, exams) in [("Chosen", chosen, 2, 2), ("Student Li", student, 9, 6)] {
         let long_round = format!("{}/play seek\n", "1\n".repeat(256));
         let exams_left = "/exam\n/play seek\n".repeat(9);
-        exchange_text(server.addr, &format!("/login {code}\n{}{exams_left}", long_round.repeat(9)));
+        exchange_text(
+            server.addr,
+            &format!("/login {code}\n{}{exams_left}", long_round.repeat(9)),
+        );
         let history = server.folder.run(&["history", name], "").unwrap();
         assert_eq!(
             ["after 256 turns", "exam attempt"].map(|it| history.matches(it).count()),
@@ -149,7 +183,9 @@ fn accepting_never_waits_for_those_who_were_refused() {
     });
     assert!(rounds < 200, "{rounds}");
     let mut start = [0; 14];
-    refused.iter().for_each(|mut stream| stream.read_exact(&mut start).unwrap());
+    refused
+        .iter()
+        .for_each(|mut stream| stream.read_exact(&mut start).unwrap());
     assert_eq!(&start, b"Goodbye [full]");
 }
 
@@ -175,8 +211,18 @@ fn a_web_pages_post_is_not_played() {
 fn the_teachers_commands_get_through_a_flood_of_stored_rounds() {
     let server = Folder::new().serve_after("export RUST_LOG=error", &[]);
     let codes = server.folder.import("Ada\nBob\n").unwrap();
-    (0..100).for_each(|_| flood(server.addr, &format!("/login {}\n", codes[0]["code"]), "c\ny\n"));
-    let rounds = || server.folder.gradebook()[0]["rounds"].parse::<u64>().unwrap();
+    (0..100).for_each(|_| {
+        flood(
+            server.addr,
+            &format!("/login {}\n", codes[0]["code"]),
+            "c\ny\n",
+        )
+    });
+    let rounds = || {
+        server.folder.gradebook()[0]["rounds"]
+            .parse::<u64>()
+            .unwrap()
+    };
     eventually(|| rounds() > 1000);
     for _ in 0..20 {
         server.folder.run(&["roster", "reset", "Bob"], "").unwrap();
@@ -187,7 +233,13 @@ fn the_teachers_commands_get_through_a_flood_of_stored_rounds() {
 #[test]
 fn at_shutdown_the_goodbyes_do_not_wait_for_the_database() {
     let mut server = Guessd::serve(&["--game", "seek", "--opponent", "adaptive"]);
-    let code = server.folder.import("Ada\n").unwrap().remove(0).remove("code").unwrap();
+    let code = server
+        .folder
+        .import("Ada\n")
+        .unwrap()
+        .remove(0)
+        .remove("code")
+        .unwrap();
     let open_round = |_| {
         let mut stream = socket(server.addr);
         write!(stream, "/login {code}\n1\n").unwrap();
@@ -199,7 +251,11 @@ fn at_shutdown_the_goodbyes_do_not_wait_for_the_database() {
     writer.execute_batch("BEGIN IMMEDIATE").unwrap();
     assert!(server.stop(Signal::SIGTERM).success());
     for player in players {
-        assert!(std::io::read_to_string(player).unwrap().contains("Goodbye [shutdown]"));
+        assert!(
+            std::io::read_to_string(player)
+                .unwrap()
+                .contains("Goodbye [shutdown]")
+        );
     }
 }
 
@@ -209,17 +265,27 @@ async fn a_line_that_came_while_the_process_was_paused_is_read_first() {
     let server = Guessd::serve(&["--idle-timeout", "2s"]);
     let signal = |signal| kill(Pid::from_raw(server.pid()), signal).unwrap();
     let mut players = Vec::from_iter((0..1500).map(|_| socket(server.addr)));
-    players.iter_mut().for_each(|player| player.read_exact(&mut [0]).unwrap());
+    players
+        .iter_mut()
+        .for_each(|player| player.read_exact(&mut [0]).unwrap());
     // A second server's timeout tells when the first one's has passed.
-    let clock =
-        Server::builder().idle_timeout(std::time::Duration::from_millis(2100)).start().unwrap();
+    let clock = Server::builder()
+        .idle_timeout(std::time::Duration::from_millis(2100))
+        .start()
+        .unwrap();
     let (mut alarm, _) = Client::connect(clock.addr()).await.unwrap();
     signal(Signal::SIGSTOP);
-    players.iter_mut().for_each(|player| player.write_all(b"/quit\n").unwrap());
+    players
+        .iter_mut()
+        .for_each(|player| player.write_all(b"/quit\n").unwrap());
     alarm.read().await.unwrap();
     signal(Signal::SIGCONT);
     for player in players {
-        assert!(std::io::read_to_string(player).unwrap().ends_with("Thanks for playing!\r\n"));
+        assert!(
+            std::io::read_to_string(player)
+                .unwrap()
+                .ends_with("Thanks for playing!\r\n")
+        );
     }
 }
 
@@ -236,9 +302,14 @@ fn a_quiet_connection_has_keepalive() {
     eventually(|| {
         let sockets = fs::read_to_string("/proc/net/tcp").unwrap();
         // The kernel numbers the keepalive timer 2.
-        let timer =
-            |line: &str| line.split_whitespace().nth(5).is_some_and(|it| it.starts_with("02:"));
-        sockets.lines().any(|line| line.contains(&ends) && timer(line))
+        let timer = |line: &str| {
+            line.split_whitespace()
+                .nth(5)
+                .is_some_and(|it| it.starts_with("02:"))
+        };
+        sockets
+            .lines()
+            .any(|line| line.contains(&ends) && timer(line))
     });
 }
 
@@ -246,9 +317,18 @@ fn a_quiet_connection_has_keepalive() {
 fn the_wal_shrinks_once_an_outside_reader_has_gone() {
     let server = Guessd::serve(&[]);
     let reader = server.folder.database();
-    reader.execute_batch("BEGIN; SELECT count(*) FROM players WHERE 0").unwrap();
-    exchange_text(server.addr, &format!("/name Ada\n{}", "c\ny\n".repeat(1500)));
-    let wal_bytes = || fs::metadata(server.folder.path("guessd-data/guessd.db-wal")).unwrap().len();
+    reader
+        .execute_batch("BEGIN; SELECT count(*) FROM players WHERE 0")
+        .unwrap();
+    exchange_text(
+        server.addr,
+        &format!("/name Ada\n{}", "c\ny\n".repeat(1500)),
+    );
+    let wal_bytes = || {
+        fs::metadata(server.folder.path("guessd-data/guessd.db-wal"))
+            .unwrap()
+            .len()
+    };
     assert!(wal_bytes() > 10 << 20);
     drop(reader);
     eventually(|| wal_bytes() <= 8 << 20);

@@ -9,8 +9,13 @@ use crate::support::*;
 
 #[tokio::test]
 async fn each_address_gets_a_ready_line() {
-    let mut server =
-        Guessd::serve(&["--listen", "127.0.0.1:0", "--listen", "localhost:0", "--ephemeral"]);
+    let mut server = Guessd::serve(&[
+        "--listen",
+        "127.0.0.1:0",
+        "--listen",
+        "localhost:0",
+        "--ephemeral",
+    ]);
     assert_still_serves(server.next_ready_line("listening on ").parse().unwrap()).await;
     assert_still_serves(server.addr).await;
     assert!(!server.folder.path("guessd-data").exists());
@@ -27,7 +32,10 @@ fn a_failed_start_names_the_cause_and_the_cure() {
         (&["--min", "101"], "min (101) is above max (100); swap them"),
         (&["--fault", "melt@1"], "split, chatter, delay=TIME"),
         (&["--secret", "5"], "use --ephemeral"),
-        (&["--secret", "0", "--ephemeral"], "outside the game's range"),
+        (
+            &["--secret", "0", "--ephemeral"],
+            "outside the game's range",
+        ),
         (&["--lies", "4"], "0..=3"),
         (&["--idle-timeout", "30"], "such as 500ms"),
         (&["--ephemeral", "--data-dir", "x"], "give either"),
@@ -35,10 +43,15 @@ fn a_failed_start_names_the_cause_and_the_cure() {
         (&[], "another guessd server is using it"),
     ] {
         let mut command = running.folder.program(GUESSD, &["serve"]);
-        let command =
-            command.args(args).env("GUESSD_LISTEN", "127.0.0.1:0").env("RUST_BACKTRACE", "1");
+        let command = command
+            .args(args)
+            .env("GUESSD_LISTEN", "127.0.0.1:0")
+            .env("RUST_BACKTRACE", "1");
         let error = run(command, "").unwrap_err();
-        assert!(error.contains(message) && error.lines().count() <= 3, "{args:?}: {error}");
+        assert!(
+            error.contains(message) && error.lines().count() <= 3,
+            "{args:?}: {error}"
+        );
     }
 }
 
@@ -46,7 +59,9 @@ fn a_failed_start_names_the_cause_and_the_cure() {
 async fn a_signal_says_goodbye_to_a_thousand_despite_one_who_is_stalled() {
     let mut server = Guessd::serve(&[]);
     let mut stalled = socket(server.addr);
-    stalled.set_write_timeout(Some(Duration::from_millis(500))).unwrap();
+    stalled
+        .set_write_timeout(Some(Duration::from_millis(500)))
+        .unwrap();
     let blocked = std::iter::repeat_with(|| stalled.write_all(&b"/help\n".repeat(1000)))
         .find_map(Result::err);
     assert_eq!(blocked.unwrap().kind(), ErrorKind::WouldBlock);

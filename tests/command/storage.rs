@@ -13,7 +13,12 @@ async fn the_folder_and_its_files_are_private() {
     let mode = |path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
     assert_eq!(mode(folder.path("guessd-data")), 0o700);
     let files = fs::read_dir(folder.path("guessd-data")).unwrap();
-    assert_eq!(files.map(|file| mode(file.unwrap().path())).collect::<Vec<_>>(), [0o600; 6]);
+    assert_eq!(
+        files
+            .map(|file| mode(file.unwrap().path()))
+            .collect::<Vec<_>>(),
+        [0o600; 6]
+    );
 }
 
 #[test]
@@ -34,8 +39,13 @@ fn a_database_that_cannot_be_trusted_is_left_untouched() {
         let mut bytes = fs::read(&file).unwrap();
         spoil(&mut bytes);
         fs::write(&file, &bytes).unwrap();
-        let error = folder.run(&["serve", "--listen", "127.0.0.1:0"], "").unwrap_err();
-        assert!(error.contains(message) && folder.import("Bob\n").is_err(), "{error}");
+        let error = folder
+            .run(&["serve", "--listen", "127.0.0.1:0"], "")
+            .unwrap_err();
+        assert!(
+            error.contains(message) && folder.import("Bob\n").is_err(),
+            "{error}"
+        );
         assert!(fs::read(&file).unwrap() == bytes);
     }
 }
@@ -56,14 +66,22 @@ async fn reading_does_not_wait_for_another_writer() {
     let server = Guessd::serve(&[]);
     let writer = server.folder.database();
     writer.execute_batch("BEGIN IMMEDIATE").unwrap();
-    assert_eq!(send(&mut server.connect().await, "/who").await.error(), None);
+    assert_eq!(
+        send(&mut server.connect().await, "/who").await.error(),
+        None
+    );
     assert!(server.folder.gradebook().is_empty());
 }
 
 #[test]
 fn reading_a_folder_that_is_not_there_does_not_make_it() {
     let folder = Folder::new();
-    assert!(folder.run(&["gradebook"], "").unwrap_err().contains("holds no guessd data"));
+    assert!(
+        folder
+            .run(&["gradebook"], "")
+            .unwrap_err()
+            .contains("holds no guessd data")
+    );
     assert!(!folder.path("guessd-data").exists());
 }
 
@@ -87,8 +105,16 @@ async fn on_a_full_disk_a_bet_does_not_count_and_guests_play_on() {
     assert_eq!((refusal.error(), refusal.lines.len()), (Some("storage"), 1));
     assert_still_serves(server.addr).await;
     limit(rlimit::INFINITY);
-    assert_eq!(send(&mut ada, "y").await.lines, ["You have 100 chips. The pool holds 10000."]);
-    assert!(send(&mut ada, "1|50").await.after("Computer's number").is_some());
+    assert_eq!(
+        send(&mut ada, "y").await.lines,
+        ["You have 100 chips. The pool holds 10000."]
+    );
+    assert!(
+        send(&mut ada, "1|50")
+            .await
+            .after("Computer's number")
+            .is_some()
+    );
 }
 
 #[test]
@@ -97,7 +123,12 @@ fn a_client_in_a_loop_keeps_its_totals_but_only_its_latest_rounds() {
     exchange_text(server.addr, &format!("/name Ada\n{}", "c\ny\n".repeat(230)));
     assert_eq!(server.folder.gradebook()[0]["rounds"], "230");
     assert_eq!(
-        server.folder.run(&["history", "Ada"], "").unwrap().matches("found after").count(),
+        server
+            .folder
+            .run(&["history", "Ada"], "")
+            .unwrap()
+            .matches("found after")
+            .count(),
         200
     );
 }
@@ -120,7 +151,10 @@ async fn format_2_opens_whole() {
     let server = folder.serve(&[]);
     let history = folder.run(&["history", "007"], "").unwrap();
     assert_eq!(history, include_str!("../fixtures/format-2.history"));
-    assert_eq!(folder.run(&["gradebook"], "").unwrap(), include_str!("../fixtures/format-2.csv"));
+    assert_eq!(
+        folder.run(&["gradebook"], "").unwrap(),
+        include_str!("../fixtures/format-2.csv")
+    );
     let mut client = server.connect().await;
     assert!(send(&mut client, "/login 2VXS-HXXK-NKXT-0VEE").await.lines[0].starts_with("Error"));
     let welcome = send(&mut client, "/login YJ21-QWYH-J8G6-9VW8").await;
@@ -137,7 +171,10 @@ async fn format_1_opens_whole_before_and_after_its_migration() {
         let old = include_str!("../fixtures/format-1.csv");
         assert!(
             gradebook.lines().count() == 3
-                && gradebook.lines().zip(old.lines()).all(|(new, old)| new.starts_with(old))
+                && gradebook
+                    .lines()
+                    .zip(old.lines())
+                    .all(|(new, old)| new.starts_with(old))
         );
         for (due, best) in [("2027-01-02T10:46:15Z", ""), ("2027-01-02T10:46:16Z", "0")] {
             let gradebook = folder.run(&["gradebook", "--due", due], "").unwrap();
@@ -156,9 +193,11 @@ fn the_board_has_the_figures_of_a_format_1_folder() {
     let mut server = format_1().serve(&["--web", "127.0.0.1:0"]);
     let web = crate::board::Web::of(&mut server);
     let page = web.text("/?player=1", &web.cookie());
-    for text in
-        ["1 of 1 found", "Said 2 was low (turn 1), 3 was high (turn 2)", "Attempt 1: 0 of 10"]
-    {
+    for text in [
+        "1 of 1 found",
+        "Said 2 was low (turn 1), 3 was high (turn 2)",
+        "Attempt 1: 0 of 10",
+    ] {
         assert!(page.contains(text), "{text}: {page}");
     }
 }

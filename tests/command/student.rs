@@ -51,9 +51,9 @@ impl Program {
             };
             let line = match (self, reply.prompt.unwrap(), reply.guess()) {
                 (Self::AlwaysCorrect, ..) => "correct".to_owned(),
-                (_, Prompt::Answer, Some(theirs)) => {
-                    self.understand(Answer::truthful(theirs, secret)).to_string()
-                }
+                (_, Prompt::Answer, Some(theirs)) => self
+                    .understand(Answer::truthful(theirs, secret))
+                    .to_string(),
                 _ => guess.to_string(),
             };
             reply = client.send(line).await.unwrap();
@@ -73,6 +73,9 @@ impl Attempt {
     /// The different mistakes that were named, in alphabetical order.
     pub(crate) fn hints(&self) -> Vec<&str> {
         let hints = self.rounds.iter().filter_map(|(_, hint)| hint.as_deref());
-        hints.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+        hints
+            .collect::<std::collections::BTreeSet<_>>()
+            .into_iter()
+            .collect()
     }
 }

@@ -35,7 +35,10 @@ impl Folder {
 
     pub(crate) fn program(&self, program: &str, args: &[&str]) -> Command {
         let mut command = Command::new(program);
-        command.args(args).current_dir(&*self.0).env_remove("RUST_LOG");
+        command
+            .args(args)
+            .current_dir(&*self.0)
+            .env_remove("RUST_LOG");
         command
     }
 
@@ -44,7 +47,8 @@ impl Folder {
     }
 
     pub(crate) fn import(&self, roster: impl AsRef<[u8]>) -> Result<Vec<Row>, String> {
-        self.run(&["roster", "import", "-"], roster).map(|codes| rows(&codes))
+        self.run(&["roster", "import", "-"], roster)
+            .map(|codes| rows(&codes))
     }
 
     pub(crate) fn gradebook(&self) -> Vec<Row> {
@@ -75,11 +79,17 @@ pub(crate) fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Result<Stri
 
 /// Whether the command succeeded, its standard output and its standard error.
 pub(crate) fn outputs(command: &mut Command, input: impl AsRef<[u8]>) -> (bool, String, String) {
-    let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let piped = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     let mut process = Process(piped.spawn().unwrap());
     let (mut stdin, input) = (process.0.stdin.take().unwrap(), input.as_ref().to_vec());
     std::thread::spawn(move || stdin.write_all(&input));
-    let (stdout, stderr) = (process.0.stdout.take().unwrap(), process.0.stderr.take().unwrap());
+    let (stdout, stderr) = (
+        process.0.stdout.take().unwrap(),
+        process.0.stderr.take().unwrap(),
+    );
     let stderr = std::thread::spawn(|| read_to_string(stderr).unwrap());
     let stdout = in_time(|| read_to_string(stdout).unwrap());
     (process.wait().success(), stdout, stderr.join().unwrap())
@@ -96,7 +106,10 @@ pub(crate) fn in_time<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'stat
 pub(crate) type Row = std::collections::HashMap<String, String>;
 
 pub(crate) fn rows(csv: &str) -> Vec<Row> {
-    csv::Reader::from_reader(csv.as_bytes()).deserialize().map(Result::unwrap).collect()
+    csv::Reader::from_reader(csv.as_bytes())
+        .deserialize()
+        .map(Result::unwrap)
+        .collect()
 }
 
 /// A child process that is killed when dropped.
@@ -129,11 +142,18 @@ impl Guessd {
     }
 
     pub(crate) fn start(command: &mut Command, folder: &Folder) -> Self {
-        let command = command.env("GUESSD_LISTEN", "127.0.0.1:0").stdout(Stdio::piped());
+        let command = command
+            .env("GUESSD_LISTEN", "127.0.0.1:0")
+            .stdout(Stdio::piped());
         let mut process = Process(command.spawn().unwrap());
         let mut stdout = BufReader::new(process.0.stdout.take().unwrap());
         let addr = ready_line(&mut stdout, "listening on ").parse().unwrap();
-        Self { process, addr, folder: folder.clone(), stdout }
+        Self {
+            process,
+            addr,
+            folder: folder.clone(),
+            stdout,
+        }
     }
 
     pub(crate) fn next_ready_line(&mut self, prefix: &str) -> String {
@@ -156,7 +176,9 @@ impl Guessd {
     /// The logged events of one kind, so far.
     pub(crate) fn events(&self, kind: &str) -> Vec<Value> {
         let log = self.log();
-        let whole_lines = log.split_inclusive('\n').filter(|line| line.ends_with('\n'));
+        let whole_lines = log
+            .split_inclusive('\n')
+            .filter(|line| line.ends_with('\n'));
         let events = whole_lines.map(|line| serde_json::from_str::<Value>(line).unwrap());
         events.filter(|event| event["event"] == kind).collect()
     }
@@ -191,7 +213,9 @@ pub(crate) fn exchange<'a>(
     let (stream, mut heard) = (socket(addr), Vec::new());
     std::thread::scope(|scope| {
         scope.spawn(|| {
-            pieces.into_iter().for_each(|piece| (&stream).write_all(piece).unwrap());
+            pieces
+                .into_iter()
+                .for_each(|piece| (&stream).write_all(piece).unwrap());
             // The server may have closed already, if the input asked it to.
             let _ = stream.shutdown(Shutdown::Write);
         });
@@ -220,19 +244,29 @@ pub(crate) async fn answer_round(client: &mut Client, mut reply: Reply, secret: 
         guesses.push(guess);
         reply = client.send(Answer::truthful(guess, secret)).await.unwrap();
     }
-    assert!(reply.after("Computer says: Good game").is_some(), "{reply:?}");
+    assert!(
+        reply.after("Computer says: Good game").is_some(),
+        "{reply:?}"
+    );
     guesses
 }
 
 pub(crate) async fn assert_still_serves(addr: SocketAddr) {
     let (mut client, greeting) = Client::connect(addr).await.unwrap();
-    assert_eq!(answer_round(&mut client, greeting, 42).await.last(), Some(&42));
+    assert_eq!(
+        answer_round(&mut client, greeting, 42).await.last(),
+        Some(&42)
+    );
 }
 
 /// Makes a player, and returns their code.
 pub(crate) async fn register(client: &mut Client, name: &str) -> String {
     let welcome = client.send(format!("/name {name}")).await.unwrap();
-    welcome.after("Your code is ").unwrap().trim_end_matches('.').into()
+    welcome
+        .after("Your code is ")
+        .unwrap()
+        .trim_end_matches('.')
+        .into()
 }
 
 /// Waits for a state that raises no event of its own, such as a line in a file.

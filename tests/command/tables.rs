@@ -22,7 +22,10 @@ impl Seated {
     pub(crate) fn read_until(&mut self, part: &str) -> String {
         let mut heard = String::new();
         while !heard.contains(part) {
-            assert!(self.0.read_line(&mut heard).unwrap() > 0, "no {part:?} in:\n{heard}");
+            assert!(
+                self.0.read_line(&mut heard).unwrap() > 0,
+                "no {part:?} in:\n{heard}"
+            );
         }
         heard
     }
@@ -30,8 +33,13 @@ impl Seated {
 
 fn bots(server: &Guessd, args: &str) -> Value {
     let args = format!("bot {} --json {args}", server.addr);
-    serde_json::from_str(&server.folder.run(&args.split(' ').collect::<Vec<_>>(), "").unwrap())
-        .unwrap()
+    serde_json::from_str(
+        &server
+            .folder
+            .run(&args.split(' ').collect::<Vec<_>>(), "")
+            .unwrap(),
+    )
+    .unwrap()
 }
 
 #[test]
@@ -44,17 +52,28 @@ fn a_thousand_bots_race_at_one_table() {
 #[test]
 fn bots_duel_and_the_cheaters_lose() {
     let server = Guessd::serve(&["--game", "duel"]);
-    let report = bots(&server, "--game duel --players 400 --rounds 3 --cheaters 40");
+    let report = bots(
+        &server,
+        "--game duel --players 400 --rounds 3 --cheaters 40",
+    );
     let count = |result: &str| report["results"][result].as_u64().unwrap();
-    assert_eq!((count("won"), 2 * count("won") + count("drawn")), (count("lost"), 1200));
+    assert_eq!(
+        (count("won"), 2 * count("won") + count("drawn")),
+        (count("lost"), 1200)
+    );
     assert!(report["cheats_made"] == report["cheats_caught"] && report["cheats_made"] != 0);
     eventually(|| report["cheats_made"] == server.events("cheat").len());
 }
 
 #[tokio::test]
 async fn waiting_is_not_idle_and_ends_at_the_table_timeout() {
-    let builder = Server::builder().game(Game::Race).idle_timeout(Duration::from_millis(50));
-    let server = builder.table_timeout(Duration::from_millis(300)).start().unwrap();
+    let builder = Server::builder()
+        .game(Game::Race)
+        .idle_timeout(Duration::from_millis(50));
+    let server = builder
+        .table_timeout(Duration::from_millis(300))
+        .start()
+        .unwrap();
     let (_, greeting) = Client::connect(server.addr()).await.unwrap();
     assert_eq!(greeting.lines.last().unwrap(), "Nobody came.");
 }
@@ -70,7 +89,13 @@ fn a_player_who_vanishes_or_floods_holds_nobody_up() {
     let mut flooder = Seated::after(server.addr(), &"\n".repeat(5000), "for company");
     let _seeker = Seated::after(server.addr(), "50\n", "to answer");
     flooder.0.get_mut().write_all(b"/quit\n").unwrap();
-    assert_eq!(flooder.read_until("Thanks").matches("Computer guesses: 50").count(), 5001);
+    assert_eq!(
+        flooder
+            .read_until("Thanks")
+            .matches("Computer guesses: 50")
+            .count(),
+        5001
+    );
 }
 
 #[test]
@@ -80,7 +105,10 @@ fn a_name_chosen_while_waiting_forfeits_nothing() {
     ada.read_until("for company");
     let mut seeker = Seated::after(server.addr, "", "Ada");
     seeker.0.get_mut().write_all(b"50\n").unwrap();
-    assert!(!ada.read_until("Computer guesses: 50").contains("Duel result"));
+    assert!(
+        !ada.read_until("Computer guesses: 50")
+            .contains("Duel result")
+    );
 }
 
 #[test]
@@ -93,30 +121,62 @@ fn a_student_has_one_seat_and_a_guest_sees_no_students_name() {
     Seated::after(server.addr, &sit(0), "Error [not-now]: You have a seat");
     let _grace = Seated::after(server.addr, &sit(1), "starts in");
     ada.read_until("- Hopper sat down, which makes 3.");
-    assert!(!guest.read_until("- a student sat down, which makes 3.").contains("Lovelace"));
+    assert!(
+        !guest
+            .read_until("- a student sat down, which makes 3.")
+            .contains("Lovelace")
+    );
 
-    let mut removed =
-        Seated::after(server.addr, &format!("/login {}\n", codes[1]["code"]), "Welcome");
-    server.folder.run(&["roster", "remove", "Hopper"], "").unwrap();
+    let mut removed = Seated::after(
+        server.addr,
+        &format!("/login {}\n", codes[1]["code"]),
+        "Welcome",
+    );
+    server
+        .folder
+        .run(&["roster", "remove", "Hopper"], "")
+        .unwrap();
     removed.0.get_mut().write_all(b"/play duel\n").unwrap();
-    assert!(!removed.read_until("Error [logged-out]").contains("You sit down"));
+    assert!(
+        !removed
+            .read_until("Error [logged-out]")
+            .contains("You sit down")
+    );
 }
 
 #[test]
 fn play_has_nobody_to_meet() {
     let folder = Folder::new();
-    assert!(folder.run(&["play"], "/play duel\nc\n").unwrap().contains("nobody to meet"));
-    assert!(folder.run(&["play", "--game", "race"], "").unwrap_err().contains("nobody to meet"));
+    assert!(
+        folder
+            .run(&["play"], "/play duel\nc\n")
+            .unwrap()
+            .contains("nobody to meet")
+    );
+    assert!(
+        folder
+            .run(&["play", "--game", "race"], "")
+            .unwrap_err()
+            .contains("nobody to meet")
+    );
 }
 
 /// In these transcripts each line starts with the player who sees or sends it.
 #[test]
 fn the_transcripts_of_both_games_play_as_written() {
-    let transcripts =
-        Vec::from_iter(include_str!("../../protocol.md").split("```together\n").skip(1));
+    let transcripts = Vec::from_iter(
+        include_str!("../../protocol.md")
+            .split("```together\n")
+            .skip(1),
+    );
     assert_eq!(transcripts.len(), 2);
     for transcript in transcripts {
-        let (command, lines) = transcript.split("```").next().unwrap().split_once('\n').unwrap();
+        let (command, lines) = transcript
+            .split("```")
+            .next()
+            .unwrap()
+            .split_once('\n')
+            .unwrap();
         let server = Guessd::serve(&Vec::from_iter(command.split(' ').skip(3)));
         let mut players = [(); 2].map(|()| Seated::after(server.addr, "", "correct):"));
         for line in lines.lines() {

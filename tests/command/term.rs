@@ -15,8 +15,16 @@ const SECTION_C: &str = "Name,Roll No,Email,Section\nÉva Elm,1,eva@example.org,
 
 async fn sit(server: &Guessd, codes: &[Row], login: &str, program: Program) {
     let mut client = server.connect().await;
-    let row = codes.iter().find(|row| row["login"].starts_with(login)).unwrap();
-    assert_eq!(send(&mut client, &format!("/login {}", row["code"])).await.error(), None);
+    let row = codes
+        .iter()
+        .find(|row| row["login"].starts_with(login))
+        .unwrap();
+    assert_eq!(
+        send(&mut client, &format!("/login {}", row["code"]))
+            .await
+            .error(),
+        None
+    );
     program.sit(&mut client).await;
 }
 
@@ -32,14 +40,29 @@ async fn a_term_ends_in_uploads_with_exactly_the_right_grades() {
     let folder = Folder::new();
     let run = |args: &str| folder.run(&args.split('|').collect::<Vec<_>>(), "");
     let mut server = folder.serve(&[]);
-    let lost = [SECTION_A, SECTION_B, SECTION_C].map(|it| folder.import(it).unwrap()).concat();
-    let clash = folder.import("Name,Roll No,Section\nFay Fir,1,Lab D\n").unwrap_err();
-    assert!(clash.contains("Two sections") && clash.contains("--rename"), "{clash}");
+    let lost = [SECTION_A, SECTION_B, SECTION_C]
+        .map(|it| folder.import(it).unwrap())
+        .concat();
+    let clash = folder
+        .import("Name,Roll No,Section\nFay Fir,1,Lab D\n")
+        .unwrap_err();
+    assert!(
+        clash.contains("Two sections") && clash.contains("--rename"),
+        "{clash}"
+    );
     sit(&server, &lost, "bob", Program::Overflows).await;
 
     run("roster|reset|--all|--output|codes.csv").unwrap();
-    assert!(run("gradebook|--output|codes.csv").unwrap_err().contains("holds codes"));
-    assert!(run("roster|reset|--all|--output|codes.csv").unwrap_err().contains("new file"));
+    assert!(
+        run("gradebook|--output|codes.csv")
+            .unwrap_err()
+            .contains("holds codes")
+    );
+    assert!(
+        run("roster|reset|--all|--output|codes.csv")
+            .unwrap_err()
+            .contains("new file")
+    );
     let codes = fs::read_to_string(folder.path("codes.csv")).unwrap();
     let mut codes = rows(codes.strip_prefix('\u{feff}').unwrap());
     let old_login = format!("/login {}\n", lost[0]["code"]);
@@ -66,8 +89,15 @@ async fn a_term_ends_in_uploads_with_exactly_the_right_grades() {
     let backed_up = run("gradebook").unwrap();
     sit(&server, &codes, "di", Program::Right).await;
     server.stop(Signal::SIGKILL);
-    for file in fs::read_dir(folder.path("safe")).unwrap().map(Result::unwrap) {
-        fs::copy(file.path(), folder.path("guessd-data").join(file.file_name())).unwrap();
+    for file in fs::read_dir(folder.path("safe"))
+        .unwrap()
+        .map(Result::unwrap)
+    {
+        fs::copy(
+            file.path(),
+            folder.path("guessd-data").join(file.file_name()),
+        )
+        .unwrap();
     }
     let _server = folder.serve(&[]);
     assert_eq!(run("gradebook").unwrap(), backed_up);
@@ -129,8 +159,14 @@ fn an_upload_that_would_be_misread_is_refused() {
         ("plain|--points|5", "go with --format"),
         ("plain|--section|B", "the sections are: \"A\""),
     ] {
-        let args: Vec<_> = ["gradebook", "--format"].into_iter().chain(args.split('|')).collect();
-        assert!(folder.run(&args, "").unwrap_err().contains(cause), "{args:?}");
+        let args: Vec<_> = ["gradebook", "--format"]
+            .into_iter()
+            .chain(args.split('|'))
+            .collect();
+        assert!(
+            folder.run(&args, "").unwrap_err().contains(cause),
+            "{args:?}"
+        );
     }
 }
 
@@ -148,16 +184,37 @@ async fn a_removed_name_is_free_again_and_its_login_fits_nobody() {
 #[test]
 fn a_removed_student_with_a_grade_keeps_their_id_and_one_without_gives_it_up() {
     let server = Guessd::serve(&[]);
-    let (folder, codes) =
-        (&server.folder, server.folder.import("Name,ID\nJane Doe,1\nRick Roe,2\n").unwrap());
-    exchange_text(server.addr, &format!("/login {}\n/exam\n", codes[0]["code"]));
-    ["1", "2"].into_iter().for_each(|id| _ = folder.run(&["roster", "remove", id], "").unwrap());
-    assert!(folder.import("Name,ID\nAl Poe,1\n").unwrap_err().contains("Jane Doe"));
+    let (folder, codes) = (
+        &server.folder,
+        server
+            .folder
+            .import("Name,ID\nJane Doe,1\nRick Roe,2\n")
+            .unwrap(),
+    );
+    exchange_text(
+        server.addr,
+        &format!("/login {}\n/exam\n", codes[0]["code"]),
+    );
+    ["1", "2"]
+        .into_iter()
+        .for_each(|id| _ = folder.run(&["roster", "remove", id], "").unwrap());
+    assert!(
+        folder
+            .import("Name,ID\nAl Poe,1\n")
+            .unwrap_err()
+            .contains("Jane Doe")
+    );
     folder
-        .run(&["roster", "import", "-", "--rename"], "Name,ID\nJane Smith,1\nAl Poe,2\n")
+        .run(
+            &["roster", "import", "-", "--rename"],
+            "Name,ID\nJane Smith,1\nAl Poe,2\n",
+        )
         .unwrap();
     let grades = Vec::from_iter(
-        folder.gradebook().iter().map(|it| format!("{} {}", it["name"], it["exam_best"])),
+        folder
+            .gradebook()
+            .iter()
+            .map(|it| format!("{} {}", it["name"], it["exam_best"])),
     );
     assert_eq!(grades, ["Jane Smith 0", "Al Poe "]);
 }
@@ -165,7 +222,13 @@ fn a_removed_student_with_a_grade_keeps_their_id_and_one_without_gives_it_up() {
 #[test]
 fn a_deadline_names_those_whose_early_attempts_format_1_did_not_keep() {
     let folder = crate::storage::format_1();
-    let said = || outputs(&mut folder.program(GUESSD, &["gradebook", "--due", "2027-01-01"]), "").2;
+    let said = || {
+        outputs(
+            &mut folder.program(GUESSD, &["gradebook", "--due", "2027-01-01"]),
+            "",
+        )
+        .2
+    };
     assert!(!said().contains("Doe, Jane"));
     folder
         .database()

@@ -90,14 +90,27 @@ struct Latency {
 
 impl Bot {
     pub(super) fn run(self) -> Result<()> {
-        ensure!(self.cheaters <= self.players, "--cheaters is above --players; raise --players");
+        ensure!(
+            self.cheaters <= self.players,
+            "--cheaters is above --players; raise --players"
+        );
         rlimit::increase_nofile_limit(u64::MAX)?;
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()?;
         let report = runtime.block_on(self.play())?;
-        let text = if self.json { serde_json::to_string(&report)? } else { report.text() };
+        let text = if self.json {
+            serde_json::to_string(&report)?
+        } else {
+            report.text()
+        };
         writeln!(io::stdout(), "{text}")?;
         let failed: u32 = report.faults.values().sum();
-        ensure!(failed == 0, "{failed} of {} players could not finish", self.players);
+        ensure!(
+            failed == 0,
+            "{failed} of {} players could not finish",
+            self.players
+        );
         Ok(())
     }
 
@@ -119,7 +132,11 @@ impl Bot {
                 totals.clone(),
             )
         };
-        let endings = (0..self.players).map(play).collect::<JoinSet<_>>().join_all().await;
+        let endings = (0..self.players)
+            .map(play)
+            .collect::<JoinSet<_>>()
+            .join_all()
+            .await;
         let seconds = start.elapsed().as_secs_f64();
         totals.progress.finish_and_clear();
 
@@ -127,8 +144,10 @@ impl Bot {
         for fault in endings.into_iter().filter_map(Result::err) {
             *faults.entry(format!("{fault:#}")).or_default() += 1;
         }
-        let (counts, trips) =
-            (std::mem::take(&mut *totals.counts.lock()), totals.round_trips.lock());
+        let (counts, trips) = (
+            std::mem::take(&mut *totals.counts.lock()),
+            totals.round_trips.lock(),
+        );
         let [p50, p90, p99, max] =
             [0.5, 0.9, 0.99, 1.0].map(|share| trips.value_at_quantile(share));
         Ok(Report {
@@ -144,7 +163,13 @@ impl Bot {
 
 impl Report {
     fn text(&self) -> String {
-        let Counts { rounds, turns, cheats_made, cheats_caught, ref results } = self.counts;
+        let Counts {
+            rounds,
+            turns,
+            cheats_made,
+            cheats_caught,
+            ref results,
+        } = self.counts;
         let Latency { p50, p90, p99, max } = self.latency_us;
         let figures = [
             format!("players     {}", self.players),
@@ -157,10 +182,18 @@ impl Report {
             ),
             format!("latency     p50 {p50} us, p90 {p90} us, p99 {p99} us, max {max} us"),
         ];
-        let faults =
-            self.faults.iter().map(|(fault, count)| format!("fault       {count} x {fault}"));
-        let results =
-            results.iter().map(|(result, count)| format!("result      {count} x {result}"));
-        figures.into_iter().chain(results).chain(faults).collect::<Vec<_>>().join("\n")
+        let faults = self
+            .faults
+            .iter()
+            .map(|(fault, count)| format!("fault       {count} x {fault}"));
+        let results = results
+            .iter()
+            .map(|(result, count)| format!("result      {count} x {result}"));
+        figures
+            .into_iter()
+            .chain(results)
+            .chain(faults)
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 }

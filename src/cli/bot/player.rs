@@ -34,14 +34,22 @@ pub(super) async fn play(
         _ => Client::connect_with_deadline(address, TABLE_DEADLINE).await,
     };
     let (client, greeting) = connected.with_context(|| format!("no greeting from {address}"))?;
-    let mut player = BotPlayer { client, rng: Rng::unpredictable(), cheats, totals };
+    let mut player = BotPlayer {
+        client,
+        rng: Rng::unpredictable(),
+        cheats,
+        totals,
+    };
     still_open(&greeting)?;
     match game {
         Game::Classic => player.play_classic(greeting, rounds).await?,
         _ => player.play_at_table(game, greeting).await?,
     }
     let farewell = player.client.send("no").await?;
-    ensure!(farewell.lines == [line::THANKS], "the server did not say thanks");
+    ensure!(
+        farewell.lines == [line::THANKS],
+        "the server did not say thanks"
+    );
     Ok(())
 }
 
@@ -72,8 +80,13 @@ impl BotPlayer {
         let mut open = reply.range().context("a round began without its range")?;
         let secret = self.rng.pick(open);
         loop {
-            let guess = reply.guess().context("the server ended a round that was still open")?;
-            ensure!(open.contains(guess), "the server guessed a number that was ruled out");
+            let guess = reply
+                .guess()
+                .context("the server ended a round that was still open")?;
+            ensure!(
+                open.contains(guess),
+                "the server guessed a number that was ruled out"
+            );
             let answer = self.answer(guess, secret);
             reply = self.send(answer).await?;
             self.totals.counts.lock().turns += 1;
@@ -93,7 +106,10 @@ impl BotPlayer {
         self.totals.progress.inc(1);
         ensure!(caught || !cheated, "the server missed a cheat");
         ensure!(cheated || !caught, "the server accused an honest player");
-        ensure!(reply.prompt == Some(Prompt::PlayAgain), "the server did not end a finished round");
+        ensure!(
+            reply.prompt == Some(Prompt::PlayAgain),
+            "the server did not end a finished round"
+        );
         Ok(())
     }
 

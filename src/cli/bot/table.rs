@@ -48,9 +48,10 @@ impl BotPlayer {
                 self.send(answer).await?
             } else {
                 // Near the middle, but not on it, so that a person stands a chance.
-                guess = self
-                    .rng
-                    .pick(Range::of(left.nth(left.size() / 3), left.nth(left.size() * 2 / 3)));
+                guess = self.rng.pick(Range::of(
+                    left.nth(left.size() / 3),
+                    left.nth(left.size() * 2 / 3),
+                ));
                 turns += 1;
                 self.send(guess).await?
             };
@@ -74,7 +75,10 @@ impl BotPlayer {
         } else {
             result
         };
-        *counts.results.entry(kind.escape_debug().to_string()).or_default() += 1;
+        *counts
+            .results
+            .entry(kind.escape_debug().to_string())
+            .or_default() += 1;
         self.totals.progress.inc(1);
         ensure!(!cheated || kind == "lost", "the server missed a cheat");
         Ok(())

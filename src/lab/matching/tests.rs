@@ -16,7 +16,10 @@ fn roster_of(section: usize, layout: usize, people: &[usize]) -> String {
         let (person, number) = (section * 10 + seat, seat + 1);
         match layout {
             0 => format!("{name},{number},p{person}@example.org\n"),
-            1 => format!("{name},{},S{person},p{person}@example.org,{section}\n", person + 1),
+            1 => format!(
+                "{name},{},S{person},p{person}@example.org,{section}\n",
+                person + 1
+            ),
             2 => format!("{name},p{person}@example.org\n"),
             _ => format!("{name},00{number},p{person}@example.org,{section}\n"),
         }
@@ -27,7 +30,11 @@ fn roster_of(section: usize, layout: usize, people: &[usize]) -> String {
         "Name,Email",
         "Name,ID,Email,Section",
     ];
-    format!("{}\n{}", headers[layout], people.iter().map(row).collect::<String>())
+    format!(
+        "{}\n{}",
+        headers[layout],
+        people.iter().map(row).collect::<String>()
+    )
 }
 
 proptest! {

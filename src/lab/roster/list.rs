@@ -8,7 +8,10 @@ const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 
 /// Reads the lines below line `header`.
 pub(super) fn read(text: &str, header: usize) -> Result<Roster> {
-    let mut roster = Roster { read: "one name a line".into(), ..Roster::default() };
+    let mut roster = Roster {
+        read: "one name a line".into(),
+        ..Roster::default()
+    };
     for row in rows(text, b',') {
         let row = row?;
         let line = Vec::from_iter(&row.cells).join(",");
@@ -21,8 +24,11 @@ pub(super) fn read(text: &str, header: usize) -> Result<Roster> {
             row.filled().count() == 1 || name.split(',').skip(1).all(|it| it.starts_with(' '));
         let most_commas =
             1 + usize::from(name.split(',').any(|part| part.trim().len() <= "Jr.".len()));
-        let most_commas =
-            if is_spaced && !name.contains(char::is_numeric) { most_commas } else { 0 };
+        let most_commas = if is_spaced && !name.contains(char::is_numeric) {
+            most_commas
+        } else {
+            0
+        };
         if name.matches(',').count() > most_commas || name.contains([';', '\t', '|', '@']) {
             let cause = "it is more than a name, and no header above it is known";
             return Err(unknown_header(row.line, cause, name.split(SEPARATORS)));
@@ -42,6 +48,10 @@ pub(super) fn read(text: &str, header: usize) -> Result<Roster> {
 
 /// Drops the `1.` or the bullet of a typed list.
 fn without_marker(line: &str) -> &str {
-    let rest = line.trim_start_matches(char::is_numeric).strip_prefix(['.', ')', '-', '*', '•']);
-    rest.and_then(|rest| rest.strip_prefix([' ', '\t'])).unwrap_or(line).trim()
+    let rest = line
+        .trim_start_matches(char::is_numeric)
+        .strip_prefix(['.', ')', '-', '*', '•']);
+    rest.and_then(|rest| rest.strip_prefix([' ', '\t']))
+        .unwrap_or(line)
+        .trim()
 }

@@ -50,17 +50,30 @@ struct Row {
 
 impl Row {
     fn filled(&self) -> impl Iterator<Item = &str> {
-        self.cells.iter().map(str::trim).filter(|cell| !cell.is_empty())
+        self.cells
+            .iter()
+            .map(str::trim)
+            .filter(|cell| !cell.is_empty())
     }
 }
 
 pub(crate) fn read(bytes: &[u8], hints: &Hints) -> Result<Roster> {
     let is_spreadsheet = bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0");
-    ensure!(!is_spreadsheet, "this is a spreadsheet's own format; save it as CSV and import that");
+    ensure!(
+        !is_spreadsheet,
+        "this is a spreadsheet's own format; save it as CSV and import that"
+    );
     let text = decode(bytes, hints.encoding.unwrap_or(UTF_8))?;
     let fits = text.bytes().filter(|&byte| byte == b'\n').count() <= MAX_LINES
-        && text.lines().filter(|line| line.contains(char::is_alphanumeric)).count() <= MAX_ROWS;
-    ensure!(fits, "it has over {MAX_ROWS} rows, or {MAX_LINES} with the empty ones; split it");
+        && text
+            .lines()
+            .filter(|line| line.contains(char::is_alphanumeric))
+            .count()
+            <= MAX_ROWS;
+    ensure!(
+        fits,
+        "it has over {MAX_ROWS} rows, or {MAX_LINES} with the empty ones; split it"
+    );
     let roster =
         Header::find(&text, hints)?.map_or_else(|| list::read(&text, 0), |it| it.read(&text))?;
     ensure!(!roster.students.is_empty(), "it lists no students");
@@ -83,8 +96,14 @@ fn decode(bytes: &[u8], encoding: &'static Encoding) -> Result<String> {
     };
     let end = if text.contains('\n') { b'\n' } else { b'\r' };
     let index = text[..bad].bytes().filter(|&byte| byte == end).count();
-    let line =
-        WINDOWS_1252.decode(bytes.split(|&byte| byte == end).nth(index).unwrap_or_default()).0;
+    let line = WINDOWS_1252
+        .decode(
+            bytes
+                .split(|&byte| byte == end)
+                .nth(index)
+                .unwrap_or_default(),
+        )
+        .0;
     bail!(
         "row {}: it is not {} text, and in Windows-1252 would read {}; save the file as \
          \"CSV UTF-8\", or name its encoding, as in --encoding windows-1252",
@@ -97,7 +116,10 @@ fn decode(bytes: &[u8], encoding: &'static Encoding) -> Result<String> {
 /// The rows that hold anything.
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
     let mut builder = ReaderBuilder::new();
-    builder.delimiter(separator).has_headers(false).flexible(true);
+    builder
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true);
     let mut reader = builder.from_reader(text.as_bytes().take(0));
     let mut next = move || {
         // The reader places a row before the empty lines that it skips to reach it.
@@ -108,7 +130,10 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
         reader.get_mut().set_limit(MAX_ROW_BYTES + empty as u64);
         let has_row = reader.read_record(&mut cells).unwrap_or(true);
         let fits = reader.get_ref().limit() > 0 && cells.len() <= MAX_COLUMNS;
-        ensure!(fits, "row {line}: it is over 1 MiB or {MAX_COLUMNS} columns; shorten it");
+        ensure!(
+            fits,
+            "row {line}: it is over 1 MiB or {MAX_COLUMNS} columns; shorten it"
+        );
         Ok(has_row.then_some(Row { line, cells }))
     };
     let is_empty = |row: &Row| row.cells.as_slice().trim().is_empty();
@@ -119,7 +144,10 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
 /// A title, a sum or a footer must not become a student.
 fn refuse_notes(students: &[(usize, Student)]) -> Result<()> {
     let has_figures = |name: &str| name.contains(|c: char| c.is_numeric() || ":=".contains(c));
-    let with_figures = students.iter().filter(|it| has_figures(it.1.name.as_str())).count();
+    let with_figures = students
+        .iter()
+        .filter(|it| has_figures(it.1.name.as_str()))
+        .count();
     for (line, student) in students.iter().filter(|it| it.1.shown_id().is_empty()) {
         let name = student.name.as_str();
         let is_footer = matches!(students, [.., (above, it), last] if last.0 == *line && line - above > 1 && !it.shown_id().is_empty());

@@ -5,13 +5,20 @@ use std::sync::LazyLock;
 
 use super::{Hints, Row};
 
-pub(super) const KINDS: [&str; 9] =
-    ["name", "first", "last", "canvas", "school", "login", "email", "section", "role"];
+pub(super) const KINDS: [&str; 9] = [
+    "name", "first", "last", "canvas", "school", "login", "email", "section", "role",
+];
 
 static LISTS: LazyLock<HashMap<&str, Vec<String>>> = LazyLock::new(|| {
     let mut lists = HashMap::<_, Vec<_>>::new();
-    for (list, words) in include_str!("titles.txt").lines().filter_map(|it| it.split_once(": ")) {
-        lists.entry(list).or_default().extend(words.split(',').map(simplify));
+    for (list, words) in include_str!("titles.txt")
+        .lines()
+        .filter_map(|it| it.split_once(": "))
+    {
+        lists
+            .entry(list)
+            .or_default()
+            .extend(words.split(',').map(simplify));
     }
     lists
 });
@@ -26,7 +33,9 @@ pub(super) fn is_in(list: &str, text: &str) -> bool {
 /// "Student #" is a number, where "Student" is a name.
 pub(super) fn simplify(text: &str) -> String {
     let text = text.trim().to_lowercase();
-    let text = text.strip_suffix('#').map_or(text.clone(), |stem| format!("{stem}number"));
+    let text = text
+        .strip_suffix('#')
+        .map_or(text.clone(), |stem| format!("{stem}number"));
     text.chars().filter(|c| c.is_alphanumeric()).collect()
 }
 
@@ -35,8 +44,14 @@ pub(super) fn columns(header: &Row, labels: &[String], hints: &Hints) -> Option<
     let given = Vec::from_iter(header.cells.iter().map(simplify));
     let mut titles = given.clone();
     for rule in LISTS["means"].chunks(4) {
-        if rule[2..].iter().all(|word| given.contains(word) || labels.contains(word)) {
-            titles.iter_mut().filter(|it| **it == rule[0]).for_each(|it| it.clone_from(&rule[1]));
+        if rule[2..]
+            .iter()
+            .all(|word| given.contains(word) || labels.contains(word))
+        {
+            titles
+                .iter_mut()
+                .filter(|it| **it == rule[0])
+                .for_each(|it| it.clone_from(&rule[1]));
         }
     }
     for (title, cell) in titles.iter_mut().zip(&header.cells) {
@@ -47,12 +62,21 @@ pub(super) fn columns(header: &Row, labels: &[String], hints: &Hints) -> Option<
         }
     }
     let at = |titles: &[String], title: &String| titles.iter().position(|it| it == title);
-    let find = |kind| Some((kind, LISTS[kind].iter().find_map(|title| at(&titles, title))?));
+    let find = |kind| {
+        Some((
+            kind,
+            LISTS[kind].iter().find_map(|title| at(&titles, title))?,
+        ))
+    };
     let mut columns = Columns::from_iter(KINDS.into_iter().filter_map(find));
     if !hints.name_columns.is_empty() {
         columns.retain(|kind, _| !KINDS[..3].contains(kind));
     }
-    let kinds = if hints.name_columns.len() == 1 { ["name"; 2] } else { ["last", "first"] };
+    let kinds = if hints.name_columns.len() == 1 {
+        ["name"; 2]
+    } else {
+        ["last", "first"]
+    };
     let id_column = hints.id_column.iter().map(|title| ("school", title));
     for (kind, title) in kinds.into_iter().zip(&hints.name_columns).chain(id_column) {
         let column = at(&given, &simplify(title))?;

@@ -9,16 +9,24 @@ use crate::protocol::Dialect;
 use crate::protocol::fault::Fault;
 
 #[derive(Clone, Copy, Debug)]
-#[rustfmt::skip]
 pub(crate) enum ExamLine<'a> {
     NotRecorded,
     LastTime(Mistake),
     Round(usize),
     Delivery(Fault),
-    FalseAnswer { given: Answer, due: Answer },
-    OffMiddle { turn: Turn, middle: i64 },
+    FalseAnswer {
+        given: Answer,
+        due: Answer,
+    },
+    OffMiddle {
+        turn: Turn,
+        middle: i64,
+    },
     /// `line` is already masked.
-    Unusable { line: &'a str, seek_range: Option<Range> },
+    Unusable {
+        line: &'a str,
+        seek_range: Option<Range>,
+    },
     TimeIsUp(Duration),
     CameEarly,
     PointWon,
@@ -50,21 +58,51 @@ impl ExamLine<'_> {
                 write!(f, "This one tests your framing, so the text {how}.")
             }
             Self::FalseAnswer { given, due } => write!(f, "Received {given} where {due} was due."),
-            Self::OffMiddle { turn: Turn { number: 1, guess, .. }, middle } => {
-                write!(f, "Your first guess, {guess}, was off the middle; {middle} was due.")
+            Self::OffMiddle {
+                turn: Turn {
+                    number: 1, guess, ..
+                },
+                middle,
+            } => {
+                write!(
+                    f,
+                    "Your first guess, {guess}, was off the middle; {middle} was due."
+                )
             }
-            Self::OffMiddle { turn: Turn { number, guess, .. }, middle } => {
-                write!(f, "In turn {number}, {guess} was off the middle; {middle} was due.")
+            Self::OffMiddle {
+                turn: Turn { number, guess, .. },
+                middle,
+            } => {
+                write!(
+                    f,
+                    "In turn {number}, {guess} was off the middle; {middle} was due."
+                )
             }
-            Self::Unusable { line, seek_range: Some(range) } => {
-                write!(f, "Received {line:?} where an integer from {range} was due.")
+            Self::Unusable {
+                line,
+                seek_range: Some(range),
+            } => {
+                write!(
+                    f,
+                    "Received {line:?} where an integer from {range} was due."
+                )
             }
-            Self::Unusable { line, seek_range: None } => {
-                write!(f, "Received {line:?} where {} was due.", Dialect::Classic.choices())
+            Self::Unusable {
+                line,
+                seek_range: None,
+            } => {
+                write!(
+                    f,
+                    "Received {line:?} where {} was due.",
+                    Dialect::Classic.choices()
+                )
             }
             Self::TimeIsUp(limit) => {
                 let limit = humantime::format_duration(limit);
-                write!(f, "Time is up. An attempt may take {limit}, and keeps the points so far.")
+                write!(
+                    f,
+                    "Time is up. An attempt may take {limit}, and keeps the points so far."
+                )
             }
             Self::CameEarly => write!(f, "Your line came before the prompt had ended."),
             Self::PointWon => write!(f, "Point won."),
@@ -77,7 +115,10 @@ impl ExamLine<'_> {
             Self::Advice(mistake) => write!(f, "{}", mistake.advice()),
             Self::Score(score) => write!(f, "Exam score: {score} of {ROUNDS}."),
             Self::Stopped => {
-                write!(f, "The exam stops here. Points from its earlier rounds stand.")
+                write!(
+                    f,
+                    "The exam stops here. Points from its earlier rounds stand."
+                )
             }
         }
     }

@@ -32,7 +32,6 @@ const COMPUTER_THINKS: &str = "Computer is thinking of";
 const YOU_GUESS: &str = "You guess";
 
 #[derive(Clone, Copy, Debug)]
-#[rustfmt::skip]
 pub(crate) enum Line<'a> {
     Prompt(Prompt, Prompts),
     Error(Error),
@@ -48,7 +47,12 @@ pub(crate) enum Line<'a> {
     ComputerGuesses(i64),
     GoodGame(Option<&'a str>),
     Steps(u32),
-    Caught { dialect: Dialect, round: &'a Answering, cheat: &'a Cheat, can_undo: bool },
+    Caught {
+        dialect: Dialect,
+        round: &'a Answering,
+        cheat: &'a Cheat,
+        can_undo: bool,
+    },
     Meaning(Dialect),
     TakenBack(Dialect, Turn),
     SecretKept(i64),
@@ -56,19 +60,34 @@ pub(crate) enum Line<'a> {
     AutoAbout(i64),
     AutoAnswer(Dialect, Answer),
 
-    LiesAllowed { lies: u8, turns: u32 },
-    LiesProven { proven: u8, allowed: u8 },
-    LiesTold { told: u8, secret: i64 },
+    LiesAllowed {
+        lies: u8,
+        turns: u32,
+    },
+    LiesProven {
+        proven: u8,
+        allowed: u8,
+    },
+    LiesTold {
+        told: u8,
+        secret: i64,
+    },
     Lie(Dialect, Turn),
 
     ComputerThinks(Range),
     ComputerResponds(Answer),
     Wasted(Range),
-    Sought { name: Option<&'a str>, turns: u32, ideal: u32 },
+    Sought {
+        name: Option<&'a str>,
+        turns: u32,
+        ideal: u32,
+    },
 
     GuessBetween(Range),
     ComputersNumber(i64),
-    Winner { player: bool },
+    Winner {
+        player: bool,
+    },
     Balances(Balances),
     Granted(i64),
 
@@ -78,26 +97,51 @@ pub(crate) enum Line<'a> {
     HowToPlay(Game),
     Help(&'a CommandSpec),
     SettingIsFor(&'a [Game]),
-    RoundStats { this: u32, last: Option<u32> },
-    IdealStats { range: Range, lies: u8, turns: u32 },
-    TotalStats { rounds: u32, turns: u64, contradictions: u32 },
+    RoundStats {
+        this: u32,
+        last: Option<u32>,
+    },
+    IdealStats {
+        range: Range,
+        lies: u8,
+        turns: u32,
+    },
+    TotalStats {
+        rounds: u32,
+        turns: u64,
+        contradictions: u32,
+    },
 
     Welcome(&'a str),
     YourCode(&'a str),
     KeepYourCode,
-    Headcount { players: usize, guests: usize },
-    Present { name: &'a str, game: Game },
+    Headcount {
+        players: usize,
+        guests: usize,
+    },
+    Present {
+        name: &'a str,
+        game: Game,
+    },
     MorePresent(usize),
     GuestsIn(Game, usize),
     NoScores,
     ScoresTitle,
-    Score { rank: usize, name: &'a str, won: i64 },
+    Score {
+        rank: usize,
+        name: &'a str,
+        won: i64,
+    },
 }
 
 impl Line<'_> {
     /// Writes the line and what follows it: `line_end`, or a space after an inline prompt.
     pub(crate) fn write(&self, output: &mut Vec<u8>, line_end: &str) {
-        let end = if matches!(self, Self::Prompt(_, Prompts::Inline)) { " " } else { line_end };
+        let end = if matches!(self, Self::Prompt(_, Prompts::Inline)) {
+            " "
+        } else {
+            line_end
+        };
         self.words(output)
             .and_then(|()| join(output, [end]))
             .expect("writing to memory cannot fail");
@@ -122,16 +166,35 @@ impl Line<'_> {
             Self::PlayerThinks(Dialect::Numeric, range) => between(f, CHOOSE, range),
             Self::YourNumber(secret) => write!(f, "Your number is {secret}."),
             Self::ComputerGuesses(guess) => join(f, [GUESS, itoa::Buffer::new().format(guess)]),
-            Self::GoodGame(name) => {
-                join(f, ["Computer says: Good game, ", name.unwrap_or("Dave"), "!"])
-            }
+            Self::GoodGame(name) => join(
+                f,
+                ["Computer says: Good game, ", name.unwrap_or("Dave"), "!"],
+            ),
             Self::Steps(steps) => {
                 write!(f, "It took {} to guess your number.", Count(steps, "step"))
             }
-            Self::Caught { dialect, round, cheat, can_undo } => {
+            Self::Caught {
+                dialect,
+                round,
+                cheat,
+                can_undo,
+            } => {
                 join(f, [CAUGHT, " "])?;
-                accuse(f, "You", dialect, (round.range(), round.lies_allowed()), cheat)?;
-                join(f, [if can_undo { " If that was a slip, type /undo." } else { "" }])
+                accuse(
+                    f,
+                    "You",
+                    dialect,
+                    (round.range(), round.lies_allowed()),
+                    cheat,
+                )?;
+                join(
+                    f,
+                    [if can_undo {
+                        " If that was a slip, type /undo."
+                    } else {
+                        ""
+                    }],
+                )
             }
             Self::Meaning(dialect) => {
                 write!(f, "In case they were swapped, {}.", dialect.meaning())
@@ -140,10 +203,16 @@ impl Line<'_> {
                 write!(f, "You take back that {}.", Quote(dialect, turn))
             }
             Self::SecretKept(secret) => {
-                write!(f, "Your answers are checked against {secret}. The guesser will not peek.")
+                write!(
+                    f,
+                    "Your answers are checked against {secret}. The guesser will not peek."
+                )
             }
             Self::SecretDropped => {
-                write!(f, "Your declared number still does not fit, so it is dropped.")
+                write!(
+                    f,
+                    "Your declared number still does not fit, so it is dropped."
+                )
             }
             Self::AutoAbout(secret) => write!(f, "Answering for you, about {secret}."),
             Self::AutoAnswer(dialect, answer) => {
@@ -156,7 +225,10 @@ impl Line<'_> {
                 Count(lies, "lie")
             ),
             Self::LiesProven { proven, allowed } if proven == allowed => {
-                write!(f, "Computer says: Aha! Your lies are used up. Only the truth from here on.",)
+                write!(
+                    f,
+                    "Computer says: Aha! Your lies are used up. Only the truth from here on.",
+                )
             }
             Self::LiesProven { proven, .. } => {
                 let lies = Count(proven, "lie");
@@ -166,7 +238,11 @@ impl Line<'_> {
                 write!(f, "Computer says: And you never lied once.")
             }
             Self::LiesTold { told, secret } => {
-                write!(f, "Computer says: So it was {secret}, and you told {}.", Count(told, "lie"))
+                write!(
+                    f,
+                    "Computer says: So it was {secret}, and you told {}.",
+                    Count(told, "lie")
+                )
             }
             Self::Lie(dialect, turn) => {
                 write!(f, "You lied when you said {}.", Quote(dialect, turn))
@@ -175,15 +251,26 @@ impl Line<'_> {
             Self::ComputerThinks(range) => between(f, COMPUTER_THINKS, range),
             Self::ComputerResponds(answer) => join(f, [ANSWER, answer.as_str()]),
             Self::Wasted(open) if open.size() == 1 => {
-                write!(f, "That guess was wasted; earlier answers left only {}.", open.min())
+                write!(
+                    f,
+                    "That guess was wasted; earlier answers left only {}.",
+                    open.min()
+                )
             }
             Self::Wasted(open) => {
-                write!(f, "That guess was wasted; earlier answers left only {open}.")
+                write!(
+                    f,
+                    "That guess was wasted; earlier answers left only {open}."
+                )
             }
             Self::Sought { name, turns, ideal } => {
                 Self::GoodGame(name).words(f)?;
                 let are = if ideal == 1 { "is" } else { "are" };
-                write!(f, " That took {}; {ideal} {are} always enough.", Count(turns, "turn"))
+                write!(
+                    f,
+                    " That took {}; {ideal} {are} always enough.",
+                    Count(turns, "turn")
+                )
             }
 
             Self::GuessBetween(range) => between(f, YOU_GUESS, range),
@@ -191,10 +278,17 @@ impl Line<'_> {
             Self::Winner { player: true } => write!(f, "Player WINS"),
             Self::Winner { player: false } => write!(f, "Computer WINS"),
             Self::Balances(Balances { chips, pool }) => {
-                write!(f, "You have {}. The pool holds {pool}.", Count(chips, "chip"))
+                write!(
+                    f,
+                    "You have {}. The pool holds {pool}.",
+                    Count(chips, "chip")
+                )
             }
             Self::Granted(chips) => {
-                write!(f, "That was your last chip, so the house gives you {chips} more.")
+                write!(
+                    f,
+                    "That was your last chip, so the house gives you {chips} more."
+                )
             }
 
             Self::Exam(line) => line.words(f),
@@ -221,22 +315,38 @@ impl Line<'_> {
                 }
                 write!(f, ": at most {}.", Count(turns, "turn"))
             }
-            Self::TotalStats { rounds, turns, contradictions: caught } => {
+            Self::TotalStats {
+                rounds,
+                turns,
+                contradictions: caught,
+            } => {
                 let (rounds, turns) = (Count(rounds, "round"), Count(turns, "turn"));
-                write!(f, "This connection: {rounds}, {turns}, {}.", Count(caught, "contradiction"))
+                write!(
+                    f,
+                    "This connection: {rounds}, {turns}, {}.",
+                    Count(caught, "contradiction")
+                )
             }
 
             Self::Welcome(name) => write!(f, "Welcome, {name}!"),
             Self::YourCode(code) => write!(f, "Your code is {code}."),
             Self::KeepYourCode => write!(f, "Keep it for /login; it cannot be shown again."),
             Self::Headcount { players, guests } => {
-                write!(f, "Here now: {} and {}.", Count(players, "player"), Count(guests, "guest"))
+                write!(
+                    f,
+                    "Here now: {} and {}.",
+                    Count(players, "player"),
+                    Count(guests, "guest")
+                )
             }
             Self::Present { name, game } => write!(f, "- {name} in {game}"),
             Self::MorePresent(more) => write!(f, "- and {more} more"),
             Self::GuestsIn(game, guests) => write!(f, "- {} in {game}", Count(guests, "guest")),
             Self::NoScores => {
-                write!(f, "Nobody has bet yet. Players with a name bet in /play casino.")
+                write!(
+                    f,
+                    "Nobody has bet yet. Players with a name bet in /play casino."
+                )
             }
             Self::ScoresTitle => write!(f, "Most chips won, after grants."),
             Self::Score { rank, name, won } => write!(f, "{rank:>2}. {name} ({won:+})"),
@@ -263,11 +373,23 @@ fn how_to_play(game: Game) -> &'static str {
 
 fn between(f: &mut Vec<u8>, opening: &str, range: Range) -> io::Result<()> {
     let (mut min, mut max) = (itoa::Buffer::new(), itoa::Buffer::new());
-    join(f, [opening, BETWEEN, min.format(range.min()), AND, max.format(range.max()), "."])
+    join(
+        f,
+        [
+            opening,
+            BETWEEN,
+            min.format(range.min()),
+            AND,
+            max.format(range.max()),
+            ".",
+        ],
+    )
 }
 
 /// For the lines of every turn and round, where `write!` would be a fifth of the server's work.
 #[inline(always)]
 fn join<const N: usize>(f: &mut Vec<u8>, pieces: [&str; N]) -> io::Result<()> {
-    pieces.iter().try_for_each(|piece| f.write_all(piece.as_bytes()))
+    pieces
+        .iter()
+        .try_for_each(|piece| f.write_all(piece.as_bytes()))
 }

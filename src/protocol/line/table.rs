@@ -16,7 +16,6 @@ pub(crate) const DUEL_RESULT: &str = "Duel result: ";
 pub(crate) const NOBODY_CAME: &str = "Nobody came.";
 
 #[derive(Clone, Copy, Debug)]
-#[rustfmt::skip]
 pub(crate) enum TableLine<'a> {
     YouSit(Game, &'a TableName),
     HowToJoin(Game, &'a TableName),
@@ -29,25 +28,53 @@ pub(crate) enum TableLine<'a> {
     NobodyCame,
     Open(Game, &'a TableName, usize),
     Invitation,
-    Wins { races: (u32, u32), duels: (u32, u32) },
+    Wins {
+        races: (u32, u32),
+        duels: (u32, u32),
+    },
 
     YouAreRacer(usize, usize),
     RaceRules(Duration),
-    YouFinished { turns: u32, others: usize },
-    Finished { racer: usize, name: &'a str, turns: u32 },
-    NumberWas { secret: i64, timed_out: bool },
-    Standing { place: usize, racer: usize, name: &'a str, turns: u32 },
+    YouFinished {
+        turns: u32,
+        others: usize,
+    },
+    Finished {
+        racer: usize,
+        name: &'a str,
+        turns: u32,
+    },
+    NumberWas {
+        secret: i64,
+        timed_out: bool,
+    },
+    Standing {
+        place: usize,
+        racer: usize,
+        name: &'a str,
+        turns: u32,
+    },
     LeftEarly,
     RaceResult(Option<usize>, usize),
 
     YouFace(&'a str, Duration),
     ComputerRelays,
     YouHold,
-    YouSeek { to_beat: Option<usize> },
+    YouSeek {
+        to_beat: Option<usize>,
+    },
     AwaitingGuess,
     AwaitingAnswer,
-    Found { by_you: bool, turns: u32 },
-    DuelEnded { ending: &'a Ending, you_lost: bool, range: Range, turns: (usize, usize) },
+    Found {
+        by_you: bool,
+        turns: u32,
+    },
+    DuelEnded {
+        ending: &'a Ending,
+        you_lost: bool,
+        range: Range,
+        turns: (usize, usize),
+    },
     DuelResult(Outcome),
 }
 
@@ -66,18 +93,28 @@ impl TableLine<'_> {
             Self::StoodUp(name, count) => write!(f, "- {name} left, which makes {count}."),
             Self::StartsIn(time, racers) => {
                 let seconds = Count(whole_seconds(time), "second");
-                write!(f, "The race starts in {seconds}, with {racers} racers so far.")
+                write!(
+                    f,
+                    "The race starts in {seconds}, with {racers} racers so far."
+                )
             }
             Self::NobodyCame => write!(f, "{NOBODY_CAME}"),
             Self::Open(game, table, count) => {
                 write!(f, "- {count} waiting at /play {game} {table}")
             }
             Self::Invitation => {
-                write!(f, "Meet a friend with /play duel, or everyone with /play race.")
+                write!(
+                    f,
+                    "Meet a friend with /play duel, or everyone with /play race."
+                )
             }
             Self::Wins { races, duels } => {
                 let (race_count, duel_count) = (Count(races.1, "race"), Count(duels.1, "duel"));
-                write!(f, "Won: {} of {race_count}, {} of {duel_count}.", races.0, duels.0)
+                write!(
+                    f,
+                    "Won: {} of {race_count}, {} of {duel_count}.",
+                    races.0, duels.0
+                )
             }
 
             Self::YouAreRacer(racer, racers) => write!(f, "You are racer {racer} of {racers}."),
@@ -88,7 +125,10 @@ impl TableLine<'_> {
                     format_duration(time)
                 )
             }
-            Self::YouFinished { turns: count, others } => {
+            Self::YouFinished {
+                turns: count,
+                others,
+            } => {
                 write!(
                     f,
                     "You found it in {}! Waiting for {}.",
@@ -96,16 +136,28 @@ impl TableLine<'_> {
                     Count(others, "more racer")
                 )
             }
-            Self::Finished { racer, name, turns: count } => {
+            Self::Finished {
+                racer,
+                name,
+                turns: count,
+            } => {
                 write!(f, "- Racer {racer} ({name}) found it in {}.", turns(count))
             }
-            Self::NumberWas { secret, timed_out: true } => {
+            Self::NumberWas {
+                secret,
+                timed_out: true,
+            } => {
                 write!(f, "Time is up. The number was {secret}.")
             }
             Self::NumberWas { secret, .. } => {
                 write!(f, "The race is over. The number was {secret}.")
             }
-            Self::Standing { place, racer, name, turns: count } => {
+            Self::Standing {
+                place,
+                racer,
+                name,
+                turns: count,
+            } => {
                 write!(f, "{place:>2}. Racer {racer} ({name}), {}", turns(count))
             }
             Self::LeftEarly => write!(f, "You keep your place, but leave before it is known."),
@@ -122,18 +174,33 @@ impl TableLine<'_> {
                 )
             }
             Self::ComputerRelays => {
-                write!(f, "The computer is the referee, and speaks for your opponent.")
+                write!(
+                    f,
+                    "The computer is the referee, and speaks for your opponent."
+                )
             }
-            Self::YouHold => write!(f, "You hold the number. Think of your own, or take this one."),
+            Self::YouHold => write!(
+                f,
+                "You hold the number. Think of your own, or take this one."
+            ),
             Self::YouSeek { to_beat: None } => {
                 write!(f, "You seek first, and your opponent holds the number.")
             }
-            Self::YouSeek { to_beat: Some(count) } => {
-                write!(f, "You seek now, and the score to beat is {}.", Count(count, "turn"))
+            Self::YouSeek {
+                to_beat: Some(count),
+            } => {
+                write!(
+                    f,
+                    "You seek now, and the score to beat is {}.",
+                    Count(count, "turn")
+                )
             }
             Self::AwaitingGuess => write!(f, "Waiting for your opponent to guess."),
             Self::AwaitingAnswer => write!(f, "Waiting for your opponent to answer."),
-            Self::Found { by_you, turns: count } => {
+            Self::Found {
+                by_you,
+                turns: count,
+            } => {
                 write!(
                     f,
                     "{} found it in {}.",
@@ -141,11 +208,20 @@ impl TableLine<'_> {
                     turns(count)
                 )
             }
-            Self::DuelEnded { ending, you_lost, range, turns: (yours, theirs) } => {
+            Self::DuelEnded {
+                ending,
+                you_lost,
+                range,
+                turns: (yours, theirs),
+            } => {
                 let loser = if you_lost { "You" } else { "Your opponent" };
                 match ending {
                     Ending::Found => {
-                        write!(f, "You took {}, and your opponent {theirs}.", Count(yours, "turn"))
+                        write!(
+                            f,
+                            "You took {}, and your opponent {theirs}.",
+                            Count(yours, "turn")
+                        )
                     }
                     Ending::Cheated(cheat) => {
                         write!(f, "{} ", super::CAUGHT)?;

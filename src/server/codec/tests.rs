@@ -68,8 +68,11 @@ fn editing_keys_leave_what_the_player_sees() {
 
 #[test]
 fn options_are_refused_before_the_line_ends() {
-    let refusals =
-        [Err(Frame::Decline(*b"\xff\xfc\x03")), Err(Frame::Decline(*b"\xff\xfe\x18")), line("h")];
+    let refusals = [
+        Err(Frame::Decline(*b"\xff\xfc\x03")),
+        Err(Frame::Decline(*b"\xff\xfe\x18")),
+        line("h"),
+    ];
     assert_eq!(decode([&b"h\xff\xfd\x03\xff\xfb\x18\n"[..]]), refusals);
 }
 
@@ -82,7 +85,12 @@ fn every_kind_of_interrupt_is_noticed() {
 #[test]
 fn a_bad_line_is_one_error_and_the_next_line_works() {
     let longest = "x".repeat(MAX_LINE_BYTES);
-    let input = [longest.as_bytes(), b"\r\n", longest.as_bytes(), b"x\r\ncaf\xe9\n\xff\xff\nok\n"];
+    let input = [
+        longest.as_bytes(),
+        b"\r\n",
+        longest.as_bytes(),
+        b"x\r\ncaf\xe9\n\xff\xff\nok\n",
+    ];
     let bad = |error| Ok(Err(error));
     let frames = [
         line(&longest),

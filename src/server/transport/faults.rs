@@ -14,7 +14,9 @@ use crate::session::Departure;
 impl Transport {
     pub(in crate::server) fn set_fault(&mut self, fault: Option<Fault>, seed: Option<u64>) {
         if fault.is_some() || self.injector.is_some() {
-            let injector = self.injector.get_or_insert_with(|| Injector::new([].into(), seed));
+            let injector = self
+                .injector
+                .get_or_insert_with(|| Injector::new([].into(), seed));
             injector.extra = fault.map(|fault| (fault, self.unsent.len()));
         }
     }
@@ -25,11 +27,14 @@ impl Transport {
         ends_reply: bool,
         limits: &Limits,
     ) -> Result<(), Departure> {
-        let Some(injector) = &mut self.injector else { return Ok(()) };
+        let Some(injector) = &mut self.injector else {
+            return Ok(());
+        };
         let actions = injector.plan(&mut self.unsent, ends_reply);
         let (length, mut came_early) = (self.unsent.len(), false);
         for (offset, action) in actions {
-            self.flush_until(length - offset, limits.write_timeout).await?;
+            self.flush_until(length - offset, limits.write_timeout)
+                .await?;
             let reason = match action {
                 Action::Wait(time) => {
                     tokio::time::sleep(time).await;
@@ -42,14 +47,23 @@ impl Transport {
                 Action::Stall => None,
             };
             (self.unsent, self.line_open) = (Vec::new(), true);
-            return Err(if let Some(reason) = reason { reason } else { self.stall(limits).await });
+            return Err(if let Some(reason) = reason {
+                reason
+            } else {
+                self.stall(limits).await
+            });
         }
-        self.injector.iter_mut().for_each(|injector| injector.came_early = came_early);
+        self.injector
+            .iter_mut()
+            .for_each(|injector| injector.came_early = came_early);
         self.flush(limits.write_timeout).await
     }
 
     fn has_input(&self) -> bool {
-        matches!(SockRef::from(&self.stream).peek(&mut [MaybeUninit::uninit()]), Ok(1..))
+        matches!(
+            SockRef::from(&self.stream).peek(&mut [MaybeUninit::uninit()]),
+            Ok(1..)
+        )
     }
 
     /// Discards all input until the client leaves, or would have been idle for too long.

@@ -114,7 +114,11 @@ impl Transport {
             }
             self.flush(shared.limits.write_timeout).await?;
             if !std::mem::replace(&mut is_timed, true) {
-                self.set_timer(if has_deadline { shared.limits.idle_timeout } else { MAX_TIMEOUT });
+                self.set_timer(if has_deadline {
+                    shared.limits.idle_timeout
+                } else {
+                    MAX_TIMEOUT
+                });
             }
             match self.receive().await {
                 Ok(0) => {
@@ -157,7 +161,9 @@ impl Transport {
     }
 
     fn set_timer(&mut self, timeout: Duration) {
-        self.timer.as_mut().reset(Instant::now() + timeout.min(MAX_TIMEOUT));
+        self.timer
+            .as_mut()
+            .reset(Instant::now() + timeout.min(MAX_TIMEOUT));
     }
 
     /// Feeds the codec with one read, unless the timer runs out first.
@@ -171,7 +177,10 @@ impl Transport {
             let mut buffer = ReadBuf::uninit(&mut buffer);
             let read = ready!(Pin::new(&mut self.stream).poll_read(context, &mut buffer));
             self.codec.feed(buffer.filled());
-            Poll::Ready(read.map(|()| buffer.filled().len()).map_err(|_| Departure::Lost))
+            Poll::Ready(
+                read.map(|()| buffer.filled().len())
+                    .map_err(|_| Departure::Lost),
+            )
         })
     }
 
@@ -201,11 +210,16 @@ impl Transport {
     /// Writes all but the last `left` bytes. Safe to cancel: what is not written stays queued.
     async fn flush_until(&mut self, left: usize, limit: Duration) -> Result<(), Departure> {
         while self.unsent.len() > left {
-            match self.stream.try_write(&self.unsent[..self.unsent.len() - left]) {
+            match self
+                .stream
+                .try_write(&self.unsent[..self.unsent.len() - left])
+            {
                 Ok(written) => drop(self.unsent.drain(..written)),
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
                     let writable = Box::pin(timeout(limit, self.stream.writable())).await;
-                    writable.map_err(|_| Departure::Stalled)?.map_err(|_| Departure::Lost)?;
+                    writable
+                        .map_err(|_| Departure::Stalled)?
+                        .map_err(|_| Departure::Lost)?;
                 }
                 Err(_) => return Err(Departure::Lost),
             }
@@ -218,7 +232,11 @@ impl Transport {
     }
 
     pub(super) fn idle_goodbye(&self) -> Goodbye {
-        if self.codec.is_mid_line() { Goodbye::IdleMidLine } else { Goodbye::Idle }
+        if self.codec.is_mid_line() {
+            Goodbye::IdleMidLine
+        } else {
+            Goodbye::Idle
+        }
     }
 
     /// Ends the output, and reads on until the client closes or is silent for `silence`.
@@ -251,7 +269,9 @@ mod tests {
     #[tokio::test]
     async fn a_slow_reader_has_the_whole_write_timeout_for_its_last_replies() {
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let mut client = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
+        let mut client = TcpStream::connect(listener.local_addr().unwrap())
+            .await
+            .unwrap();
         let limits = crate::server::Limits::default();
         let mut transport = Transport::new(listener.accept().await.unwrap().0);
         // More than the kernel's buffers hold.
@@ -264,7 +284,12 @@ mod tests {
         tokio::time::pause();
         tokio::time::advance(5 * CLOSE_TIMEOUT).await;
         tokio::time::resume();
-        assert_eq!(tokio::io::copy(&mut client, &mut tokio::io::sink()).await.unwrap(), 32 << 20);
+        assert_eq!(
+            tokio::io::copy(&mut client, &mut tokio::io::sink())
+                .await
+                .unwrap(),
+            32 << 20
+        );
         closing.await.unwrap();
     }
 }

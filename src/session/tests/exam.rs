@@ -38,9 +38,15 @@ impl Searcher {
     /// Replays the usual loop, with these offsets to its first bounds and steps past each guess.
     fn bounds(&self, (below, above): (i64, i64), (up, down): (i64, i64)) -> (i64, i64) {
         let step = |(low, high), &(guess, answer)| {
-            if answer == TooLow { (guess + up, high) } else { (low, guess - down) }
+            if answer == TooLow {
+                (guess + up, high)
+            } else {
+                (low, guess - down)
+            }
         };
-        self.turns.iter().fold((self.range.0 + below, self.range.1 + above), step)
+        self.turns
+            .iter()
+            .fold((self.range.0 + below, self.range.1 + above), step)
     }
 
     fn floor(&self, start: (i64, i64), steps: (i64, i64)) -> i64 {
@@ -51,7 +57,11 @@ impl Searcher {
     /// Sets the bits of the number's place in the range from the top down.
     fn by_bits(&self, skips_those_above: bool) -> i64 {
         let mut bit = 1 << (self.range.1 - self.range.0 + 1).ilog2();
-        bit >>= if skips_those_above { 0 } else { self.turns.len() };
+        bit >>= if skips_those_above {
+            0
+        } else {
+            self.turns.len()
+        };
         while skips_those_above && self.open.0 - 1 + bit > self.open.1 {
             bit >>= 1;
         }
@@ -71,12 +81,21 @@ impl Program {
     /// Reads one reply for each line that it means to send. Returns all that the session said.
     fn sit(self, dialogue: &mut Dialogue, seed: u64) -> String {
         let mut replies = VecDeque::from([dialogue.send(&format!("/seed {seed}|/exam"))]);
-        let mut search =
-            Searcher { range: (0, 0), open: (0, 0), turns: vec![], rng: Rng::new(Some(seed)) };
+        let mut search = Searcher {
+            range: (0, 0),
+            open: (0, 0),
+            turns: vec![],
+            rng: Rng::new(Some(seed)),
+        };
         let (mut said, mut secret, mut last) = (replies[0].clone(), 0, 0);
         while !said.ends_with("Play again?\n") {
             let reply = crate::Reply {
-                lines: replies.pop_front().unwrap().lines().map(Into::into).collect(),
+                lines: replies
+                    .pop_front()
+                    .unwrap()
+                    .lines()
+                    .map(Into::into)
+                    .collect(),
                 prompt: None,
             };
             if let Some(answer) = reply.answer() {
@@ -114,15 +133,21 @@ fn every_optimal_search_scores_ten_on_every_paper() {
         ("open", |it| it.floor((-1, 1), (0, 0))),
         ("lower bound", |it| it.floor((0, 0), (1, 0))),
         ("truncating", |it| (it.open.0 + it.open.1) / 2),
-        ("rounding", |it| ((it.open.0 + it.open.1) as f64 / 2.0).round_ties_even() as i64),
+        ("rounding", |it| {
+            ((it.open.0 + it.open.1) as f64 / 2.0).round_ties_even() as i64
+        }),
         ("bit by bit", |it| it.by_bits(true)),
     ];
     let mut dialogue = Dialogue::new(1);
-    for ((name, guess), seed) in
-        searches.into_iter().flat_map(|it| (0..PAPERS).map(move |seed| (it, seed)))
+    for ((name, guess), seed) in searches
+        .into_iter()
+        .flat_map(|it| (0..PAPERS).map(move |seed| (it, seed)))
     {
         let said = Program::guessing(guess).sit(&mut dialogue, seed);
-        assert!(said.contains("Exam score: 10 of 10."), "{name}, paper {seed}:\n{said}");
+        assert!(
+            said.contains("Exam score: 10 of 10."),
+            "{name}, paper {seed}:\n{said}"
+        );
     }
 }
 
@@ -132,7 +157,11 @@ fn by_text(guess: i64, secret: i64) -> Answer {
 
 fn swapped_search(search: &mut Searcher) -> i64 {
     let step = |(low, high), &(guess, answer)| {
-        if answer == TooHigh { (guess + 1, high) } else { (low, guess - 1) }
+        if answer == TooHigh {
+            (guess + 1, high)
+        } else {
+            (low, guess - 1)
+        }
     };
     let (low, high) = search.turns.iter().fold(search.range, step);
     (low + high) >> 1
@@ -180,7 +209,8 @@ fn every_buggy_program_loses_a_point_on_every_paper_and_is_told_no_falsehood() {
         for seed in 0..PAPERS {
             let said = program.sit(&mut dialogue, seed);
             let named = said.lines().filter_map(|it| {
-                it.strip_prefix("Point lost. Likely mistake: ")?.strip_suffix('.')
+                it.strip_prefix("Point lost. Likely mistake: ")?
+                    .strip_suffix('.')
             });
             let named = BTreeSet::from_iter(named);
             let is_fair =
@@ -195,15 +225,28 @@ fn every_buggy_program_loses_a_point_on_every_paper_and_is_told_no_falsehood() {
 
 #[test]
 fn a_lost_round_says_what_was_received_and_what_was_due() {
-    let said = |name| BUGGY.iter().find(|it| it.0 == name).unwrap().1.sit(&mut Dialogue::new(1), 1);
+    let said = |name| {
+        BUGGY
+            .iter()
+            .find(|it| it.0 == name)
+            .unwrap()
+            .1
+            .sit(&mut Dialogue::new(1), 1)
+    };
     for (name, line) in [
         ("swaps its answers", "Received low where high was due.\n"),
         (
             "starts one below",
             "Your first guess, 1073741823, was off the middle; 1073741824 was due.\n",
         ),
-        ("moves no bound", "In turn 2, 1610612735 was off the middle; 1610612736 was due.\n"),
-        ("sends decimals", "Received \"50.0\" where an integer from 1 to 100 was due.\n"),
+        (
+            "moves no bound",
+            "In turn 2, 1610612735 was off the middle; 1610612736 was due.\n",
+        ),
+        (
+            "sends decimals",
+            "Received \"50.0\" where an integer from 1 to 100 was due.\n",
+        ),
     ] {
         assert!(said(name).contains(line), "{name}:\n{}", said(name));
     }
@@ -212,7 +255,10 @@ fn a_lost_round_says_what_was_received_and_what_was_due() {
 #[test]
 fn one_blank_line_is_not_blamed_for_a_bug() {
     let reply = Dialogue::new(1).send("/seed 6|/exam||high|correct");
-    assert!(reply.contains("Point lost.") && !reply.contains("blank lines"), "{reply}");
+    assert!(
+        reply.contains("Point lost.") && !reply.contains("blank lines"),
+        "{reply}"
+    );
 }
 
 #[test]
@@ -237,10 +283,21 @@ fn a_recorded_attempt_runs_out_of_time_and_practice_does_not() {
 
 #[test]
 fn leaving_under_a_fault_is_a_mistake_of_framing_that_the_next_attempt_recalls() {
-    for (lost, mistake) in [(5, LeftExam), (6, Pieces), (7, CutNumber), (8, Chatter), (9, Pause)] {
+    for (lost, mistake) in [
+        (5, LeftExam),
+        (6, Pieces),
+        (7, CutNumber),
+        (8, Chatter),
+        (9, Pause),
+    ] {
         let mut dialogue = Dialogue::new(1);
         dialogue.send(&format!("/name Ada|/exam|{}/play seek", "x|".repeat(lost)));
         assert_eq!(dialogue.saved()[lost].mistake, Some(mistake));
-        assert_eq!(dialogue.send("/exam").contains("last attempt failed on framing"), lost > 5);
+        assert_eq!(
+            dialogue
+                .send("/exam")
+                .contains("last attempt failed on framing"),
+            lost > 5
+        );
     }
 }

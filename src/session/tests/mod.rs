@@ -85,7 +85,13 @@ struct Dialogue {
 
 impl Dialogue {
     fn new(seed: u64) -> Self {
-        Self::in_lobby(1, Arc::new(Lobby { seed: Some(seed), ..Lobby::default() }))
+        Self::in_lobby(
+            1,
+            Arc::new(Lobby {
+                seed: Some(seed),
+                ..Lobby::default()
+            }),
+        )
     }
 
     fn in_lobby(id: u64, lobby: Arc<Lobby>) -> Self {
@@ -105,7 +111,10 @@ impl Dialogue {
             session.leave(reason).await;
             session.unlist();
         });
-        let mut dialogue = Self { session: Some(session), script };
+        let mut dialogue = Self {
+            session: Some(session),
+            script,
+        };
         dialogue.hear();
         dialogue
     }
@@ -113,7 +122,8 @@ impl Dialogue {
     /// Lets the session go as far as it can, and returns what it said.
     fn hear(&mut self) -> String {
         let context = &mut std::task::Context::from_waker(Waker::noop());
-        self.session.take_if(|session| session.as_mut().poll(context).is_ready());
+        self.session
+            .take_if(|session| session.as_mut().poll(context).is_ready());
         String::from_utf8(take(&mut self.script.lock().text)).unwrap()
     }
 
@@ -125,7 +135,11 @@ impl Dialogue {
 
     /// Sends lines that are set apart by `|`, and returns the reply to the last.
     fn send(&mut self, lines: &str) -> String {
-        lines.split('|').map(|line| self.step(line).0).reduce(|_, reply| reply).unwrap()
+        lines
+            .split('|')
+            .map(|line| self.step(line).0)
+            .reduce(|_, reply| reply)
+            .unwrap()
     }
 
     fn fail_with(&self, failure: Option<Error>) {
@@ -134,7 +148,12 @@ impl Dialogue {
 
     fn rounds(&self) -> Vec<(Outcome, u32, bool)> {
         let round = |event: &EventKind| match *event {
-            EventKind::Round { outcome, turns, resumed, .. } => Some((outcome, turns, resumed)),
+            EventKind::Round {
+                outcome,
+                turns,
+                resumed,
+                ..
+            } => Some((outcome, turns, resumed)),
             _ => None,
         };
         self.script.lock().events.iter().filter_map(round).collect()

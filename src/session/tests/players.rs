@@ -59,9 +59,23 @@ fn a_login_that_lapses_in_an_exam_ends_that_round_once() {
 fn a_refused_stake_shows_the_figures_afresh() {
     let mut dialogue = Dialogue::new(1);
     let set_chips = |dialogue: &Dialogue, chips| {
-        let (store, balances) = (&dialogue.script.lock().store, Balances { chips, pool: 10_000 });
+        let (store, balances) = (
+            &dialogue.script.lock().store,
+            Balances {
+                chips,
+                pool: 10_000,
+            },
+        );
         let login = store.standings().unwrap()[0].login;
-        store.set_balances(login, Settlement { balances, granted: 0 }).unwrap();
+        store
+            .set_balances(
+                login,
+                Settlement {
+                    balances,
+                    granted: 0,
+                },
+            )
+            .unwrap();
     };
     dialogue.send("/name Ada|/play casino");
     set_chips(&dialogue, 3);
@@ -87,7 +101,10 @@ fn a_seed_repeats_a_guests_exam_but_not_a_players_exam_or_bet() {
     let bets = || transcript("/name Ada|/play casino", "/seed 1|y|1|50");
     assert_ne!(bets(), bets());
     let after_exam = || {
-        Dialogue::new(1).send(&format!("/name Ada|/range 1 99999999|/exam|{}y", "x|".repeat(10)))
+        Dialogue::new(1).send(&format!(
+            "/name Ada|/range 1 99999999|/exam|{}y",
+            "x|".repeat(10)
+        ))
     };
     assert_eq!(after_exam(), after_exam());
 }
@@ -98,10 +115,18 @@ fn a_stored_round_holds_all_that_history_shows() {
     dialogue.send("/name Ada|/range 5 5|/lies 1|/secret 5|low|low|/undo|c|y|c|/range 1 9|/opponent adaptive|/play seek");
     dialogue.send(&format!("{}/play classic", "1|".repeat(300)));
     dialogue.send("/play casino|y|3|50");
-    let [caught, resumed, next, long, bet] = &dialogue.saved()[..] else { panic!("not five") };
+    let [caught, resumed, next, long, bet] = &dialogue.saved()[..] else {
+        panic!("not five")
+    };
     assert_eq!((caught.lies, caught.secret), (1, Some(5)));
-    assert_eq!((&caught.clashing, caught.mistake), (&caught.turns, Some(Mistake::WrongAnswer)));
-    assert_eq!([caught, resumed, next].map(|round| round.resumed), [false, true, false]);
+    assert_eq!(
+        (&caught.clashing, caught.mistake),
+        (&caught.turns, Some(Mistake::WrongAnswer))
+    );
+    assert_eq!(
+        [caught, resumed, next].map(|round| round.resumed),
+        [false, true, false]
+    );
     assert_eq!((long.turn_count, long.turns.len()), (300, 256));
     let won = bet.secret.unwrap().abs_diff(50) <= 10;
     assert_eq!((bet.stake, bet.outcome == Outcome::Won), (Some(3), won));
@@ -112,7 +137,10 @@ fn leaving_saves_the_unfinished_round_unless_it_has_no_turn() {
     for (lines, saved) in [("high", vec![Outcome::Abandoned]), ("high|/undo", vec![])] {
         let mut dialogue = Dialogue::new(1);
         dialogue.send(&format!("/name Ada|/range 1 1000|{lines}|/quit"));
-        assert_eq!(Vec::from_iter(dialogue.saved().iter().map(|round| round.outcome)), saved);
+        assert_eq!(
+            Vec::from_iter(dialogue.saved().iter().map(|round| round.outcome)),
+            saved
+        );
     }
 }
 

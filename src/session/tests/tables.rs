@@ -14,8 +14,15 @@ struct Room {
 
 impl Room {
     fn new(players: u64, max: i64) -> Self {
-        let settings = Settings { range: Range::of(1, max), ..Settings::default() };
-        let lobby = Arc::new(Lobby { settings, secret: Some(2), ..Lobby::default() });
+        let settings = Settings {
+            range: Range::of(1, max),
+            ..Settings::default()
+        };
+        let lobby = Arc::new(Lobby {
+            settings,
+            secret: Some(2),
+            ..Lobby::default()
+        });
         let player = |id| (Dialogue::in_lobby(id, lobby.clone()), String::new());
         let (players, now) = (Vec::from_iter((0..players).map(player)), Instant::now());
         players.iter().for_each(|it| it.0.script.lock().now = now);
@@ -28,11 +35,16 @@ impl Room {
             match step.split_at(1) {
                 ("+", seconds) => {
                     let time = Duration::from_secs(seconds.parse().unwrap());
-                    self.players.iter().for_each(|it| it.0.script.lock().now += time);
+                    self.players
+                        .iter()
+                        .for_each(|it| it.0.script.lock().now += time);
                 }
                 (player, line) => {
-                    self.players[player.parse::<usize>().unwrap()].0.script.lock().line =
-                        Some(line.trim().into())
+                    self.players[player.parse::<usize>().unwrap()]
+                        .0
+                        .script
+                        .lock()
+                        .line = Some(line.trim().into())
                 }
             }
             // Until nobody has more to say, since one player's move may be another's turn.
@@ -63,9 +75,21 @@ const DUEL: &str = "0/play duel|1/play duel";
 fn a_duel_ends_in_each_of_its_ways() {
     let wasted = "|1 1|0 low".repeat(9);
     for (moves, winner, why) in [
-        ("|1 2|0 c|0 1|1 low|0 2|1 c", Some(1), "You took 1 turn, and your opponent 2."),
-        ("|1 1|0 low|1 2|0 c|0 3|1 c", Some(0), "You took 1 turn, and your opponent 2."),
-        ("|1 2|0 c|0 4|1 c", None, "You took 1 turn, and your opponent 1."),
+        (
+            "|1 2|0 c|0 1|1 low|0 2|1 c",
+            Some(1),
+            "You took 1 turn, and your opponent 2.",
+        ),
+        (
+            "|1 1|0 low|1 2|0 c|0 3|1 c",
+            Some(0),
+            "You took 1 turn, and your opponent 2.",
+        ),
+        (
+            "|1 2|0 c|0 4|1 c",
+            None,
+            "You took 1 turn, and your opponent 1.",
+        ),
         (
             "|1 2|0 low|1 3|0 high",
             Some(1),
@@ -80,18 +104,28 @@ fn a_duel_ends_in_each_of_its_ways() {
         (&wasted, Some(0), "Your opponent ran out of guesses."),
         ("|1 2|0/play seek", Some(1), "Your opponent left the table."),
         ("|0/quit|1 2", Some(1), "Your opponent left the table."),
-        ("|+89|1 2|+89|0 x|+1|0 low", Some(1), "Your opponent ran out of time."),
+        (
+            "|+89|1 2|+89|0 x|+1|0 low",
+            Some(1),
+            "Your opponent ran out of time.",
+        ),
     ] {
         let mut room = Room::new(2, 4);
-        room.play(&format!("{DUEL}{moves}")).assert_told(winner.unwrap_or(0), why);
+        room.play(&format!("{DUEL}{moves}"))
+            .assert_told(winner.unwrap_or(0), why);
         for player in 0..2 {
             let result = winner.map_or("drawn", |it| if it == player { "won" } else { "lost" });
             room.assert_told(player, &format!("Duel result: {result}.\n"));
         }
         let is_cheat = |event: &EventKind| matches!(event, EventKind::Cheat { .. });
-        let cheats =
-            room.players.iter().filter(|it| it.0.script.lock().events.iter().any(is_cheat));
-        assert_eq!(cheats.count(), usize::from(room.players[0].1.contains("cannot be right")));
+        let cheats = room
+            .players
+            .iter()
+            .filter(|it| it.0.script.lock().events.iter().any(is_cheat));
+        assert_eq!(
+            cheats.count(),
+            usize::from(room.players[0].1.contains("cannot be right"))
+        );
     }
 }
 
@@ -100,10 +134,15 @@ fn a_race_goes_by_turns_and_then_by_time() {
     let mut room = Room::new(6, 100);
     room.play("0/play race|1/play race|+9|2/play race|3/play race|4/play race|+1|5/play race");
     room.play("0 9|0 2|2 2|1 2|4/quit|3 7|+90|3 2|2/stats");
-    for (player, result) in
-        ["place 3 of 5", "place 2 of 5", "place 1 of 5", "not found", "not found"]
-            .iter()
-            .enumerate()
+    for (player, result) in [
+        "place 3 of 5",
+        "place 2 of 5",
+        "place 1 of 5",
+        "not found",
+        "not found",
+    ]
+    .iter()
+    .enumerate()
     {
         room.assert_told(player, &format!("Race result: {result}.\n"));
     }
@@ -111,7 +150,10 @@ fn a_race_goes_by_turns_and_then_by_time() {
         3,
         "- Racer 2 (a guest) found it in 1 turn.\nComputer responds, this is: high\n",
     );
-    room.assert_told(0, "Time is up. The number was 2.\n 1. Racer 3 (a guest), 1 turn\n");
+    room.assert_told(
+        0,
+        "Time is up. The number was 2.\n 1. Racer 3 (a guest), 1 turn\n",
+    );
     room.assert_told(2, "Won: 1 of 1 race, 0 of 0 duels.")
         .assert_told(5, "Nobody came.\nPlay again?");
 }
@@ -120,7 +162,8 @@ fn a_race_goes_by_turns_and_then_by_time() {
 fn a_line_that_comes_during_a_wait_is_kept_for_the_next_prompt() {
     let mut room = Room::new(2, 100);
     room.play("0/play duel|0 low|0/who|1/who|1/play duel|1 50|1 60");
-    room.assert_told(1, "- 1 waiting at /play duel main\n").assert_told(1, "this is: low\n");
+    room.assert_told(1, "- 1 waiting at /play duel main\n")
+        .assert_told(1, "this is: low\n");
     room.assert_told(
         0,
         "Computer guesses: 60\nPlayer responds, this is (high, low, correct):\nHere now",

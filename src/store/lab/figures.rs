@@ -34,7 +34,12 @@ impl Store {
         let sql = "SELECT name, at, in_exam, '[' || detail || ']' FROM cheats
             CROSS JOIN players ON id = player WHERE NOT removed ORDER BY at DESC LIMIT ?";
         let caught = |(who, at, in_exam, json): (_, _, _, String)| {
-            Ok(CaughtRound { who, at, in_exam, round: records(&json)?.remove(0) })
+            Ok(CaughtRound {
+                who,
+                at,
+                in_exam,
+                round: records(&json)?.remove(0),
+            })
         };
         self.db.rows(sql, [most])?.into_iter().map(caught).collect()
     }

@@ -13,7 +13,9 @@ const SECRET: &str = "guessd.pass";
 
 impl DataDir {
     pub(crate) fn open_or_create(&self) -> Result<Store, StoreError> {
-        self.open_writable(false).map(|(store, _)| store).map_err(|cause| self.error(cause))
+        self.open_writable(false)
+            .map(|(store, _)| store)
+            .map_err(|cause| self.error(cause))
     }
 
     /// Opens a database that must exist, to change it.
@@ -32,7 +34,10 @@ impl DataDir {
         let is_used = fs::read_dir(folder).is_ok_and(|mut files| files.next().is_some());
         ensure!(!is_used, "that folder is not empty; name a new one");
         files::open_private(folder, NEW_DATABASE)?;
-        if let Err(error) = store.db.run("VACUUM INTO ?", [uri(&folder.join(NEW_DATABASE))?]) {
+        if let Err(error) = store
+            .db
+            .run("VACUUM INTO ?", [uri(&folder.join(NEW_DATABASE))?])
+        {
             let _ = fs::remove_file(folder.join(NEW_DATABASE));
             return Err(error.into());
         }
@@ -45,7 +50,9 @@ impl DataDir {
 
     /// A secret that outlasts a restart. It is `fresh` if there was none.
     pub(crate) fn keep_secret(&self, fresh: String) -> Result<String> {
-        let Location::Folder(folder) = &self.location else { return Ok(fresh) };
+        let Location::Folder(folder) = &self.location else {
+            return Ok(fresh);
+        };
         if files::open_private(folder, SECRET).is_err() {
             return Ok(fresh);
         }

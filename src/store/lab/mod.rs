@@ -63,7 +63,11 @@ pub(crate) struct Change {
 
 impl Change {
     pub(crate) fn new_code(player: Option<i64>, student: Student) -> Self {
-        Self { player, student, code: Some(LoginCode::random()) }
+        Self {
+            player,
+            student,
+            code: Some(LoginCode::random()),
+        }
     }
 }
 
@@ -80,13 +84,22 @@ impl Store {
             let (player, code_number, name, canvas, school, login, email, section) =
                 row.try_into()?;
             Ok(Standing {
-                login: Login { player, code_number },
-                student: Student { name, ids: [canvas, school, login, email], section },
+                login: Login {
+                    player,
+                    code_number,
+                },
+                student: Student {
+                    name,
+                    ids: [canvas, school, login, email],
+                    section,
+                },
                 enrolled: row.get(8)?,
                 removed: row.get(9)?,
                 exam_best: row.get(10)?,
                 exam_attempts: row.get(11)?,
-                latest_mistake: row.get::<_, Option<String>>(12)?.and_then(|it| it.parse().ok()),
+                latest_mistake: row
+                    .get::<_, Option<String>>(12)?
+                    .and_then(|it| it.parse().ok()),
                 struggling: row.get(13)?,
                 last_seen: row.get(14)?,
                 rounds: row.get(15)?,
@@ -106,7 +119,11 @@ impl Store {
             "SELECT player, attempt, started, score FROM exams WHERE started <= ? ORDER BY 1, 2";
         let mut grades = HashMap::new();
         for (player, attempts, best_at, best) in self.db.rows(sql, [due.unwrap_or(i64::MAX)])? {
-            let grade = grades.entry(player).or_insert(Grade { best, best_at, attempts });
+            let grade = grades.entry(player).or_insert(Grade {
+                best,
+                best_at,
+                attempts,
+            });
             grade.attempts = attempts;
             if best > grade.best {
                 (grade.best, grade.best_at) = (best, best_at);
@@ -129,10 +146,22 @@ impl Store {
                 FROM exams WHERE player = ?1
             ORDER BY 1, 6";
         let entry = |(ended, json, number, started, address): (_, String, Option<u32>, _, _)| {
-            let attempt = number.map(|number| Attempt { number, started, address });
-            Ok(HistoryEntry { ended, attempt, rounds: records(&json)? })
+            let attempt = number.map(|number| Attempt {
+                number,
+                started,
+                address,
+            });
+            Ok(HistoryEntry {
+                ended,
+                attempt,
+                rounds: records(&json)?,
+            })
         };
-        self.db.rows(sql, [player])?.into_iter().map(entry).collect()
+        self.db
+            .rows(sql, [player])?
+            .into_iter()
+            .map(entry)
+            .collect()
     }
 
     /// Stores all of `changes` or none. They were worked out from `players`.
@@ -141,8 +170,9 @@ impl Store {
         db.execute_batch("PRAGMA cache_size = -100000")?;
         let class = players.iter().filter(|it| it.enrolled && !it.removed);
         let sql = "SELECT count(*), coalesce(sum(id + code_number), 0) FROM players WHERE enrolled AND NOT removed";
-        let before = class
-            .fold((0, 0), |sum, it| (sum.0 + 1, sum.1 + it.login.player + it.login.code_number));
+        let before = class.fold((0, 0), |sum, it| {
+            (sum.0 + 1, sum.1 + it.login.player + it.login.code_number)
+        });
         ensure!(
             db.one::<(i64, i64)>(sql, [])? == before,
             "another roster command ran at the same time"
@@ -156,8 +186,17 @@ impl Store {
                  login_id = ?5, email = ?6, section = ?7, code_hash = coalesce(?8, code_hash),
                  code_number = code_number + (?8 NOTNULL), removed = 0 WHERE id = ?9",
         )?;
-        for Change { player, student: Student { name, ids, section }, code } in changes {
-            let statement = if player.is_some() { &mut update } else { &mut insert };
+        for Change {
+            player,
+            student: Student { name, ids, section },
+            code,
+        } in changes
+        {
+            let statement = if player.is_some() {
+                &mut update
+            } else {
+                &mut insert
+            };
             let ([canvas, school, login, email], hash) = (ids, code.map(LoginCode::hash));
             let (key, last) = (name.key(), player.unwrap_or(GRANT));
             statement.execute(params![
@@ -198,5 +237,7 @@ impl Store {
 
 fn records(json: &str) -> Result<Vec<Record>> {
     let rounds = serde_json::from_str::<Vec<StoredRound>>(json)?.into_iter();
-    rounds.map(|round| Record::try_from(round).map_err(anyhow::Error::msg)).collect()
+    rounds
+        .map(|round| Record::try_from(round).map_err(anyhow::Error::msg))
+        .collect()
 }

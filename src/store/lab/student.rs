@@ -17,7 +17,11 @@ pub(crate) struct Student {
 
 impl From<Name> for Student {
     fn from(name: Name) -> Self {
-        Self { name, ids: Default::default(), section: None }
+        Self {
+            name,
+            ids: Default::default(),
+            section: None,
+        }
     }
 }
 
@@ -45,9 +49,14 @@ impl Student {
         let parts = |text: &str| {
             format!(
                 ", {}, ",
-                text.trim().to_lowercase().replace(", and ", ", ").replace(" and ", ", ")
+                text.trim()
+                    .to_lowercase()
+                    .replace(", and ", ", ")
+                    .replace(" and ", ", ")
             )
         };
-        self.section.as_deref().is_some_and(|all| parts(all).contains(&parts(wanted)))
+        self.section
+            .as_deref()
+            .is_some_and(|all| parts(all).contains(&parts(wanted)))
     }
 }

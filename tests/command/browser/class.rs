@@ -12,7 +12,10 @@ const NAMES: &str =
 fn numbered_class(lab: &Lab, students: usize) -> Vec<Row> {
     let rows =
         String::from_iter((1..=students).map(|number| format!("Player {number},{number}\n")));
-    lab.server.folder.import(format!("Name,ID\n{rows}")).unwrap()
+    lab.server
+        .folder
+        .import(format!("Name,ID\n{rows}"))
+        .unwrap()
 }
 
 #[tokio::test]
@@ -51,7 +54,12 @@ async fn rows_hold_their_places_under_the_pointer_and_the_focus() {
         let students = numbered_class(lab, 3);
         let point_at = async |xpath| {
             let (element, duration) = (lab.see(xpath).await, None);
-            let action = PointerAction::MoveToElement { element, duration, x: 0.0, y: 0.0 };
+            let action = PointerAction::MoveToElement {
+                element,
+                duration,
+                x: 0.0,
+                y: 0.0,
+            };
             lab.browser
                 .perform_actions(MouseActions::new("mouse".into()).then(action))
                 .await
@@ -68,9 +76,11 @@ async fn rows_hold_their_places_under_the_pointer_and_the_focus() {
             (json!("Player 1 | Player 2 | Player 3"), before)
         );
         point_at("//h1").await;
-        lab.until(NAMES, json!("Player 3 | Player 1 | Player 2")).await;
+        lab.until(NAMES, json!("Player 3 | Player 1 | Player 2"))
+            .await;
 
-        lab.value("document.getElementById('player-1').focus()").await;
+        lab.value("document.getElementById('player-1').focus()")
+            .await;
         let _second = lab.log_in(&students[1], "high").await;
         lab.see_in("row-2", "Playing").await;
         assert_eq!(lab.value(NAMES).await, "Player 3 | Player 1 | Player 2");

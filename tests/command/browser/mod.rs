@@ -36,10 +36,19 @@ async fn open_browser(brand: Brand, folder: &Folder) -> (Process, Browser) {
         Brand::Firefox => ("geckodriver", "Listening on 127.0.0.1:"),
     };
     let mut driver = folder.program(program, &["--port=0"]);
-    let mut driver = Process(driver.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
-    let mut lines = BufReader::new(driver.0.stdout.take().unwrap()).lines().map_while(Result::ok);
-    let port =
-        lines.find_map(|line| Some(line.split_once(announcement)?.1.replace('.', ""))).unwrap();
+    let mut driver = Process(
+        driver
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap(),
+    );
+    let mut lines = BufReader::new(driver.0.stdout.take().unwrap())
+        .lines()
+        .map_while(Result::ok);
+    let port = lines
+        .find_map(|line| Some(line.split_once(announcement)?.1.replace('.', "")))
+        .unwrap();
     std::thread::spawn(|| lines.count());
     let mut args = vec![
         "--headless",
@@ -59,7 +68,13 @@ async fn open_browser(brand: Brand, folder: &Folder) -> (Process, Browser) {
     };
     let mut builder = ClientBuilder::new(HttpConnector::new());
     builder.capabilities([options].into_iter().collect());
-    (driver, builder.connect(&format!("http://127.0.0.1:{port}")).await.unwrap())
+    (
+        driver,
+        builder
+            .connect(&format!("http://127.0.0.1:{port}"))
+            .await
+            .unwrap(),
+    )
 }
 
 /// Runs `test`, and closes the browser even if it fails.
@@ -69,7 +84,11 @@ async fn in_lab(brand: Brand, args: &[&str], test: impl AsyncFnOnce(&mut Lab)) {
         Guessd::serve(&[&["--web", "127.0.0.42:0", "--strategy", "bisect"], args].concat());
     let web = Web::of(&mut server);
     let (_driver, browser) = open_browser(brand, &server.folder).await;
-    let mut lab = Lab { server, web, browser };
+    let mut lab = Lab {
+        server,
+        web,
+        browser,
+    };
     let result = AssertUnwindSafe(async {
         lab.browser.goto(&lab.web.link).await.unwrap();
         test(&mut lab).await;
@@ -81,11 +100,19 @@ async fn in_lab(brand: Brand, args: &[&str], test: impl AsyncFnOnce(&mut Lab)) {
 
 impl Lab {
     async fn see(&self, xpath: &str) -> Element {
-        self.browser.wait().at_most(TIMEOUT).for_element(Locator::XPath(xpath)).await.expect(xpath)
+        self.browser
+            .wait()
+            .at_most(TIMEOUT)
+            .for_element(Locator::XPath(xpath))
+            .await
+            .expect(xpath)
     }
 
     async fn see_in(&self, id: &str, text: &str) {
-        self.see(&format!("//*[@id='{id}'][not(@hidden)][contains(., \"{text}\")]")).await;
+        self.see(&format!(
+            "//*[@id='{id}'][not(@hidden)][contains(., \"{text}\")]"
+        ))
+        .await;
     }
 
     async fn click(&self, xpath: &str) {
@@ -93,7 +120,10 @@ impl Lab {
     }
 
     async fn value(&self, expression: &str) -> Value {
-        self.browser.execute(&format!("return {expression}"), vec![]).await.unwrap()
+        self.browser
+            .execute(&format!("return {expression}"), vec![])
+            .await
+            .unwrap()
     }
 
     async fn until(&self, expression: &str, expected: Value) {
@@ -123,7 +153,10 @@ async fn firefox_shows_a_live_class_and_a_race() {
         let _ada = lab.log_in(&students[0], "/secret 1|low").await;
         lab.click("//tr[contains(., 'Needs help')]//a").await;
         lab.see_in("student", "cannot be right").await;
-        lab.browser.goto(&format!("{}/projector", lab.web.origin)).await.unwrap();
+        lab.browser
+            .goto(&format!("{}/projector", lab.web.origin))
+            .await
+            .unwrap();
         let _racer = crate::tables::Seated::after(lab.server.addr, "/play race\n", "for company");
         lab.see_in("race", "One racer is waiting").await;
     })

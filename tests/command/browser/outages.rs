@@ -6,8 +6,10 @@ use super::*;
 
 impl Lab {
     fn restart(&mut self) {
-        self.server =
-            self.server.folder.serve(&["--web", self.web.origin.trim_start_matches("http://")]);
+        self.server = self
+            .server
+            .folder
+            .serve(&["--web", self.web.origin.trim_start_matches("http://")]);
     }
 
     async fn download(&self, button: &str, fields: Value) {
@@ -15,7 +17,8 @@ impl Lab {
             "Object.entries({fields}).forEach(([name, value]) => downloads[name].value = value)"
         ))
         .await;
-        self.click(&format!("//button[contains(., '{button}')]")).await;
+        self.click(&format!("//button[contains(., '{button}')]"))
+            .await;
     }
 }
 
@@ -75,11 +78,18 @@ async fn downloads_do_what_the_command_does_also_with_eight_tabs_open() {
             .import("Name,Email,Section\nÅsa,a@example.org,A\nBob,b@example.org,B\n")
             .unwrap();
         lab.download("Canvas", json!({"assignment": "Lab"})).await;
-        lab.see_in("outcome", "would be empty, since no student has attempted the exam").await;
-        lab.download("Canvas", json!({"assignment": "Final Score"})).await;
+        lab.see_in(
+            "outcome",
+            "would be empty, since no student has attempted the exam",
+        )
+        .await;
+        lab.download("Canvas", json!({"assignment": "Final Score"}))
+            .await;
         lab.see_in("outcome", "drops or misreads").await;
         for student in &students {
-            crate::student::Program::Overflows.sit(&mut lab.log_in(student, "").await).await;
+            crate::student::Program::Overflows
+                .sit(&mut lab.log_in(student, "").await)
+                .await;
         }
         let file =
             |name: &str| std::fs::read_to_string(lab.server.folder.path(name)).unwrap_or_default();
@@ -88,14 +98,20 @@ async fn downloads_do_what_the_command_does_also_with_eight_tabs_open() {
             json!({"assignment": "Lab 1", "section": "b", "points": "20", "due": "2999-01-01"}),
         )
         .await;
-        lab.see_in("outcome", "Counting attempts that began by").await;
+        lab.see_in("outcome", "Counting attempts that began by")
+            .await;
         eventually(|| {
             file("moodle-lab-1-b-2999-01-01.csv") == "Email address,Lab 1\nb@example.org,18\n"
         });
 
         std::fs::remove_dir_all(lab.server.folder.path("guessd-data")).unwrap();
-        lab.see_in("problem", "Results cannot be stored: the data folder was deleted").await;
-        lab.download("Gradebook", json!({"section": "", "due": ""})).await;
+        lab.see_in(
+            "problem",
+            "Results cannot be stored: the data folder was deleted",
+        )
+        .await;
+        lab.download("Gradebook", json!({"section": "", "due": ""}))
+            .await;
         eventually(|| {
             file("gradebook.csv").starts_with("\u{feff}name,")
                 && file("gradebook.csv").contains("Åsa,a@example.org,9,")
