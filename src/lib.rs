@@ -43,8 +43,8 @@
 //! | `cli` | The `guessd` command. It includes `store`, and is the default. |
 
 mod client;
+mod error;
 mod game;
-mod named;
 mod protocol;
 mod server;
 mod session;
@@ -63,8 +63,8 @@ mod lab;
 mod log;
 
 pub use client::{Client, Reply};
+pub use error::ParseError;
 pub use game::{Answer, Game, Opponent, Outcome, Range, Strategy, Turn};
-pub use named::ParseError;
 pub use protocol::{Prompt, Prompts};
 pub use server::{Builder, Server, StartError};
 pub use session::{CheatKind, Departure, Event, EventKind, Refusal};

@@ -1,11 +1,11 @@
 //! The class table: each player's status, with those who need help first.
 
 use askama::Template;
+use strum::{Display, VariantArray};
 
 use super::page::{View, age};
 use super::search;
 use crate::game::{Mistake, exam};
-use crate::named::named_enum;
 use crate::session::STUCK_AFTER_ERRORS;
 use crate::session::online::{Activity, Online};
 use crate::store::{self, lab::Standing};
@@ -14,17 +14,16 @@ use crate::store::{self, lab::Standing};
 const MAX_ROWS: usize = 2000;
 const IDLE_SECONDS: u64 = 2 * 60;
 
-named_enum! {
-    /// In the order of the table.
-    #[derive(PartialOrd, Ord)]
-    pub(super) enum Status {
-        NeedsHelp = "needs-help",
-        Idle = "idle",
-        Playing = "playing",
-        Away = "away",
-        Done = "done",
-        Absent = "absent",
-    }
+/// In the order of the table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub(super) enum Status {
+    NeedsHelp,
+    Idle,
+    Playing,
+    Away,
+    Done,
+    Absent,
 }
 
 impl Status {
@@ -131,7 +130,7 @@ impl<'a> Class<'a> {
                 rows.iter().filter(|row| row.status == status).count(),
             )
         };
-        let counts = Status::ALL.iter().map(count).collect();
+        let counts = Status::VARIANTS.iter().map(count).collect();
         rows.sort_by_key(|row| row.status);
         let not_shown = rows.len().saturating_sub(MAX_ROWS);
         rows.truncate(MAX_ROWS);

@@ -35,7 +35,7 @@ fn file(store: &Store, params: &Params) -> Result<Response> {
     let kind = if layout == Layout::Plain {
         "gradebook"
     } else {
-        layout.as_str()
+        layout.into()
     };
     let details = [&assignment, &section, &due]
         .into_iter()

@@ -86,7 +86,8 @@ impl DataFlag {
 
 pub(super) fn one_of<T>(all: &[T]) -> impl TypedValueParser<Value = T> + use<T>
 where
-    T: Into<&'static str> + FromStr<Err = crate::ParseError> + Copy + Send + Sync + 'static,
+    T: Into<&'static str> + FromStr + Copy + Send + Sync + 'static,
+    T::Err: std::error::Error + Send + Sync,
 {
     PossibleValuesParser::new(all.iter().copied().map(T::into)).try_map(|name| name.parse())
 }

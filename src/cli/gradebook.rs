@@ -1,5 +1,7 @@
 //! `guessd gradebook`.
 
+use strum::VariantArray;
+
 use super::flags::{DataFlag, one_of};
 use super::output::{OutputFlag, note};
 use crate::lab::gradebook::{Export, Layout};
@@ -12,7 +14,7 @@ use crate::lab::gradebook::{Export, Layout};
 )]
 pub(super) struct Gradebook {
     /// Every player's totals, or an upload of the students' best exam scores.
-    #[arg(long, env = "GUESSD_FORMAT", default_value_t, ignore_case = true, value_parser = one_of(Layout::ALL))]
+    #[arg(long, env = "GUESSD_FORMAT", default_value_t, ignore_case = true, value_parser = one_of(Layout::VARIANTS))]
     format: Layout,
     /// The assignment's title, for an upload.
     #[arg(long, env = "GUESSD_ASSIGNMENT", value_name = "TITLE")]

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use bytesize::ByteSize;
+use strum::VariantArray;
 
 use super::flags::{self, DataFlag, GameFlags, one_of};
 use super::signals;
@@ -51,7 +52,7 @@ pub(super) struct Serve {
     #[arg(long, env = "GUESSD_ADVERTISE", value_name = "HOST")]
     advertise: Option<String>,
     /// How the log is written. RUST_LOG filters it.
-    #[arg(long, env = "GUESSD_LOG_FORMAT", default_value_t, ignore_case = true, value_parser = one_of(LogFormat::ALL))]
+    #[arg(long, env = "GUESSD_LOG_FORMAT", default_value_t, ignore_case = true, value_parser = one_of(LogFormat::VARIANTS))]
     log_format: LogFormat,
     /// Append the log to this file, and not to standard error. Older lines move to FILE.1 to FILE.4.
     #[arg(long, env = "GUESSD_LOG_FILE", value_name = "FILE")]

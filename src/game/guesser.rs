@@ -1,25 +1,38 @@
 //! The computer's search for the player's number. It knows the answers and nothing else.
 
+use strum::{Display, EnumString, IntoStaticStr};
+
 use super::liar::Budgets;
 use super::{Answer, MAX_KEPT_TURNS, Range, Rng, Turn};
-use crate::named::named_enum;
+use crate::error::ParseError;
 
 /// With `/undo` a player can fish for poor random guesses without end. From this turn on the
 /// guesser halves, which takes at most 65 more, so a round's history stays bounded.
 const LAST_RANDOM_TURN: usize = MAX_KEPT_TURNS - 65;
 
-named_enum! {
-    /// How the computer picks among the numbers that the answers leave.
-    #[derive(Default)]
-    #[non_exhaustive]
-    pub enum Strategy {
-        /// Any of them, with equal chance.
-        #[default]
-        Random = "random",
-        /// The middle one, rounded down.
-        Bisect = "bisect",
-        /// At random, among those that still finish within the ideal count.
-        SafeRandom = "safe-random",
+/// How the computer picks among the numbers that the answers leave.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, IntoStaticStr)]
+#[cfg_attr(test, derive(strum::VariantArray))]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[strum(parse_err_ty = ParseError, parse_err_fn = ParseError::new)]
+#[non_exhaustive]
+pub enum Strategy {
+    /// Any of them, with equal chance.
+    #[default]
+    Random,
+    /// The middle one, rounded down.
+    Bisect,
+    /// At random, among those that still finish within the ideal count.
+    SafeRandom,
+}
+
+impl Strategy {
+    #[cfg(any(test, feature = "cli"))]
+    pub(crate) const ALL: &[Self] = &[Self::Random, Self::Bisect, Self::SafeRandom];
+
+    /// The text that it displays as.
+    pub fn as_str(self) -> &'static str {
+        self.into()
     }
 }
 

@@ -1,35 +1,43 @@
 //! What can go wrong in a round.
 
-use crate::named::named_enum;
+use strum::{EnumString, IntoStaticStr};
 
-named_enum! {
-    /// The names are stored.
-    pub(crate) enum Mistake {
-        // What happened, where its cause is not known.
-        WrongAnswer = "wrong-answer",
-        TooManyTurns = "too-many-turns",
-        LeftExam = "left-exam",
-        // What happened, where that says enough.
-        UnusableLine = "unusable-line",
-        OutOfTime = "out-of-time",
-        FalseCorrect = "false-correct",
-        OutOfRange = "out-of-range",
-        // Bugs.
-        Swapped = "swapped",
-        ComparedAsText = "compared-as-text",
-        SignDropped = "sign-dropped",
-        NeverCorrect = "never-correct",
-        NumberNotRead = "number-not-read",
-        BoundNotMoved = "bound-not-moved",
-        StartingBounds = "starting-bounds",
-        Overflow = "overflow",
-        NotHalving = "not-halving",
-        BlankLines = "blank-lines",
-        // Bugs of framing, one for each of the exam's last rounds.
-        Pieces = "pieces",
-        CutNumber = "cut-number",
-        Chatter = "chatter",
-        Pause = "pause",
+/// The database holds these names in kebab case, so a variant must never be renamed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+pub(crate) enum Mistake {
+    // What happened, where its cause is not known.
+    WrongAnswer,
+    TooManyTurns,
+    LeftExam,
+    // What happened, where that says enough.
+    UnusableLine,
+    OutOfTime,
+    FalseCorrect,
+    OutOfRange,
+    // Bugs.
+    Swapped,
+    ComparedAsText,
+    SignDropped,
+    NeverCorrect,
+    NumberNotRead,
+    BoundNotMoved,
+    StartingBounds,
+    Overflow,
+    NotHalving,
+    BlankLines,
+    // Bugs of framing, one for each of the exam's last rounds.
+    Pieces,
+    CutNumber,
+    Chatter,
+    Pause,
+}
+
+impl Mistake {
+    /// The name under which it is stored.
+    #[cfg(feature = "store")]
+    pub(crate) fn as_str(self) -> &'static str {
+        self.into()
     }
 }
 
@@ -50,5 +58,35 @@ impl Mistake {
             }
             _ => Precision::Cause,
         }
+    }
+}
+
+#[test]
+fn every_name_that_a_release_has_stored_can_be_read() {
+    let stored = [
+        "wrong-answer",
+        "too-many-turns",
+        "left-exam",
+        "unusable-line",
+        "out-of-time",
+        "false-correct",
+        "out-of-range",
+        "swapped",
+        "compared-as-text",
+        "sign-dropped",
+        "never-correct",
+        "number-not-read",
+        "bound-not-moved",
+        "starting-bounds",
+        "overflow",
+        "not-halving",
+        "blank-lines",
+        "pieces",
+        "cut-number",
+        "chatter",
+        "pause",
+    ];
+    for name in stored {
+        assert!(name.parse::<Mistake>().is_ok(), "{name}");
     }
 }

@@ -29,29 +29,48 @@ pub use seeking::Opponent;
 pub(crate) use seeking::{Seeking, Ties};
 pub use turn::{Answer, Turn};
 
-use crate::named::named_enum;
+use strum::{Display, EnumString, IntoStaticStr};
+
+use crate::error::ParseError;
 
 /// The most turns of one round that are kept in memory or on disk.
 pub(crate) const MAX_KEPT_TURNS: usize = 256;
 
-named_enum! {
-    /// One of the games.
-    #[derive(Default)]
-    #[non_exhaustive]
-    pub enum Game {
-        /// The computer guesses; the player answers high, low or correct.
-        #[default]
-        Classic = "classic",
-        /// The computer guesses; the player answers 1, 2 or 3.
-        Numeric = "numeric",
-        /// The player has one guess, and wins within 10.
-        Casino = "casino",
-        /// The player guesses the computer's number.
-        Seek = "seek",
-        /// Everyone at a table seeks the same number.
-        Race = "race",
-        /// Two players seek each other's number.
-        Duel = "duel",
+/// One of the games.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, IntoStaticStr)]
+#[cfg_attr(test, derive(strum::VariantArray))]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[strum(parse_err_ty = ParseError, parse_err_fn = ParseError::new)]
+#[non_exhaustive]
+pub enum Game {
+    /// The computer guesses; the player answers high, low or correct.
+    #[default]
+    Classic,
+    /// The computer guesses; the player answers 1, 2 or 3.
+    Numeric,
+    /// The player has one guess, and wins within 10.
+    Casino,
+    /// The player guesses the computer's number.
+    Seek,
+    /// Everyone at a table seeks the same number.
+    Race,
+    /// Two players seek each other's number.
+    Duel,
+}
+
+impl Game {
+    pub(crate) const ALL: &[Self] = &[
+        Self::Classic,
+        Self::Numeric,
+        Self::Casino,
+        Self::Seek,
+        Self::Race,
+        Self::Duel,
+    ];
+
+    /// The text that it displays as.
+    pub fn as_str(self) -> &'static str {
+        self.into()
     }
 }
 

@@ -1,26 +1,36 @@
 //! What is known of a round: all that the log, the exam, the database and the board need.
 
-use super::{Game, Mistake, Range, Turn};
-use crate::named::named_enum;
+use strum::{Display, EnumString, IntoStaticStr};
 
-named_enum! {
-    /// How a round ended.
-    #[non_exhaustive]
-    pub enum Outcome {
-        /// The number was found, in classic, numeric or seek, or in a race that another won.
-        Found = "found",
-        /// The number was found after `/auto` took over.
-        Auto = "auto",
-        /// The player's answers could not all stand.
-        Contradiction = "contradiction",
-        /// The player won in the casino, a race or a duel, or won an exam's point.
-        Won = "won",
-        /// The player lost in the casino, a duel or an exam's round, or did not finish a race.
-        Lost = "lost",
-        /// A duel ended level.
-        Drawn = "drawn",
-        /// The player left it unfinished.
-        Abandoned = "abandoned",
+use super::{Game, Mistake, Range, Turn};
+use crate::error::ParseError;
+
+/// How a round ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[strum(parse_err_ty = ParseError, parse_err_fn = ParseError::new)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// The number was found, in classic, numeric or seek, or in a race that another won.
+    Found,
+    /// The number was found after `/auto` took over.
+    Auto,
+    /// The player's answers could not all stand.
+    Contradiction,
+    /// The player won in the casino, a race or a duel, or won an exam's point.
+    Won,
+    /// The player lost in the casino, a duel or an exam's round, or did not finish a race.
+    Lost,
+    /// A duel ended level.
+    Drawn,
+    /// The player left it unfinished.
+    Abandoned,
+}
+
+impl Outcome {
+    /// The text that it displays as.
+    pub fn as_str(self) -> &'static str {
+        self.into()
     }
 }
 

@@ -2,19 +2,32 @@
 
 use std::cmp::Ordering;
 
-use super::{Answer, MAX_KEPT_TURNS, Range, Rng, Turn};
-use crate::named::named_enum;
+use strum::{Display, EnumString, IntoStaticStr};
 
-named_enum! {
-    /// Who holds the number in seek.
-    #[derive(Default)]
-    #[non_exhaustive]
-    pub enum Opponent {
-        /// Picks a number and keeps it.
-        #[default]
-        Fair = "fair",
-        /// Never lies, but keeps the larger half open for as long as it can.
-        Adaptive = "adaptive",
+use super::{Answer, MAX_KEPT_TURNS, Range, Rng, Turn};
+use crate::error::ParseError;
+
+/// Who holds the number in seek.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, IntoStaticStr)]
+#[cfg_attr(test, derive(strum::VariantArray))]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[strum(parse_err_ty = ParseError, parse_err_fn = ParseError::new)]
+#[non_exhaustive]
+pub enum Opponent {
+    /// Picks a number and keeps it.
+    #[default]
+    Fair,
+    /// Never lies, but keeps the larger half open for as long as it can.
+    Adaptive,
+}
+
+impl Opponent {
+    #[cfg(any(test, feature = "cli"))]
+    pub(crate) const ALL: &[Self] = &[Self::Fair, Self::Adaptive];
+
+    /// The text that it displays as.
+    pub fn as_str(self) -> &'static str {
+        self.into()
     }
 }
 

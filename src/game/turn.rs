@@ -2,17 +2,29 @@
 
 use std::cmp::Ordering;
 
-use crate::named::named_enum;
+use strum::{Display, EnumString, IntoStaticStr};
 
-named_enum! {
-    /// How a guess compares with the number. It displays as the classic game's word.
-    pub enum Answer {
-        /// The guess is above the number.
-        TooHigh = "high",
-        /// The guess is below the number.
-        TooLow = "low",
-        /// The guess is the number.
-        Correct = "correct",
+use crate::error::ParseError;
+
+/// How a guess compares with the number. It displays as the classic game's word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[strum(parse_err_ty = ParseError, parse_err_fn = ParseError::new)]
+pub enum Answer {
+    /// The guess is above the number.
+    #[strum(serialize = "high")]
+    TooHigh,
+    /// The guess is below the number.
+    #[strum(serialize = "low")]
+    TooLow,
+    /// The guess is the number.
+    Correct,
+}
+
+impl Answer {
+    /// The text that it displays as.
+    pub fn as_str(self) -> &'static str {
+        self.into()
     }
 }
 

@@ -3,11 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context, Result, bail, ensure};
+use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
 use super::sheet::Sheet;
 use super::{due, listing, timestamp};
 use crate::game::{Mistake, exam};
-use crate::named::named_enum;
 use crate::protocol::phrase::Count;
 use crate::store::Store;
 use crate::store::lab::{CANVAS, EMAIL, Grade, LOGIN, SCHOOL, Standing};
@@ -25,14 +25,15 @@ const CANVAS_TOTALS: &str = "Current Score,Current Points,Current Grade,Final Sc
                              Final Grade,Override Score,Override Grade,Override Status";
 const MAX_POINTS: f64 = 1_000_000.0;
 
-named_enum! {
-    #[derive(Default)]
-    pub(crate) enum Layout {
-        #[default]
-        Plain = "plain",
-        Canvas = "canvas",
-        Moodle = "moodle",
-    }
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, IntoStaticStr, VariantArray,
+)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+pub(crate) enum Layout {
+    #[default]
+    Plain,
+    Canvas,
+    Moodle,
 }
 
 /// What the teacher asked for, as typed.

@@ -5,18 +5,18 @@ use std::ops::Range;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde::Serialize;
+use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use tracing::Event;
 use tracing::field::{Field, Visit};
 
-use crate::named::named_enum;
-
-named_enum! {
-    #[derive(Default)]
-    pub(crate) enum LogFormat {
-        #[default]
-        Text = "text",
-        Json = "json",
-    }
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, IntoStaticStr, VariantArray,
+)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+pub(crate) enum LogFormat {
+    #[default]
+    Text,
+    Json,
 }
 
 impl LogFormat {

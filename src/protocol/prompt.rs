@@ -1,35 +1,64 @@
 //! The questions that the server asks. Only these lines end in `:` or `?`.
 
-use crate::named::named_enum;
+use strum::{Display, EnumString, IntoStaticStr};
 
-named_enum! {
-    /// A question from the server. It displays as, and parses from, its line.
-    #[non_exhaustive]
-    pub enum Prompt {
-        /// Classic wants high, low or correct.
-        Answer = "Player responds, this is (high, low, correct):",
-        /// Numeric wants 1, 2 or 3.
-        Digit = "Enter 1 if this was a correct guess, 2 if your number is higher, and 3 if your number is lower:",
-        /// The casino wants yes or no.
-        Invitation = "Would you like to play a game?",
-        /// The casino wants a logged-in player's stake.
-        Stake = "Stake (1 to 10):",
-        /// The casino or seek wants a number.
-        Guess = "Player guesses:",
-        /// A round is over; yes or no.
-        PlayAgain = "Play again?",
+use crate::error::ParseError;
+
+/// A question from the server. It displays as, and parses from, its line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, IntoStaticStr)]
+#[strum(ascii_case_insensitive)]
+#[strum(parse_err_ty = ParseError, parse_err_fn = ParseError::new)]
+#[non_exhaustive]
+pub enum Prompt {
+    /// Classic wants high, low or correct.
+    #[strum(serialize = "Player responds, this is (high, low, correct):")]
+    Answer,
+    /// Numeric wants 1, 2 or 3.
+    #[strum(
+        serialize = "Enter 1 if this was a correct guess, 2 if your number is higher, and 3 if your number is lower:"
+    )]
+    Digit,
+    /// The casino wants yes or no.
+    #[strum(serialize = "Would you like to play a game?")]
+    Invitation,
+    /// The casino wants a logged-in player's stake.
+    #[strum(serialize = "Stake (1 to 10):")]
+    Stake,
+    /// The casino or seek wants a number.
+    #[strum(serialize = "Player guesses:")]
+    Guess,
+    /// A round is over; yes or no.
+    #[strum(serialize = "Play again?")]
+    PlayAgain,
+}
+
+impl Prompt {
+    /// The text that it displays as.
+    pub fn as_str(self) -> &'static str {
+        self.into()
     }
 }
 
-named_enum! {
-    /// How a prompt ends.
-    #[derive(Default)]
-    #[non_exhaustive]
-    pub enum Prompts {
-        /// Like every other line, so that a program can read by lines.
-        #[default]
-        Line = "line",
-        /// With one space, so that a person answers on the same line.
-        Inline = "inline",
+/// How a prompt ends.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, IntoStaticStr)]
+#[cfg_attr(test, derive(strum::VariantArray))]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[strum(parse_err_ty = ParseError, parse_err_fn = ParseError::new)]
+#[non_exhaustive]
+pub enum Prompts {
+    /// Like every other line, so that a program can read by lines.
+    #[default]
+    Line,
+    /// With one space, so that a person answers on the same line.
+    Inline,
+}
+
+impl Prompts {
+    #[cfg(any(test, feature = "cli"))]
+    pub(crate) const ALL: &[Self] = &[Self::Line, Self::Inline];
+
+    /// The text that it displays as.
+    pub fn as_str(self) -> &'static str {
+        self.into()
     }
 }

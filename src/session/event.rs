@@ -3,8 +3,10 @@
 use std::net::SocketAddr;
 use std::sync::Arc;
 
+use strum::{Display, EnumString, IntoStaticStr};
+
+use crate::error::ParseError;
 use crate::game::{Game, Outcome, Range, Turn};
-use crate::named::named_enum;
 
 /// Something that happened on a server.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -87,53 +89,81 @@ pub enum EventKind {
     },
 }
 
-named_enum! {
-    /// Why a client was turned away.
-    #[non_exhaustive]
-    pub enum Refusal {
-        /// The server has its most connections.
-        MaxConnections = "max-connections",
-        /// The client's address has its most connections.
-        MaxPerAddress = "max-per-address",
+/// Why a client was turned away.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, IntoStaticStr)]
+#[cfg_attr(test, derive(strum::VariantArray))]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[strum(parse_err_ty = ParseError, parse_err_fn = ParseError::new)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// The server has its most connections.
+    MaxConnections,
+    /// The client's address has its most connections.
+    MaxPerAddress,
+}
+
+impl Refusal {
+    #[cfg(any(test, feature = "cli"))]
+    pub(crate) const ALL: &[Self] = &[Self::MaxConnections, Self::MaxPerAddress];
+
+    /// The text that it displays as.
+    pub fn as_str(self) -> &'static str {
+        self.into()
     }
 }
 
-named_enum! {
-    /// How a cheat was caught.
-    #[non_exhaustive]
-    pub enum CheatKind {
-        /// The answers leave no number.
-        Contradiction = "contradiction",
-        /// The answers are false of a number that is known, from `/secret` or in an exam.
-        FalseAnswer = "false-answer",
+/// How a cheat was caught.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[strum(parse_err_ty = ParseError, parse_err_fn = ParseError::new)]
+#[non_exhaustive]
+pub enum CheatKind {
+    /// The answers leave no number.
+    Contradiction,
+    /// The answers are false of a number that is known, from `/secret` or in an exam.
+    FalseAnswer,
+}
+
+impl CheatKind {
+    /// The text that it displays as.
+    pub fn as_str(self) -> &'static str {
+        self.into()
     }
 }
 
-named_enum! {
-    /// Why a connection ended.
-    #[non_exhaustive]
-    pub enum Departure {
-        /// The player said no, quit, or pressed Ctrl-C or Ctrl-D.
-        Quit = "quit",
-        /// The client's input ended.
-        Eof = "eof",
-        /// The connection broke.
-        Lost = "lost",
-        /// No whole line came within the idle timeout.
-        Idle = "idle",
-        /// The client took no output within the write timeout.
-        Stalled = "stalled",
-        /// The player gave too many wrong codes.
-        WrongCodes = "wrong-codes",
-        /// The server stopped.
-        Shutdown = "shutdown",
-        /// The first line was an HTTP request.
-        Http = "http",
-        /// The fault `cut` was asked for.
-        Cut = "cut",
-        /// The fault `reset` was asked for.
-        Reset = "reset",
-        /// The session panicked.
-        Fault = "fault",
+/// Why a connection ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[strum(parse_err_ty = ParseError, parse_err_fn = ParseError::new)]
+#[non_exhaustive]
+pub enum Departure {
+    /// The player said no, quit, or pressed Ctrl-C or Ctrl-D.
+    Quit,
+    /// The client's input ended.
+    Eof,
+    /// The connection broke.
+    Lost,
+    /// No whole line came within the idle timeout.
+    Idle,
+    /// The client took no output within the write timeout.
+    Stalled,
+    /// The player gave too many wrong codes.
+    WrongCodes,
+    /// The server stopped.
+    Shutdown,
+    /// The first line was an HTTP request.
+    Http,
+    /// The fault `cut` was asked for.
+    Cut,
+    /// The fault `reset` was asked for.
+    Reset,
+    /// The session panicked.
+    Fault,
+}
+
+impl Departure {
+    /// The text that it displays as.
+    pub fn as_str(self) -> &'static str {
+        self.into()
     }
 }

@@ -51,7 +51,7 @@ impl<T: Copy + Into<&'static str>> Serialize for Named<T> {
     }
 }
 
-impl<'a, T: std::str::FromStr<Err = crate::ParseError>> Deserialize<'a> for Named<T> {
+impl<'a, T: std::str::FromStr<Err: std::fmt::Display>> Deserialize<'a> for Named<T> {
     fn deserialize<D: serde::Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
         <&str>::deserialize(deserializer)?
             .parse()
