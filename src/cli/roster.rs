@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use clap::builder::BoolishValueParser;
 use encoding_rs::Encoding;
 use parking_lot::Mutex;
 
@@ -46,7 +45,8 @@ pub(super) struct Import {
     #[arg(long, env = "GUESSD_ENCODING", value_name = "LABEL", value_parser = encoding)]
     encoding: Option<&'static Encoding>,
     /// Let a row change the name or the IDs of the enrolled student whom it matches.
-    #[arg(long, env = "GUESSD_RENAME", value_parser = BoolishValueParser::new())]
+    // This flag has no variable, because one that was left set would rename students unasked.
+    #[arg(long)]
     rename: bool,
     #[command(flatten)]
     output: OutputFlag,
@@ -62,7 +62,8 @@ pub(super) struct Reset {
     #[arg(required_unless_present = "all")]
     who: Option<String>,
     /// Every student, for when the file of codes is lost.
-    #[arg(long, env = "GUESSD_ALL", value_parser = BoolishValueParser::new())]
+    // This flag has no variable, because one that was left set would replace every code.
+    #[arg(long)]
     all: bool,
     #[command(flatten)]
     output: OutputFlag,

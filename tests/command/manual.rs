@@ -94,13 +94,9 @@ fn every_subcommand_has_an_example_and_every_flag_a_variable_and_a_row() {
             .lines()
             .filter_map(|line| line.strip_prefix("      --")?.split(' ').next())
         {
-            assert!(
-                help.contains(&format!(
-                    "GUESSD_{}=",
-                    flag.to_uppercase().replace('-', "_")
-                )),
-                "--{flag}"
-            );
+            let variable = format!("GUESSD_{}=", flag.to_uppercase().replace('-', "_"));
+            let is_too_risky = ["all", "rename"].contains(&flag);
+            assert_eq!(help.contains(&variable), !is_too_risky, "--{flag}");
             assert!(REFERENCE.contains(&format!("`--{flag}")), "--{flag}");
         }
     }

@@ -394,3 +394,22 @@ fn a_reader_may_leave_before_the_end_of_the_gradebook() {
     let (succeeded, _, errors) = outputs(&mut folder.program("bash", &["-c", script, GUESSD]), "");
     assert_eq!((succeeded, &*errors), (true, ""));
 }
+
+#[test]
+fn a_stray_variable_replaces_no_code_and_renames_nobody() {
+    let folder = Folder::new();
+    folder.import("Name,Student ID\nAda,1\nBob,2\n").unwrap();
+    let run_with_variables = |args: &[&str], input: &str| {
+        let mut command = folder.program(GUESSD, args);
+        command.env("GUESSD_ALL", "1").env("GUESSD_RENAME", "1");
+        run(&mut command, input)
+    };
+
+    assert!(run_with_variables(&["roster", "reset"], "").is_err());
+    let codes = run_with_variables(&["roster", "reset", "Ada"], "").unwrap();
+    assert_eq!(rows(&codes).len(), 1);
+
+    let refusal = run_with_variables(&["roster", "import", "-"], "Name,Student ID\nEve,1\n");
+    assert!(refusal.unwrap_err().contains("--rename"));
+    assert_eq!(folder.gradebook()[0]["name"], "Ada");
+}
