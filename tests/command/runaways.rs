@@ -197,11 +197,8 @@ fn a_web_pages_post_is_not_played() {
             server.addr,
             &format!("POST {path} HTTP/1.1\r\nHost: x\r\n\r\n/name Eve\nc\n"),
         );
-        let response = heard.split_once("correct):\r\n").unwrap().1;
-        assert!(
-            response.starts_with("HTTP/1.1 400 ") && response.contains("telnet 127.0.0.1 "),
-            "{heard}"
-        );
+        let after_greeting = heard.split_once("correct):\r\n").unwrap().1;
+        assert_eq!(after_greeting, "");
     }
     assert!(server.folder.gradebook().is_empty());
     assert!(exchange_text(server.addr, "h\nGET / HTTP/1.1\n").contains("Error [bad-answer]"));

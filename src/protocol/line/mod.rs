@@ -5,7 +5,6 @@ mod exam;
 pub(crate) mod table;
 
 use std::io::{self, Write};
-use std::net::SocketAddr;
 
 pub(crate) use exam::ExamLine;
 pub(crate) use table::TableLine;
@@ -37,8 +36,6 @@ pub(crate) enum Line<'a> {
     Error(Error),
     Goodbye(Goodbye),
     Thanks,
-    /// A whole HTTP response, for a client that took this for a web server.
-    NotHttp(SocketAddr),
     /// Ends the line that an inline prompt left open.
     Blank,
 
@@ -153,13 +150,6 @@ impl Line<'_> {
             Self::Error(error) => write!(f, "{ERROR}{}]: {error}", error.code()),
             Self::Goodbye(goodbye) => write!(f, "{GOODBYE}{}]: {goodbye}", goodbye.code()),
             Self::Thanks => join(f, [THANKS]),
-            Self::NotHttp(server) => write!(
-                f,
-                "HTTP/1.1 400 Bad Request\r\nContent-Type: text/plain\r\nConnection: close\r\n\r\n\
-                 This is a game and not a web site. Connect with telnet {} {}",
-                server.ip().to_canonical(),
-                server.port()
-            ),
             Self::Blank => Ok(()),
 
             Self::PlayerThinks(Dialect::Classic, range) => between(f, PLAYER_THINKS, range),

@@ -145,12 +145,7 @@ impl Transport {
                 (self.line_open, self.must_queue) = (false, self.lines_ahead == FEW_LINES);
             }
             Frame::Decline(refusal) => self.unsent.extend(refusal),
-            Frame::Http => {
-                self.interject(Line::NotHttp(
-                    self.stream.local_addr().map_err(|_| Departure::Lost)?,
-                ));
-                return Err(Departure::Http);
-            }
+            Frame::Http => return Err(Departure::Http),
             Frame::Interrupt | Frame::Leave => {
                 self.is_interrupted = frame == Frame::Interrupt;
                 self.end_open_line();
