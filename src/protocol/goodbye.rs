@@ -14,8 +14,8 @@ pub(crate) enum Goodbye {
     Shutdown,
     #[error("Too many wrong codes; check yours and connect again.")]
     WrongCodes,
-    #[error("A fault in the server ended this game; connect again to play.")]
-    Fault,
+    #[error("A bug in the server ended this game; connect again to play.")]
+    Bug,
 }
 
 impl Goodbye {
@@ -25,7 +25,7 @@ impl Goodbye {
             Self::Full | Self::AddressFull => "full",
             Self::Shutdown => "shutdown",
             Self::WrongCodes => "wrong-code",
-            Self::Fault => "fault",
+            Self::Bug => "fault",
         }
     }
 }

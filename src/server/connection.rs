@@ -127,7 +127,7 @@ impl Connection {
             Departure::Stalled | Departure::Reset => return transport.abort(),
             Departure::Idle => transport.interject(Line::Goodbye(transport.idle_goodbye())),
             Departure::Shutdown => transport.interject(Line::Goodbye(Goodbye::Shutdown)),
-            Departure::Fault => transport.interject(Line::Goodbye(Goodbye::Fault)),
+            Departure::Fault => transport.interject(Line::Goodbye(Goodbye::Bug)),
             Departure::Eof | Departure::Quit | Departure::WrongCodes => {}
             Departure::Cut | Departure::Http => {}
         }
