@@ -1,4 +1,8 @@
-//! Players and their chips. A bet only moves chips between a player and the pool.
+//! Players and their chips, as sessions ask for them through the [`Accounts`] trait.
+//!
+//! A teacher's command can replace a player's code at any time, from another process. So every
+//! request checks its login against the database again. A bet only moves chips between a player and
+//! the pool, and both are written in the same transaction.
 
 use rusqlite::{Connection, OptionalExtension, params};
 
@@ -7,44 +11,34 @@ use crate::game::casino::{Balances, GRANT, Settlement};
 use crate::protocol::{Error, store_errors};
 use crate::session::{Accounts, Login, Player, Response};
 
-/// How many players `/name` may make, so that a client in a loop cannot fill the disk. Past
-/// this, each new one takes the place of the oldest that never played.
+/// How many players `/name` may make, so that a client in a loop cannot fill the disk. After that,
+/// each new player takes the place of the oldest one who never played.
 const MAX_CHOSEN_NAMES: i64 = 10_000;
+/// How many players the list of scores shows.
 const MAX_RANKED: i64 = 10;
 
 impl Accounts for Store {
     fn register(&self, name: &str) -> Response<(Player, String)> {
-        let (name, db) = (Name::chosen(name)?, self.writing()?);
+        let name = Name::chosen(name)?;
+        let db = self.writing()?;
         if self.has_roster()? {
             return Err(store_errors::CLASS_CLOSED.into());
         }
-        // A name is shown and logged, so `/name` typed for `/login` must not make a code into one.
-        for code in LoginCode::hidden_in(name.as_str()) {
-            if self.owner_of(code)?.is_some() {
-                return Err(store_errors::NAME_IS_CODE.into());
-            }
-        }
-        if db.exists(
-            "SELECT 1 FROM players WHERE name_key = ? AND NOT removed",
-            [name.key()],
-        )? {
-            return Err(store_errors::NAME_TAKEN.into());
-        }
-        let names = db.number("SELECT count(*) FROM players WHERE NOT enrolled")?;
-        let reclaim = "DELETE FROM players WHERE id = (SELECT min(id) FROM players
-            WHERE NOT enrolled AND (rounds_written + exam_attempts > 0) = 0)";
-        if names >= MAX_CHOSEN_NAMES && db.run(reclaim, [])? == 0 {
-            return Err(store_errors::TOO_MANY_PLAYERS.into());
-        }
+        self.check_name_is_free(&name)?;
+        self.make_room_for_player()?;
+
         let code = LoginCode::random();
-        // An id may be used again, so a random code number keeps an old login from fitting.
+        // SQLite may give this player the id of one who was deleted. The code number is random so
+        // that a login of the deleted player does not fit the new one. The shift halves it, which
+        // leaves room to add to it.
         db.run(
             "INSERT INTO players (name, name_key, enrolled, code_hash, code_number, chips, grants)
              VALUES (?1, ?2, 0, ?3, random() >> 1, ?4, ?4)",
             params![name.as_str(), name.key(), code.hash(), GRANT],
         )?;
         let code = code.to_string();
-        Ok((self.log_in(&code)?.ok_or("a new player is missing")?, code))
+        let player = self.log_in(&code)?.ok_or("a new player is missing")?;
+        Ok((player, code))
     }
 
     fn log_in(&self, code: &str) -> Response<Option<Player>> {
@@ -63,25 +57,26 @@ impl Accounts for Store {
         self.check_may_see_names(viewer)?;
         let mut lapsed = Vec::new();
         for login in logins {
-            lapsed.extend((!self.is_valid(login)?).then_some(login));
+            if !self.is_valid(login)? {
+                lapsed.push(login);
+            }
         }
         Ok(lapsed)
     }
 
     fn scores(&self, viewer: Option<Login>) -> Response<Vec<(String, i64)>> {
         self.check_may_see_names(viewer)?;
+        // Chips that were granted were not won, so they do not count.
         let sql = "SELECT name, chips - grants FROM players WHERE has_bet AND NOT removed
                    ORDER BY grants - chips, id LIMIT ?";
         Ok(self.db.rows(sql, [MAX_RANKED])?)
     }
 
     fn balances(&self, login: Login) -> Response<Balances> {
-        self.check(login)?;
+        self.check_login(login)?;
         let sql = "SELECT chips, pool FROM players, house WHERE id = ?";
-        Ok(self
-            .db
-            .one(sql, [login.player])
-            .map(|(chips, pool)| Balances { chips, pool })?)
+        let (chips, pool) = self.db.one(sql, [login.player])?;
+        Ok(Balances { chips, pool })
     }
 
     fn set_balances(&self, login: Login, bet: Settlement) -> Response<()> {
@@ -94,13 +89,15 @@ impl Accounts for Store {
 }
 
 impl Store {
-    /// The lock comes first, so that the login cannot lapse between the check and the write.
+    /// Begins a write for a player. It takes the write lock before it checks the login, so that
+    /// the login cannot lapse between the check and the write.
     pub(super) fn writing_as(&self, login: Login) -> Response<&Connection> {
         let db = self.writing()?;
-        self.check(login).map(|()| db)
+        self.check_login(login)?;
+        Ok(db)
     }
 
-    fn check(&self, login: Login) -> Response<()> {
+    fn check_login(&self, login: Login) -> Response<()> {
         if self.is_valid(login)? {
             Ok(())
         } else {
@@ -108,14 +105,49 @@ impl Store {
         }
     }
 
+    /// A login lapses when the player is removed or gets a new code.
     pub(crate) fn is_valid(&self, login: Login) -> rusqlite::Result<bool> {
         let sql = "SELECT 1 FROM players WHERE id = ? AND code_number = ?";
         self.db.exists(sql, [login.player, login.code_number])
     }
 
+    fn check_name_is_free(&self, name: &Name) -> Response<()> {
+        // Names are shown and logged. A player who types `/name` instead of `/login` must not turn
+        // their secret code into a name.
+        for code in LoginCode::hidden_in(name.as_str()) {
+            if self.owner_of(code)?.is_some() {
+                return Err(store_errors::NAME_IS_CODE.into());
+            }
+        }
+        let sql = "SELECT 1 FROM players WHERE name_key = ? AND NOT removed";
+        if self.db.exists(sql, [name.key()])? {
+            return Err(store_errors::NAME_TAKEN.into());
+        }
+        Ok(())
+    }
+
+    fn make_room_for_player(&self) -> Response<()> {
+        let sql = "SELECT count(*) FROM players WHERE NOT enrolled";
+        if self.db.number(sql)? < MAX_CHOSEN_NAMES {
+            return Ok(());
+        }
+        // The test for "never played" is spelled as in the index `chosen_names`, so that SQLite
+        // can use that index.
+        let sql = "DELETE FROM players WHERE id = (
+            SELECT min(id) FROM players
+            WHERE NOT enrolled AND (rounds_written + exam_attempts > 0) = 0
+        )";
+        let deleted = self.db.run(sql, [])?;
+        if deleted == 0 {
+            return Err(store_errors::TOO_MANY_PLAYERS.into());
+        }
+        Ok(())
+    }
+
+    /// On a server with a roster the names are those of real students, so guests may not see them.
     fn check_may_see_names(&self, viewer: Option<Login>) -> Response<()> {
         match viewer {
-            Some(login) => self.check(login),
+            Some(login) => self.check_login(login),
             None if self.has_roster()? => Err(store_errors::LOGIN_REQUIRED.into()),
             None => Ok(()),
         }
@@ -124,18 +156,22 @@ impl Store {
     fn owner_of(&self, code: LoginCode) -> rusqlite::Result<Option<Player>> {
         let sql = "SELECT id, code_number, name, enrolled FROM players WHERE code_hash = ?";
         let row = self.db.one(sql, [code.hash()]).optional()?;
-        Ok(row.map(|(player, code_number, name, is_student)| Player {
-            login: Login {
-                player,
-                code_number,
-            },
+        let Some((player, code_number, name, is_student)) = row else {
+            return Ok(None);
+        };
+        let login = Login {
+            player,
+            code_number,
+        };
+        Ok(Some(Player {
+            login,
             name,
             is_student,
         }))
     }
 
     fn has_roster(&self) -> rusqlite::Result<bool> {
-        self.db
-            .exists("SELECT 1 FROM players WHERE enrolled AND NOT removed", [])
+        let sql = "SELECT 1 FROM players WHERE enrolled AND NOT removed";
+        self.db.exists(sql, [])
     }
 }

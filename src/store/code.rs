@@ -1,4 +1,8 @@
-//! A login code: 80 random bits in Crockford's base 32, which forgives look-alike characters.
+//! A login code: 80 random bits, written as four groups of four characters.
+//!
+//! A code is all that a player needs to log in, and the database keeps only its hash. People copy
+//! codes by hand, so they are written in Crockford's base 32. That alphabet has no O, I or L, and
+//! reads those letters as the digits that they look like.
 
 use std::fmt;
 use std::sync::LazyLock;
@@ -8,6 +12,9 @@ use sha2::{Digest, Sha256};
 
 const BYTES: usize = 10;
 const CHARS: usize = 16;
+const GROUP_CHARS: usize = 4;
+/// Text with this many of a code's four groups gives most of the code away.
+const TELLING_GROUPS: usize = 3;
 
 static CROCKFORD: LazyLock<Encoding> = LazyLock::new(|| {
     let mut base32 = Specification::new();
@@ -18,20 +25,22 @@ static CROCKFORD: LazyLock<Encoding> = LazyLock::new(|| {
 });
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct LoginCode([u8; BYTES]);
+pub(crate) struct LoginCode {
+    bytes: [u8; BYTES],
+}
 
 impl LoginCode {
     pub(crate) fn random() -> Self {
         let mut bytes = [0; BYTES];
         getrandom::fill(&mut bytes).expect("the operating system gives random bytes");
-        Self(bytes)
+        Self { bytes }
     }
 
     pub(crate) fn parse(text: &str) -> Option<Self> {
         Self::decode(&symbols(text))
     }
 
-    /// Every stretch of `text` that could be a code.
+    /// Returns every run of characters in `text` that could be a code.
     pub(crate) fn hidden_in(text: &str) -> Vec<Self> {
         symbols(text)
             .windows(CHARS)
@@ -39,25 +48,32 @@ impl LoginCode {
             .collect()
     }
 
-    /// Whether `text` is shaped like most of a code, which a mistyped one would give away.
+    /// Whether `text` looks like most of a code. A code with a typing mistake matches no player,
+    /// but it would still give the real code away if it became a name.
     pub(super) fn is_resembled_by(text: &str) -> bool {
-        let is_group =
-            |part: &&str| part.len() == 4 && part.bytes().all(|byte| byte.is_ascii_alphanumeric());
-        let is_unlike_words =
-            text.contains(|c: char| c.is_ascii_digit()) || !text.contains(char::is_lowercase);
-        text.contains('-')
-            && is_unlike_words
-            && text.split(['-', ' ']).filter(is_group).count() >= 3
+        let groups = text.split(['-', ' ']).filter(|part| is_group(part)).count();
+        // A real name, such as "Anna-Lena Berg", has small letters and no digits.
+        let has_digit = text.contains(|c: char| c.is_ascii_digit());
+        let has_small_letter = text.contains(char::is_lowercase);
+        let is_unlike_words = has_digit || !has_small_letter;
+        text.contains('-') && is_unlike_words && groups >= TELLING_GROUPS
     }
 
-    /// What is stored. With 80 random bits there is nothing for a salt or a slow hash to protect.
+    /// The form in which a code is stored. Passwords need a salt and a slow hash because they can
+    /// be guessed. 80 random bits cannot be guessed, so a plain hash is enough.
     pub(crate) fn hash(self) -> [u8; 32] {
-        Sha256::digest(self.0).into()
+        Sha256::digest(self.bytes).into()
     }
 
     fn decode(symbols: &[u8]) -> Option<Self> {
-        CROCKFORD.decode(symbols).ok()?.try_into().ok().map(Self)
+        let decoded = CROCKFORD.decode(symbols).ok()?;
+        let bytes = decoded.try_into().ok()?;
+        Some(Self { bytes })
     }
+}
+
+fn is_group(text: &str) -> bool {
+    text.len() == GROUP_CHARS && text.bytes().all(|byte| byte.is_ascii_alphanumeric())
 }
 
 /// Drops hyphens, spaces and whatever punctuation came along when the code was copied.
@@ -70,15 +86,12 @@ fn symbols(text: &str) -> Vec<u8> {
 
 impl fmt::Display for LoginCode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let text = CROCKFORD.encode(&self.0);
-        write!(
-            f,
-            "{}-{}-{}-{}",
-            &text[..4],
-            &text[4..8],
-            &text[8..12],
-            &text[12..]
-        )
+        let text = CROCKFORD.encode(&self.bytes);
+        let groups: Vec<_> = (0..CHARS)
+            .step_by(GROUP_CHARS)
+            .map(|start| &text[start..start + GROUP_CHARS])
+            .collect();
+        f.write_str(&groups.join("-"))
     }
 }
 

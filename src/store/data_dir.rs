@@ -1,4 +1,11 @@
-//! Where the database lives, and how it is made, checked, migrated and opened.
+//! Where the database lives, and how it is made, checked and opened.
+//!
+//! A server and the teacher's commands may use one folder at the same time, so opening it takes
+//! the locks that `files` names. The folder may hold the only copy of a class's grades. So a
+//! database is checked before anything is written to it, and one that fails is left as it is.
+//!
+//! The database uses SQLite's write-ahead log, the WAL. That is a side file which takes each
+//! commit first, so that readers and the writer do not have to wait for each other.
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -6,25 +13,22 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
+use rusqlite::backup::Backup;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
-use rusqlite_migration::{M, Migrations};
 
 use super::error::Cause;
 use super::files::{self, ACCESS_LOCK, DATABASE, NEW_DATABASE, SERVER_LOCK, WAL, WAL_INDEX};
+pub(super) use super::schema::FORMAT;
+use super::schema::{format_of, migrate};
 use super::{Health, Sql, Store, StoreError};
 
-/// "gues" in the file's header, as the first migration writes it.
-const APPLICATION_ID: i64 = 1_735_746_931;
-const MIGRATIONS: &[M<'_>] = &[
-    M::up(include_str!("schema-1.sql")),
-    M::up(include_str!("schema-2.sql")),
-];
-pub(super) const FORMAT: i64 = MIGRATIONS.len() as i64;
 /// How long to wait for another process's write, such as a roster import.
 pub(super) const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
-/// The WAL grows while an outside program reads, and is cut back to this afterwards.
-pub(super) const MAX_WAL_BYTES: u32 = 8 << 20;
+/// The WAL grows while an outside program reads, and is cut back to this size afterwards.
+pub(super) const MAX_WAL_BYTES: u32 = 8 * 1024 * 1024;
+/// How many compiled statements a connection keeps.
+const CACHED_STATEMENTS: usize = 64;
 
 #[derive(Clone, Debug)]
 pub(crate) struct DataDir {
@@ -35,7 +39,8 @@ pub(crate) struct DataDir {
 #[derive(Clone, Debug)]
 pub(super) enum Location {
     Folder(PathBuf),
-    /// Lasts while a connection to it is open. The number keeps one process's databases apart.
+    /// A database in memory, which lasts for as long as a connection to it is open. The number
+    /// keeps the databases of one process apart.
     Memory(u64),
 }
 
@@ -49,9 +54,9 @@ impl DataDir {
 
     pub(crate) fn in_memory() -> Self {
         static COUNT: AtomicU64 = AtomicU64::new(0);
-        let location = Location::Memory(COUNT.fetch_add(1, Ordering::Relaxed));
+        let number = COUNT.fetch_add(1, Ordering::Relaxed);
         Self {
-            location,
+            location: Location::Memory(number),
             health: Arc::default(),
         }
     }
@@ -60,104 +65,65 @@ impl DataDir {
         matches!(self.location, Location::Folder(_))
     }
 
-    /// Opens the database to read and write, or makes it. A server also gets the folder's lock.
+    /// Opens the database to read and write, and makes it first if there is none. With `to_serve`,
+    /// it also returns the lock that keeps other servers out of the folder.
     pub(super) fn open_writable(&self, to_serve: bool) -> Result<(Store, Option<File>), Cause> {
-        let folder = match &self.location {
-            Location::Folder(folder) => folder,
-            Location::Memory(number) => {
-                let mut db = prepare(Connection::open(format!(
-                    "file:/guessd-{number}?vfs=memdb"
-                ))?)?;
-                migrate(&mut db)?;
-                return Ok((
-                    Store {
-                        db,
-                        access_lock: None,
-                    },
-                    None,
-                ));
-            }
-        };
-        let access_lock = files::open_private(folder, ACCESS_LOCK)?;
-        access_lock.lock()?;
-        let server_lock = to_serve
-            .then(|| lock_folder(folder)?.ok_or(Cause::InUse))
-            .transpose()?;
-        if !folder.join(DATABASE).try_exists()? {
-            create(folder)?;
+        match &self.location {
+            Location::Folder(folder) => open_folder(folder, to_serve),
+            Location::Memory(number) => Ok((open_memory(*number)?, None)),
         }
-        files::restrict(&folder.join(DATABASE));
-        let mut db = connect(folder, "mode=rw")?;
-        // Even closing writes to a database, unless told not to.
-        db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
-        if format_of(&db)? < FORMAT && !to_serve {
-            lock_folder(folder)?.ok_or(Cause::OlderServer)?;
-        }
-        if db.one::<(String,)>("PRAGMA quick_check(1)", [])?.0 != "ok" {
-            return Err(Cause::Damaged);
-        }
-        db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
-        // Only with `fullfsync` does macOS really write to the disk.
-        db.execute_batch(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON",
-        )?;
-        db.pragma_update(None, "journal_size_limit", MAX_WAL_BYTES)?;
-        migrate(&mut db)?;
-        access_lock.unlock()?;
-        Ok((
-            Store {
-                db,
-                access_lock: Some(access_lock),
-            },
-            server_lock,
-        ))
     }
 
     /// Opens the database in whatever format it has, and changes nothing in the folder.
     pub(super) fn open_unchanged(&self) -> Result<Store, Cause> {
-        let Location::Folder(folder) = &self.location else {
-            return Ok(self.open_writable(false)?.0);
+        let folder = match &self.location {
+            Location::Folder(folder) => folder,
+            Location::Memory(number) => return open_memory(*number),
         };
+        // A backup does not have this file, so the folder can also be read without the lock.
         let access_lock = File::open(folder.join(ACCESS_LOCK))
             .ok()
-            .filter(|it| it.lock_shared().is_ok());
+            .filter(|file| file.lock_shared().is_ok());
         if !folder.join(DATABASE).try_exists()? {
             return Err(Cause::Missing);
         }
-        // SQLite makes side files even to read, unless promised that nobody writes meanwhile.
-        let has_wal = fs::metadata(folder.join(WAL)).is_ok_and(|wal| wal.len() > 0);
-        let is_at_rest = !has_wal && !folder.join(WAL_INDEX).exists();
-        let db = connect(
-            folder,
-            if is_at_rest {
-                "mode=ro&immutable=1"
-            } else {
-                "mode=ro"
-            },
-        )?;
+
+        // SQLite makes side files even to read, unless it is promised that nobody will write
+        // meanwhile. `immutable` is that promise, and holding on to the lock keeps it.
+        let is_at_rest = is_at_rest(folder);
+        let options = if is_at_rest {
+            "mode=ro&immutable=1"
+        } else {
+            "mode=ro"
+        };
+        let db = connect(folder, options)?;
         format_of(&db)?;
         Ok(Store {
             db,
-            access_lock: access_lock.filter(|_| is_at_rest),
+            access_lock: if is_at_rest { access_lock } else { None },
         })
     }
 
-    /// The same in today's format: an older database is migrated in a temporary copy.
+    /// Opens the database in the current format, and changes nothing in the folder. An older
+    /// database is migrated in a temporary copy.
     pub(super) fn open_read_only(&self) -> Result<Store, Cause> {
         let store = self.open_unchanged()?;
         if format_of(&store.db)? == FORMAT {
             return Ok(store);
         }
-        let mut db = prepare(Connection::open("")?)?;
-        rusqlite::backup::Backup::new(&store.db, &mut db)?.run_to_completion(
-            i32::MAX,
+        // For an empty name, SQLite makes a temporary database that is deleted when it is closed.
+        let mut copy = Connection::open("")?;
+        configure(&copy)?;
+        let pages_per_step = i32::MAX;
+        Backup::new(&store.db, &mut copy)?.run_to_completion(
+            pages_per_step,
             Duration::ZERO,
             None,
         )?;
-        migrate(&mut db)?;
-        db.execute_batch("PRAGMA query_only = ON")?;
+        migrate(&mut copy)?;
+        copy.execute_batch("PRAGMA query_only = ON")?;
         Ok(Store {
-            db,
+            db: copy,
             access_lock: None,
         })
     }
@@ -174,8 +140,66 @@ impl DataDir {
     }
 }
 
-/// `None` if a server has the lock.
-fn lock_folder(folder: &Path) -> Result<Option<File>, Cause> {
+fn open_memory(number: u64) -> Result<Store, Cause> {
+    let mut db = Connection::open(format!("file:/guessd-{number}?vfs=memdb"))?;
+    configure(&db)?;
+    migrate(&mut db)?;
+    Ok(Store {
+        db,
+        access_lock: None,
+    })
+}
+
+fn open_folder(folder: &Path, to_serve: bool) -> Result<(Store, Option<File>), Cause> {
+    let access_lock = files::open_private(folder, ACCESS_LOCK)?;
+    access_lock.lock()?;
+    let server_lock = if to_serve {
+        Some(try_server_lock(folder)?.ok_or(Cause::InUse)?)
+    } else {
+        None
+    };
+    if !folder.join(DATABASE).try_exists()? {
+        create(folder)?;
+    }
+    files::restrict(&folder.join(DATABASE));
+    let mut db = connect(folder, "mode=rw")?;
+
+    // Even closing a database writes to it, unless SQLite is told not to. One that fails these
+    // checks must be left as it is.
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    let needs_migration = format_of(&db)? < FORMAT;
+    // A command must not change the format under an older server that is still running.
+    if needs_migration && !to_serve && try_server_lock(folder)?.is_none() {
+        return Err(Cause::OlderServer);
+    }
+    let (verdict,): (String,) = db.one("PRAGMA quick_check(1)", [])?;
+    if verdict != "ok" {
+        return Err(Cause::Damaged);
+    }
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
+
+    // Each commit must reach the disk. On macOS, that happens only with `fullfsync`.
+    db.execute_batch(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON",
+    )?;
+    db.pragma_update(None, "journal_size_limit", MAX_WAL_BYTES)?;
+    migrate(&mut db)?;
+    access_lock.unlock()?;
+    let store = Store {
+        db,
+        access_lock: Some(access_lock),
+    };
+    Ok((store, server_lock))
+}
+
+/// Whether nobody has the database open, and the WAL holds no commits that a crash left behind.
+fn is_at_rest(folder: &Path) -> bool {
+    let has_wal = fs::metadata(folder.join(WAL)).is_ok_and(|wal| wal.len() > 0);
+    !has_wal && !folder.join(WAL_INDEX).exists()
+}
+
+/// Returns `None` if a server has the lock. Dropping the returned file gives the lock up.
+fn try_server_lock(folder: &Path) -> Result<Option<File>, Cause> {
     let lock = files::open_private(folder, SERVER_LOCK)?;
     match lock.try_lock() {
         Ok(()) => Ok(Some(lock)),
@@ -184,56 +208,46 @@ fn lock_folder(folder: &Path) -> Result<Option<File>, Cause> {
     }
 }
 
+/// Builds the database under another name, so that a crash cannot leave half of one in its place.
 fn create(folder: &Path) -> Result<(), Cause> {
-    // Side files without their database would be replayed onto the new one.
+    // SQLite would apply the side files of an earlier database to the new one. Usually there are
+    // none, so an error here is expected.
     for leftover in [WAL, WAL_INDEX, NEW_DATABASE] {
         let _ = fs::remove_file(folder.join(leftover));
     }
     files::open_private(folder, NEW_DATABASE)?;
     let mut db = Connection::open(uri(&folder.join(NEW_DATABASE))?)?;
+    // The file is not in use yet, and it is synced once when it gets its real name.
     db.execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")?;
     migrate(&mut db)?;
+    // The database has to be closed before its file is renamed.
     drop(db);
-    Ok(files::install_database(folder)?)
+    files::install_database(folder)?;
+    Ok(())
 }
 
+/// Opens a database that exists already. `options` is the query of an SQLite URI.
 fn connect(folder: &Path, options: &str) -> Result<Connection, Cause> {
+    let file = uri(&folder.join(DATABASE))?;
     let flags = OpenFlags::default() - OpenFlags::SQLITE_OPEN_CREATE;
-    prepare(Connection::open_with_flags(
-        format!("{}?{options}", uri(&folder.join(DATABASE))?),
-        flags,
-    )?)
-}
-
-/// Every byte is escaped, so that no folder's name can pass for an option.
-pub(super) fn uri(file: &Path) -> std::io::Result<String> {
-    let bytes = std::path::absolute(file)?
-        .into_os_string()
-        .into_encoded_bytes();
-    Ok(format!(
-        "file:{}",
-        String::from_iter(bytes.iter().map(|byte| format!("%{byte:02x}")))
-    ))
-}
-
-fn prepare(db: Connection) -> Result<Connection, Cause> {
-    db.busy_timeout(BUSY_TIMEOUT)?;
-    // Or a statement is compiled afresh each time that its parameters change.
-    db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
-    db.set_prepared_statement_cache_capacity(64);
+    let db = Connection::open_with_flags(format!("{file}?{options}"), flags)?;
+    configure(&db)?;
     Ok(db)
 }
 
-fn migrate(db: &mut Connection) -> Result<(), Cause> {
-    Ok(Migrations::from_slice(MIGRATIONS).to_latest(db)?)
+/// The SQLite URI of a file. Every byte is escaped, so that no part of a folder's name can be
+/// taken for an option.
+pub(super) fn uri(file: &Path) -> std::io::Result<String> {
+    let path = std::path::absolute(file)?;
+    let bytes = path.as_os_str().as_encoded_bytes();
+    let escaped: String = bytes.iter().map(|byte| format!("%{byte:02x}")).collect();
+    Ok(format!("file:{escaped}"))
 }
 
-/// Refuses a database that is not guessd's, or is in a format that is not known.
-fn format_of(db: &Connection) -> Result<i64, Cause> {
-    match db.number("PRAGMA user_version")? {
-        _ if db.number("SELECT count(*) FROM sqlite_schema")? == 0 => Err(Cause::Damaged),
-        _ if db.number("PRAGMA application_id")? != APPLICATION_ID => Err(Cause::Foreign),
-        format if format > FORMAT => Err(Cause::TooNew),
-        format => Ok(format),
-    }
+fn configure(db: &Connection) -> Result<(), Cause> {
+    db.busy_timeout(BUSY_TIMEOUT)?;
+    // Without this, SQLite may compile a statement again each time that its parameters change.
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
+    db.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
+    Ok(())
 }

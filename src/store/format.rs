@@ -1,6 +1,13 @@
-//! A round as stored JSON. Whatever a release wrote here must stay readable.
+//! A round as the JSON that is stored in the database.
+//!
+//! Whatever a release has written must stay readable. So the stored form has types of its own, and
+//! [`Record`] can change without changing it. A field that is left out takes its default, which
+//! keeps the JSON short and lets an old round be read after a new field has been added.
 
-use serde::{Deserialize, Serialize};
+use std::fmt::Display;
+use std::str::FromStr;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::game::{Answer, Game, Mistake, Outcome, Range, Record, Turn};
 
@@ -17,7 +24,7 @@ pub(super) struct StoredRound {
     secret: Option<i64>,
     #[serde(default, skip_serializing_if = "is_default")]
     stake: Option<i64>,
-    /// The numbers of the turns that cannot all stand.
+    /// The numbers of the turns that are marked as wrong, such as answers that contradict.
     #[serde(default, skip_serializing_if = "is_default")]
     clashing: Vec<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -41,22 +48,29 @@ struct StoredTurn {
     answer: Named<Answer>,
 }
 
-/// An enum, stored as its name.
+/// An enum that is stored as its name. With this wrapper, the rules of the game need no serde.
 #[derive(PartialEq)]
 struct Named<T>(T);
 
-impl<T: Copy + Into<&'static str>> Serialize for Named<T> {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.0.into())
+impl<T> Named<T> {
+    fn into_inner(self) -> T {
+        let Self(value) = self;
+        value
     }
 }
 
-impl<'a, T: std::str::FromStr<Err: std::fmt::Display>> Deserialize<'a> for Named<T> {
-    fn deserialize<D: serde::Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
-        <&str>::deserialize(deserializer)?
-            .parse()
-            .map(Self)
-            .map_err(serde::de::Error::custom)
+impl<T: Copy + Into<&'static str>> Serialize for Named<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(value) = *self;
+        serializer.serialize_str(value.into())
+    }
+}
+
+impl<'a, T: FromStr<Err: Display>> Deserialize<'a> for Named<T> {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = <&str>::deserialize(deserializer)?;
+        let value = name.parse().map_err(serde::de::Error::custom)?;
+        Ok(Self(value))
     }
 }
 
@@ -64,17 +78,28 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
+impl From<&Turn> for StoredTurn {
+    fn from(turn: &Turn) -> Self {
+        Self {
+            number: turn.number,
+            guess: turn.guess,
+            answer: Named(turn.answer),
+        }
+    }
+}
+
+impl From<StoredTurn> for Turn {
+    fn from(turn: StoredTurn) -> Self {
+        Self {
+            number: turn.number,
+            guess: turn.guess,
+            answer: turn.answer.into_inner(),
+        }
+    }
+}
+
 impl From<&Record> for StoredRound {
     fn from(round: &Record) -> Self {
-        let turn = |&Turn {
-                        number,
-                        guess,
-                        answer,
-                    }| StoredTurn {
-            number,
-            guess,
-            answer: Named(answer),
-        };
         Self {
             game: Named(round.game),
             range: StoredRange {
@@ -83,7 +108,7 @@ impl From<&Record> for StoredRound {
             },
             outcome: Named(round.outcome),
             turn_count: round.turn_count,
-            turns: round.turns.iter().map(turn).collect(),
+            turns: round.turns.iter().map(StoredTurn::from).collect(),
             lies: round.lies,
             secret: round.secret,
             stake: round.stake,
@@ -99,31 +124,25 @@ impl TryFrom<StoredRound> for Record {
     type Error = &'static str;
 
     fn try_from(round: StoredRound) -> Result<Self, Self::Error> {
-        let turn = |StoredTurn {
-                        number,
-                        guess,
-                        answer,
-                    }| Turn {
-            number,
-            guess,
-            answer: answer.0,
-        };
-        let turns: Vec<_> = round.turns.into_iter().map(turn).collect();
+        let range =
+            Range::new(round.range.min, round.range.max).ok_or("a stored range is empty")?;
+        let turns: Vec<_> = round.turns.into_iter().map(Turn::from).collect();
+        let clashing = turns
+            .iter()
+            .copied()
+            .filter(|turn| round.clashing.contains(&turn.number))
+            .collect();
         Ok(Self {
-            game: round.game.0,
-            range: Range::new(round.range.min, round.range.max).ok_or("a stored range is empty")?,
-            outcome: round.outcome.0,
+            game: round.game.into_inner(),
+            range,
+            outcome: round.outcome.into_inner(),
             turn_count: round.turn_count,
-            clashing: turns
-                .iter()
-                .copied()
-                .filter(|it| round.clashing.contains(&it.number))
-                .collect(),
             turns,
+            clashing,
             lies: round.lies,
             secret: round.secret,
             stake: round.stake,
-            mistake: round.mistake.map(|mistake| mistake.0),
+            mistake: round.mistake.map(Named::into_inner),
             resumed: round.resumed,
             line: round.line,
             automatic: false,

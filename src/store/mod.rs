@@ -15,6 +15,7 @@ mod health;
 pub(crate) mod lab;
 mod name;
 mod results;
+mod schema;
 mod sql;
 
 use std::fs::File;

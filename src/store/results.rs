@@ -1,4 +1,8 @@
-//! Rounds and exams. Totals are kept for ever, and turn-by-turn detail only for a while.
+//! Stores rounds and exams, as sessions ask through the [`Results`] trait.
+//!
+//! A player's totals are kept for ever. The turn-by-turn detail is kept only for a while, so that a
+//! client that plays in a loop cannot fill the disk. Each save also deletes what has become too
+//! old, so no separate job has to clean up.
 
 use std::time::Duration;
 
@@ -9,73 +13,39 @@ use super::{Sql, Store, now};
 use crate::game::{Mistake, Outcome, Record, exam};
 use crate::session::{Attempt, Login, Response, Results};
 
+/// How many of a player's latest rounds are kept.
 const KEPT_ROUNDS: i64 = 200;
-/// The latest attempts that are kept, beside each that beat all before it.
-const KEPT_EXAMS: u32 = 5;
-/// Anyone can make up names. Once the database is this large, such a player keeps only their best
-/// and latest exams and `SPARSE_ROUND_BYTES` of rounds, so that 10,000 of them stay under 1 GB.
+/// How many of a player's latest attempts are kept. An attempt is also kept if it beat all of the
+/// player's earlier attempts.
+const KEPT_EXAMS: i64 = 5;
+/// Anyone can make up names. Once the database is this large, a player who is not on a roster keeps
+/// only their best and latest exams and `SPARSE_ROUND_BYTES` of rounds. In that way 10,000 such
+/// players stay under 1 GB.
 const LARGE_DATABASE_BYTES: i64 = 400_000_000;
-const PAGE_BYTES: i64 = 4096;
 const SPARSE_ROUND_BYTES: i64 = 22_000;
+/// SQLite's default size of a page.
+const PAGE_BYTES: i64 = 4096;
+/// A longer round is counted as this long, so that the table of lengths stays small.
+const MAX_COUNTED_TURNS: u32 = 1000;
+/// The board shows three of a cheat's turns, and a fourth tells it that there were more.
+const KEPT_CHEAT_TURNS: usize = 4;
 
 impl Results for Store {
     fn save_round(&self, login: Login, round: &Record, is_usual: bool) -> Response<()> {
         let db = self.writing_as(login)?;
-        let (number,): (i64,) = db.one(
-            "SELECT rounds_written + 1 FROM players WHERE id = ?",
-            [login.player],
-        )?;
+        let sql = "SELECT rounds_written + 1 FROM players WHERE id = ?";
+        let (number,): (i64,) = db.one(sql, [login.player])?;
         let ended = now();
-        db.run(
-            "UPDATE players SET rounds_written = ?, last_seen = ?, rounds = rounds + ?,
-             contradictions = contradictions + ?, abandoned = abandoned + ?,
-             latest_mistake = coalesce(?, latest_mistake), struggling = coalesce(?, struggling)
-         WHERE id = ?",
-            params![
-                number,
-                ended,
-                !round.resumed,
-                round.outcome == Outcome::Contradiction,
-                round.outcome == Outcome::Abandoned,
-                round.mistake.map(Mistake::as_str),
-                struggling(round.mistake.is_some(), round.outcome == Outcome::Found),
-                login.player,
-            ],
-        )?;
-        db.run(
-            "INSERT INTO rounds VALUES (?, ?, ?, ?)",
-            params![
-                login.player,
-                number,
-                ended,
-                serde_json::to_string(&StoredRound::from(round))?
-            ],
-        )?;
+        self.add_round_to_totals(login, round, number, ended)?;
+
+        let detail = serde_json::to_string(&StoredRound::from(round))?;
+        let sql = "INSERT INTO rounds VALUES (?, ?, ?, ?)";
+        db.run(sql, params![login.player, number, ended, detail])?;
         if is_usual {
-            let sql = "INSERT INTO lengths VALUES (?, ?, ?, min(?, 1000), 1)
-                ON CONFLICT DO UPDATE SET rounds = rounds + 1";
-            db.run(
-                sql,
-                params![
-                    round.range.min(),
-                    round.range.max(),
-                    round.lies,
-                    round.turn_count
-                ],
-            )?;
+            self.count_length(round)?;
         }
-        self.save_cheat(login, round, false)?;
-        if number > KEPT_ROUNDS {
-            let sql = "DELETE FROM rounds WHERE player = ? AND number = ?";
-            db.run(sql, [login.player, number - KEPT_ROUNDS])?;
-        }
-        if self.keeps_little(login)? {
-            let sql = "DELETE FROM rounds WHERE player = ?1 AND number IN (
-                SELECT number FROM (SELECT number, sum(length(detail)) OVER (ORDER BY number DESC)
-                    AS bytes FROM rounds WHERE player = ?1) WHERE bytes > ?2)";
-            db.run(sql, [login.player, SPARSE_ROUND_BYTES])?;
-        }
-        Ok(())
+        self.save_if_cheat(login, round, false)?;
+        self.delete_old_rounds(login, number)
     }
 
     fn save_departure(
@@ -84,122 +54,222 @@ impl Results for Store {
         idle: Duration,
         mistake: Option<Mistake>,
     ) -> Response<()> {
-        // What an exam or a round found out says more than a bad line after it.
-        self.writing_as(login)?.run(
-            "UPDATE players SET last_seen = max(last_seen, ?1), struggling = struggling OR ?2 NOTNULL,
-                 latest_mistake = iif(struggling, latest_mistake, coalesce(?2, latest_mistake))
-             WHERE id = ?3",
-            params![now() - idle.as_millis() as i64, mistake.map(Mistake::as_str), login.player],
-        )?;
+        let db = self.writing_as(login)?;
+        let last_active = now() - idle.as_millis() as i64;
+        let mistake = mistake.map(Mistake::as_str);
+        // A player who is struggling already keeps their stored mistake. What an exam or a round
+        // found out says more than a bad line that came after it.
+        let sql = "UPDATE players SET
+                last_seen = max(last_seen, ?1),
+                struggling = struggling OR ?2 NOTNULL,
+                latest_mistake = iif(struggling, latest_mistake, coalesce(?2, latest_mistake))
+            WHERE id = ?3";
+        db.run(sql, params![last_active, mistake, login.player])?;
         Ok(())
     }
 
     fn open_exam(&self, login: Login, address: String) -> Response<(Attempt, Option<Mistake>)> {
         let db = self.writing_as(login)?;
-        db.run(
-            "UPDATE players SET exam_attempts = exam_attempts + 1 WHERE id = ?",
-            [login.player],
-        )?;
-        let sql =
-            "SELECT exam_attempts, iif(struggling, latest_mistake, '') FROM players WHERE id = ?";
-        let (number, mistake): (_, String) = db.one(sql, [login.player])?;
+        let sql = "UPDATE players SET exam_attempts = exam_attempts + 1 WHERE id = ?";
+        db.run(sql, [login.player])?;
+
+        // An empty string is not the name of any mistake, so it is parsed as `None`.
+        let sql = "SELECT exam_attempts, iif(struggling, latest_mistake, '')
+            FROM players WHERE id = ?";
+        let (number, mistake): (u32, String) = db.one(sql, [login.player])?;
         let attempt = Attempt {
             number,
             started: now(),
             address,
         };
-        self.save_exam(login, &attempt, &[])
-            .map(|()| (attempt, mistake.parse().ok()))
+        self.save_exam(login, &attempt, &[])?;
+        Ok((attempt, mistake.parse().ok()))
     }
 
     fn save_exam(&self, login: Login, attempt: &Attempt, rounds: &[Record]) -> Response<()> {
         let db = self.writing_as(login)?;
-        let (score, ended) = (exam::score(rounds), now());
-        let mistake = rounds
-            .iter()
-            .filter_map(|round| round.mistake)
-            .max_by_key(|it| it.precision());
-        db.run(
-            "UPDATE players SET exam_best = max(coalesce(exam_best, 0), ?), last_seen = ?,
-             latest_mistake = coalesce(?, latest_mistake), struggling = coalesce(?, struggling)
-         WHERE id = ?",
-            params![
-                score as i64,
-                ended,
-                mistake.map(Mistake::as_str),
-                struggling(mistake.is_some(), score == exam::ROUNDS),
-                login.player,
-            ],
-        )?;
-        let detail = serde_json::to_string(&Vec::from_iter(rounds.iter().map(StoredRound::from)))?;
-        let Attempt {
-            number,
-            started,
-            address,
-        } = attempt;
+        let score = exam::score(rounds);
+        let ended = now();
+        self.add_exam_to_totals(login, rounds, score, ended)?;
+
+        let stored: Vec<_> = rounds.iter().map(StoredRound::from).collect();
+        let detail = serde_json::to_string(&stored)?;
+        // An attempt is saved again after each round, and each save replaces the one before.
         db.run(
             "INSERT OR REPLACE INTO exams VALUES (?, ?, ?, ?, ?, ?, ?)",
             params![
                 login.player,
-                number,
+                attempt.number,
                 ended,
                 score as i64,
                 detail,
-                started,
-                address
+                attempt.started,
+                attempt.address,
             ],
         )?;
-        rounds
-            .last()
-            .map(|round| self.save_cheat(login, round, true))
-            .transpose()?;
-        // Whatever the deadline, the attempt that decides the grade is still there.
-        db.run(
-            "DELETE FROM exams AS this WHERE player = ?1
-                 AND attempt <= (SELECT exam_attempts - ?2 FROM players WHERE id = ?1)
-                 AND EXISTS (SELECT 1 FROM exams WHERE player = ?1 AND attempt < this.attempt
-                     AND started <= this.started AND score >= this.score)",
-            [login.player, KEPT_EXAMS.into()],
-        )?;
-        if self.keeps_little(login)? {
-            let sql = "DELETE FROM exams WHERE player = ?1 AND attempt <> ?2 AND attempt <>
-                (SELECT attempt FROM exams WHERE player = ?1 ORDER BY score DESC, attempt LIMIT 1)";
-            db.run(sql, [login.player, (*number).into()])?;
+        if let Some(latest) = rounds.last() {
+            self.save_if_cheat(login, latest, true)?;
         }
-        Ok(())
+        self.delete_old_exams(login, attempt)
     }
 }
 
+// These are steps of the requests above, which have already begun to write.
 impl Store {
-    /// Keeps each player's latest, with only the turns that show it.
-    fn save_cheat(&self, login: Login, round: &Record, in_exam: bool) -> Response<()> {
-        if round.is_cheat() {
-            let turns = Vec::from_iter(round.clashing.iter().copied().take(4));
-            let short = Record {
-                clashing: turns.clone(),
-                turns,
-                ..round.clone()
-            };
-            let detail = serde_json::to_string(&StoredRound::from(&short))?;
-            let sql = "INSERT OR REPLACE INTO cheats VALUES (?, ?, ?, ?)";
-            self.db
-                .run(sql, params![login.player, now(), in_exam, detail])?;
+    fn add_round_to_totals(
+        &self,
+        login: Login,
+        round: &Record,
+        number: i64,
+        ended: i64,
+    ) -> Response<()> {
+        // A round that `/undo` reopened was counted when it first ended.
+        let is_new = !round.resumed;
+        let went_wrong = round.mistake.is_some();
+        let went_well = round.outcome == Outcome::Found;
+        // SQLite adds `true` as 1 and `false` as 0.
+        self.db.run(
+            "UPDATE players SET
+                rounds_written = ?,
+                last_seen = ?,
+                rounds = rounds + ?,
+                contradictions = contradictions + ?,
+                abandoned = abandoned + ?,
+                latest_mistake = coalesce(?, latest_mistake),
+                struggling = coalesce(?, struggling)
+            WHERE id = ?",
+            params![
+                number,
+                ended,
+                is_new,
+                round.outcome == Outcome::Contradiction,
+                round.outcome == Outcome::Abandoned,
+                round.mistake.map(Mistake::as_str),
+                struggling(went_wrong, went_well),
+                login.player,
+            ],
+        )?;
+        Ok(())
+    }
+
+    fn add_exam_to_totals(
+        &self,
+        login: Login,
+        rounds: &[Record],
+        score: usize,
+        ended: i64,
+    ) -> Response<()> {
+        let most_telling = rounds
+            .iter()
+            .filter_map(|round| round.mistake)
+            .max_by_key(|mistake| mistake.precision());
+        let went_wrong = most_telling.is_some();
+        let went_well = score == exam::ROUNDS;
+        self.db.run(
+            "UPDATE players SET
+                exam_best = max(coalesce(exam_best, 0), ?),
+                last_seen = ?,
+                latest_mistake = coalesce(?, latest_mistake),
+                struggling = coalesce(?, struggling)
+            WHERE id = ?",
+            params![
+                score as i64,
+                ended,
+                most_telling.map(Mistake::as_str),
+                struggling(went_wrong, went_well),
+                login.player,
+            ],
+        )?;
+        Ok(())
+    }
+
+    /// Counts the round for the board's histogram of how many turns rounds take.
+    fn count_length(&self, round: &Record) -> Response<()> {
+        let range = round.range;
+        let turns = round.turn_count.min(MAX_COUNTED_TURNS);
+        let sql = "INSERT INTO lengths VALUES (?, ?, ?, ?, 1)
+            ON CONFLICT DO UPDATE SET rounds = rounds + 1";
+        self.db
+            .run(sql, params![range.min(), range.max(), round.lies, turns])?;
+        Ok(())
+    }
+
+    /// Only a player's latest cheat is kept, and only with the turns that show it.
+    fn save_if_cheat(&self, login: Login, round: &Record, in_exam: bool) -> Response<()> {
+        if !round.is_cheat() {
+            return Ok(());
+        }
+        let mut short = round.clone();
+        short.clashing.truncate(KEPT_CHEAT_TURNS);
+        short.turns = short.clashing.clone();
+        let detail = serde_json::to_string(&StoredRound::from(&short))?;
+        let sql = "INSERT OR REPLACE INTO cheats VALUES (?, ?, ?, ?)";
+        self.db
+            .run(sql, params![login.player, now(), in_exam, detail])?;
+        Ok(())
+    }
+
+    /// `latest` is the number of the round that has just been saved.
+    fn delete_old_rounds(&self, login: Login, latest: i64) -> Response<()> {
+        if latest > KEPT_ROUNDS {
+            let sql = "DELETE FROM rounds WHERE player = ? AND number = ?";
+            self.db.run(sql, [login.player, latest - KEPT_ROUNDS])?;
+        }
+        if self.keeps_little(login)? {
+            // `bytes` is the size of a round together with all of the player's later rounds.
+            let sql = "DELETE FROM rounds WHERE player = ?1 AND number IN (
+                SELECT number FROM (
+                    SELECT number, sum(length(detail)) OVER (ORDER BY number DESC) AS bytes
+                    FROM rounds WHERE player = ?1
+                ) WHERE bytes > ?2
+            )";
+            self.db.run(sql, [login.player, SPARSE_ROUND_BYTES])?;
         }
         Ok(())
     }
 
+    fn delete_old_exams(&self, login: Login, latest: &Attempt) -> Response<()> {
+        // An old attempt is deleted only if an earlier one scored at least as much. So whichever
+        // deadline the teacher chooses later, the attempt that decides the grade is still there.
+        let sql = "DELETE FROM exams AS this
+            WHERE player = ?1
+                AND attempt <= (SELECT exam_attempts - ?2 FROM players WHERE id = ?1)
+                AND EXISTS (
+                    SELECT 1 FROM exams
+                    WHERE player = ?1 AND attempt < this.attempt
+                        AND started <= this.started AND score >= this.score
+                )";
+        self.db.run(sql, [login.player, KEPT_EXAMS])?;
+        if self.keeps_little(login)? {
+            let sql = "DELETE FROM exams WHERE player = ?1 AND attempt <> ?2 AND attempt <> (
+                SELECT attempt FROM exams WHERE player = ?1 ORDER BY score DESC, attempt LIMIT 1
+            )";
+            self.db.run(sql, params![login.player, latest.number])?;
+        }
+        Ok(())
+    }
+
+    /// Whether the tighter limits of a large database apply to this player.
     fn keeps_little(&self, login: Login) -> rusqlite::Result<bool> {
-        let pages =
-            self.db.number("PRAGMA page_count")? - self.db.number("PRAGMA freelist_count")?;
-        Ok(pages * PAGE_BYTES > LARGE_DATABASE_BYTES
-            && self.db.exists(
-                "SELECT 1 FROM players WHERE id = ? AND NOT enrolled",
-                [login.player],
-            )?)
+        let all_pages = self.db.number("PRAGMA page_count")?;
+        let free_pages = self.db.number("PRAGMA freelist_count")?;
+        let used_bytes = (all_pages - free_pages) * PAGE_BYTES;
+        if used_bytes <= LARGE_DATABASE_BYTES {
+            return Ok(false);
+        }
+        let sql = "SELECT 1 FROM players WHERE id = ? AND NOT enrolled";
+        self.db.exists(sql, [login.player])
     }
 }
 
-/// `None` where the result says nothing either way.
+/// Whether the player is struggling after a result. `None` means that the result says nothing
+/// either way, and the stored value stays.
 fn struggling(went_wrong: bool, went_well: bool) -> Option<bool> {
-    (went_wrong || went_well).then_some(went_wrong)
+    if went_wrong {
+        Some(true)
+    } else if went_well {
+        Some(false)
+    } else {
+        None
+    }
 }
