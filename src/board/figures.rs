@@ -42,14 +42,15 @@ impl Tiles {
         for login in logins {
             players += usize::from(store.is_valid(login)?);
         }
-        let ((rounds, pool), turns_a_second) = (store.totals()?, board.metrics.turns_a_second());
+        let totals = store.totals()?;
+        let turns_a_second = board.metrics.turns_a_second();
         Ok(Self {
             players,
             guests,
             turns_a_second,
-            rounds,
+            rounds: totals.rounds,
             unstored_rounds: seen.rounds,
-            pool,
+            pool: totals.pool,
         })
     }
 }

@@ -1,46 +1,64 @@
-//! The board's figures for the whole server.
+//! The stored figures that the board shows for the whole server.
+//!
+//! The board asks for them at every update. So they come from totals and small tables that each
+//! save keeps up to date, and none of them has to search the stored rounds.
 
 use anyhow::Result;
 use rusqlite::params;
 
-use super::records;
+use super::history::parse_rounds;
 use crate::game::{Range, Record};
 use crate::store::{Sql, Store};
 
-/// A round with answers that cannot all stand.
+/// A round in which the player gave answers that cannot all be true.
 #[derive(Clone, Debug)]
 pub(crate) struct CaughtRound {
     pub(crate) who: String,
+    /// In Unix milliseconds.
     pub(crate) at: i64,
     pub(crate) in_exam: bool,
     pub(crate) round: Record,
 }
 
+pub(crate) struct Totals {
+    /// The rounds of all players who have not been removed.
+    pub(crate) rounds: i64,
+    /// The chips in the pool.
+    pub(crate) pool: i64,
+}
+
 impl Store {
-    /// The rounds of all players, and the chips in the pool.
-    pub(crate) fn totals(&self) -> rusqlite::Result<(i64, i64)> {
-        let sql = "SELECT (SELECT coalesce(sum(rounds), 0) FROM players WHERE NOT removed), pool FROM house";
-        self.db.one(sql, [])
+    pub(crate) fn totals(&self) -> rusqlite::Result<Totals> {
+        let sql = "SELECT (SELECT coalesce(sum(rounds), 0) FROM players WHERE NOT removed), pool
+            FROM house";
+        let (rounds, pool) = self.db.one(sql, [])?;
+        Ok(Totals { rounds, pool })
     }
 
-    /// Each count of turns, with how many rounds took it.
+    /// Returns each count of turns, with the number of rounds that took that many.
     pub(crate) fn lengths(&self, range: Range, lies: u8) -> rusqlite::Result<Vec<(u32, i64)>> {
         let sql = "SELECT turns, rounds FROM lengths WHERE min = ? AND max = ? AND lies = ?";
         self.db.rows(sql, params![range.min(), range.max(), lies])
     }
 
-    /// Newest first, and one for each player.
+    /// Returns up to `most` cheats, newest first, with at most one for each player.
     pub(crate) fn cheats(&self, most: i64) -> Result<Vec<CaughtRound>> {
-        let sql = "SELECT name, at, in_exam, '[' || detail || ']' FROM cheats
-            CROSS JOIN players ON id = player WHERE NOT removed ORDER BY at DESC LIMIT ?";
-        let caught = |(who, at, in_exam, json): (_, _, _, String)| {
-            Ok(CaughtRound {
+        // `CROSS JOIN` makes SQLite start from the cheats, which have an index by time.
+        let sql = "SELECT name, at, in_exam, '[' || detail || ']'
+            FROM cheats CROSS JOIN players ON id = player
+            WHERE NOT removed ORDER BY at DESC LIMIT ?";
+        let rows: Vec<(String, i64, bool, String)> = self.db.rows(sql, [most])?;
+
+        let mut cheats = Vec::new();
+        for (who, at, in_exam, json) in rows {
+            let round = parse_rounds(&json)?.remove(0);
+            cheats.push(CaughtRound {
                 who,
                 at,
                 in_exam,
-                round: records(&json)?.remove(0),
-            })
-        };
-        self.db.rows(sql, [most])?.into_iter().map(caught).collect()
+                round,
+            });
+        }
+        Ok(cheats)
     }
 }

@@ -1,8 +1,11 @@
-//! What a roster says of a student.
+//! What a roster says of a student: a name, some IDs, and a section.
+//!
+//! Canvas and Moodle know a student by different IDs, and a roster may have any of them. All are
+//! kept, so that an upload of grades can use the ones that its system expects.
 
 use crate::store::Name;
 
-// Places in `Student::ids`, best first.
+// These are the places in `Student::ids`. An ID in an earlier place is preferred.
 pub(crate) const CANVAS: usize = 0;
 pub(crate) const SCHOOL: usize = 1;
 pub(crate) const LOGIN: usize = 2;
@@ -26,11 +29,12 @@ impl From<Name> for Student {
 }
 
 impl Student {
+    /// The ID of one kind, such as [`CANVAS`]. It is empty if the student has none of that kind.
     pub(crate) fn id(&self, kind: usize) -> &str {
         self.ids[kind].as_deref().unwrap_or_default()
     }
 
-    /// The ID that stands for the student in what the teacher reads.
+    /// The ID that the teacher sees beside the student's name. It is the first one that they have.
     pub(crate) fn shown_id(&self) -> &str {
         self.ids.iter().flatten().next().map_or("", String::as_str)
     }
@@ -44,19 +48,22 @@ impl Student {
         self.section.as_deref().unwrap_or_default()
     }
 
-    /// Canvas joins a student's sections as `A and B`, or `A, B, and C`.
+    /// Whether `wanted` is one of the student's sections, or several of them in their order.
     pub(crate) fn is_in_section(&self, wanted: &str) -> bool {
-        let parts = |text: &str| {
-            format!(
-                ", {}, ",
-                text.trim()
-                    .to_lowercase()
-                    .replace(", and ", ", ")
-                    .replace(" and ", ", ")
-            )
+        let Some(sections) = &self.section else {
+            return false;
         };
-        self.section
-            .as_deref()
-            .is_some_and(|all| parts(all).contains(&parts(wanted)))
+        between_commas(sections).contains(&between_commas(wanted))
     }
+}
+
+/// Canvas joins a student's sections as `A and B`, or as `A, B, and C`. This rewrites such a list
+/// as `, a, b, c, `. With a comma on both sides of each name, `Lab 1` is not found in `Lab 10`.
+fn between_commas(sections: &str) -> String {
+    let list = sections
+        .trim()
+        .to_lowercase()
+        .replace(", and ", ", ")
+        .replace(" and ", ", ");
+    format!(", {list}, ")
 }

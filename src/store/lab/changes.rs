@@ -1,0 +1,126 @@
+//! The teacher's changes to the class: enrol students, replace their codes, and remove players.
+//!
+//! A roster command works its changes out without a lock, so that it holds up no game meanwhile.
+//! They are then stored in one transaction, which first checks that the class is still the same.
+
+use anyhow::{Result, anyhow, ensure};
+use rusqlite::{Connection, params};
+
+use super::standing::Standing;
+use super::student::Student;
+use crate::game::casino::GRANT;
+use crate::store::{LoginCode, Sql, Store};
+
+/// A cache of this size lets SQLite keep the changes of a large import in memory.
+const IMPORT_CACHE_KIB: i64 = 100_000;
+
+/// A player as they are to be from now on.
+pub(crate) struct Change {
+    /// The player's id, or `None` for a new student.
+    pub(crate) player: Option<i64>,
+    pub(crate) student: Student,
+    /// A new code, or `None` if the player keeps the one that they have.
+    pub(crate) code: Option<LoginCode>,
+}
+
+impl Change {
+    pub(crate) fn new_code(player: Option<i64>, student: Student) -> Self {
+        Self {
+            player,
+            student,
+            code: Some(LoginCode::random()),
+        }
+    }
+}
+
+impl Store {
+    /// Stores all of `changes`, or none of them. `players` is the list that they were worked out
+    /// from.
+    pub(crate) fn apply(&self, players: &[Standing], changes: &[Change]) -> Result<()> {
+        let db = self.writing_for_teacher()?;
+        // SQLite takes a negative size as KiB, and a positive one as a number of pages.
+        db.pragma_update(None, "cache_size", -IMPORT_CACHE_KIB)?;
+        check_class_is_unchanged(db, players)?;
+
+        // Both statements take the same first eight parameters.
+        let mut insert = db.prepare(
+            "INSERT INTO players (name, name_key, canvas_id, school_id, login_id, email, section,
+                 code_hash, chips, grants, enrolled)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?9, 1)",
+        )?;
+        let mut update = db.prepare(
+            "UPDATE players SET name = ?1, name_key = ?2, canvas_id = ?3, school_id = ?4,
+                 login_id = ?5, email = ?6, section = ?7, code_hash = coalesce(?8, code_hash),
+                 code_number = code_number + (?8 NOTNULL), removed = 0
+             WHERE id = ?9",
+        )?;
+        for change in changes {
+            let (statement, id_or_chips) = match change.player {
+                Some(id) => (&mut update, id),
+                None => (&mut insert, GRANT),
+            };
+            let Student { name, ids, section } = &change.student;
+            let [canvas, school, login, email] = ids;
+            statement.execute(params![
+                name.as_str(),
+                name.key(),
+                canvas,
+                school,
+                login,
+                email,
+                section,
+                change.code.map(LoginCode::hash),
+                id_or_chips,
+            ])?;
+        }
+        self.commit()?;
+        Ok(())
+    }
+
+    /// A student's results are kept, in case they are enrolled again. A player who chose their own
+    /// name is deleted, and the name is free again.
+    pub(crate) fn remove(&self, player: &Standing) -> Result<()> {
+        let db = self.writing_for_teacher()?;
+        let id = player.login.player;
+        if player.enrolled {
+            // No code fits a random hash, and the new code number ends the student's logins.
+            let sql = "UPDATE players
+                SET removed = 1, code_hash = randomblob(32), code_number = code_number + 1
+                WHERE id = ?";
+            db.run(sql, [id])?;
+        } else {
+            db.run("DELETE FROM rounds WHERE player = ?", [id])?;
+            db.run("DELETE FROM cheats WHERE player = ?", [id])?;
+            db.run("DELETE FROM exams WHERE player = ?", [id])?;
+            db.run("DELETE FROM players WHERE id = ?", [id])?;
+        }
+        self.commit()?;
+        Ok(())
+    }
+
+    /// The same as `writing`, with the type of error that the commands use.
+    fn writing_for_teacher(&self) -> Result<&Connection> {
+        self.writing().map_err(|error| anyhow!(error))
+    }
+}
+
+/// Compares `players` with the database by a count and a checksum. Those change when another
+/// command enrols a student, removes one, or gives one a new code.
+fn check_class_is_unchanged(db: &Connection, players: &[Standing]) -> Result<()> {
+    let mut count = 0;
+    let mut checksum = 0;
+    for player in players {
+        if player.enrolled && !player.removed {
+            count += 1;
+            checksum += player.login.player + player.login.code_number;
+        }
+    }
+    let sql = "SELECT count(*), coalesce(sum(id + code_number), 0) FROM players
+        WHERE enrolled AND NOT removed";
+    let (stored_count, stored_checksum): (i64, i64) = db.one(sql, [])?;
+    ensure!(
+        stored_count == count && stored_checksum == checksum,
+        "another roster command ran at the same time"
+    );
+    Ok(())
+}
