@@ -1,29 +1,49 @@
-//! The gradebook as a download: the same export as the command's, with the same refusals.
+//! The gradebook as a download.
+//!
+//! This turns the fields of the board's form into the same [`Export`] that `guessd gradebook` runs,
+//! so both give the same rows and refuse the same mistakes.
 
 use anyhow::{Context, Result, bail};
-use axum::extract::State;
-use axum::http::{HeaderName, StatusCode, header};
+use axum::http::{HeaderName, header};
 use axum::response::{IntoResponse, Response};
 
-use super::routes::{Params, SharedBoard};
+use super::params::Params;
 use super::search::words;
 use crate::lab::BYTE_ORDER_MARK;
 use crate::lab::gradebook::{Export, Layout};
 use crate::store::Store;
 
-/// What the command says on standard error.
+/// This header carries the notes that the command prints on standard error.
 const NOTES: HeaderName = HeaderName::from_static("x-notes");
+const MAX_NAME_BYTES: usize = 100;
 
-pub(super) async fn download(State(board): SharedBoard, params: Params) -> Response {
-    let file = board.read(move |_, store| file(store, &params)).await;
-    file.unwrap_or_else(|error| {
-        (StatusCode::UNPROCESSABLE_ENTITY, format!("{error:#}\n")).into_response()
-    })
+pub(super) fn gradebook(store: &Store, params: &Params) -> Result<Response> {
+    let export = requested_export(params)?;
+    let exported = export.run(store)?;
+    if let Some(why) = exported.why_empty {
+        bail!("the file would be empty, since {why}");
+    }
+
+    let disposition = format!("attachment; filename=\"{}.csv\"", file_name(&export));
+    // Only ASCII is safe in a header.
+    let notes = deunicode::deunicode(&exported.notes.join(" "));
+    let headers = [
+        (header::CONTENT_TYPE, "text/csv; charset=utf-8".into()),
+        (header::CONTENT_DISPOSITION, disposition),
+        (NOTES, notes),
+    ];
+
+    let mut body = Vec::new();
+    // The plain gradebook is for Excel, which needs the mark in order to read it as UTF-8.
+    if export.layout == Layout::Plain {
+        body.extend_from_slice(BYTE_ORDER_MARK);
+    }
+    body.extend_from_slice(&exported.csv);
+    Ok((headers, body).into_response())
 }
 
-fn file(store: &Store, params: &Params) -> Result<Response> {
-    let [assignment, points, due, section] =
-        ["assignment", "points", "due", "section"].map(|name| params.get(name));
+fn requested_export(params: &Params) -> Result<Export> {
+    let assignment = params.get("assignment");
     let layout = match params.get("format") {
         Some(name) => name
             .parse()
@@ -32,41 +52,29 @@ fn file(store: &Store, params: &Params) -> Result<Response> {
         None if assignment.is_some() => Layout::Canvas,
         None => Layout::Plain,
     };
-    let kind = if layout == Layout::Plain {
-        "gradebook"
-    } else {
-        layout.into()
-    };
-    let details = [&assignment, &section, &due]
-        .into_iter()
-        .flatten()
-        .flat_map(|text| words(text));
-    let mut name = Vec::from_iter([kind.to_owned()].into_iter().chain(details)).join("-");
-    name.truncate(100);
-    let exported = Export {
+    Ok(Export {
         layout,
         assignment,
-        points,
-        due,
-        section,
+        points: params.get("points"),
+        due: params.get("due"),
+        section: params.get("section"),
         student: None,
-    }
-    .run(store)?;
-    if let Some(why) = exported.why_empty {
-        bail!("the file would be empty, since {why}");
-    }
-    let headers = [
-        (header::CONTENT_TYPE, "text/csv; charset=utf-8".into()),
-        (
-            header::CONTENT_DISPOSITION,
-            format!("attachment; filename=\"{name}.csv\""),
-        ),
-        (NOTES, deunicode::deunicode(&exported.notes.join(" "))),
-    ];
-    let mark = if layout == Layout::Plain {
-        BYTE_ORDER_MARK
-    } else {
-        b""
+    })
+}
+
+/// A name such as `canvas-sockets-lab-2027-02-01`, which tells one download from another.
+fn file_name(export: &Export) -> String {
+    let kind: &str = match export.layout {
+        Layout::Plain => "gradebook",
+        upload => upload.into(),
     };
-    Ok((headers, [mark, &exported.csv].concat()).into_response())
+    let mut parts = vec![kind.to_owned()];
+    let details = [&export.assignment, &export.section, &export.due];
+    for detail in details.into_iter().flatten() {
+        parts.extend(words(detail));
+    }
+    let mut name = parts.join("-");
+    // The words are all ASCII, so this cannot cut a character in two.
+    name.truncate(MAX_NAME_BYTES);
+    name
 }

@@ -1,21 +1,31 @@
 //! The figures of the whole server: the tiles, the histogram and the recent cheats.
+//!
+//! Each has two sources. Players' rounds come from the database. The rounds that are never stored,
+//! such as those of guests, come from [`Seen`], and count only from this start of the server.
+
+use std::collections::BTreeSet;
 
 use anyhow::Result;
 use askama::Template;
 
-use super::Board;
-use super::page::age;
+use super::age::age;
+use super::state::BoardState;
 use super::unstored::{Seen, add_length};
 use crate::game::{Range, turns_needed};
 use crate::protocol::phrase::Count;
 use crate::session::Login;
+use crate::session::online::Online;
 use crate::store::Store;
 use crate::store::lab::CaughtRound;
 
 const MAX_CHEATS: i64 = 6;
-/// As many as fit under a narrow chart.
+/// No more labels than this fit under a narrow chart.
 const MAX_LABELS: usize = 8;
+/// The height of the tallest bar, as a percentage of the chart. The rest is for the labels and a
+/// margin.
+const TALLEST_BAR: f64 = 80.0;
 
+/// The row of large numbers at the top of a page.
 #[derive(Template)]
 #[template(path = "top.html")]
 pub(super) struct Tiles {
@@ -28,26 +38,20 @@ pub(super) struct Tiles {
 }
 
 impl Tiles {
-    pub(super) fn new(board: &Board, store: &Store, seen: &Seen) -> Result<Self> {
-        let (guests, logins) = {
-            let connected = board.online.lock();
-            let all = connected.players.values().flat_map(|it| it.values());
-            (
-                connected.guests.iter().sum(),
-                all.map(|it| it.login)
-                    .collect::<std::collections::BTreeSet<Login>>(),
-            )
-        };
+    pub(super) fn new(board: &BoardState, store: &Store, seen: &Seen) -> Result<Self> {
+        let (guests, logins) = guests_and_logins(&board.online);
         let mut players = 0;
         for login in logins {
-            players += usize::from(store.is_valid(login)?);
+            // A connection may still be listed after its player's code has been replaced.
+            if store.is_valid(login)? {
+                players += 1;
+            }
         }
         let totals = store.totals()?;
-        let turns_a_second = board.metrics.turns_a_second();
         Ok(Self {
             players,
             guests,
-            turns_a_second,
+            turns_a_second: board.metrics.turns_a_second(),
             rounds: totals.rounds,
             unstored_rounds: seen.rounds,
             pool: totals.pool,
@@ -55,7 +59,21 @@ impl Tiles {
     }
 }
 
-/// Places and sizes are percentages.
+/// How many guests are connected, and which logins. The logins are copied out because the games
+/// need this lock too, so it must not be held while the database is read.
+fn guests_and_logins(online: &Online) -> (usize, BTreeSet<Login>) {
+    let connected = online.lock();
+    let guests = connected.guests.iter().sum();
+    let logins = connected
+        .players
+        .values()
+        .flat_map(|sessions| sessions.values())
+        .map(|activity| activity.login)
+        .collect();
+    (guests, logins)
+}
+
+/// One bar of the histogram. Its place and its height are percentages of the chart.
 struct Bar {
     turns: u32,
     rounds: u64,
@@ -79,29 +97,17 @@ pub(super) struct Histogram {
 }
 
 impl Histogram {
-    pub(super) fn new(board: &Board, store: &Store, seen: &Seen) -> Result<Self> {
+    pub(super) fn new(board: &BoardState, store: &Store, seen: &Seen) -> Result<Self> {
         let settings = &board.unstored.settings;
-        let (range, lies) = (settings.range, settings.usual_lies());
+        let range = settings.range;
+        let lies = settings.usual_lies();
         let ideal = turns_needed(range, lies);
+
         let mut lengths = seen.lengths.clone();
         for (turns, rounds) in store.lengths(range, lies)? {
             add_length(&mut lengths, turns, rounds.unsigned_abs());
         }
-        let (tallest, last) = (
-            lengths.iter().copied().max().unwrap_or(0).max(1),
-            lengths.len() - 1,
-        );
-        let (bar_width, step) = (
-            100.0 / lengths.len() as f64,
-            lengths.len().div_ceil(MAX_LABELS),
-        );
-        let bar = |(index, &rounds): (usize, &u64)| Bar {
-            turns: index as u32 + 1,
-            rounds,
-            at: index as f64 * bar_width,
-            height: 80.0 * rounds as f64 / tallest as f64,
-            is_labelled: index == last || index % step == 0 && index + step <= last,
-        };
+        let bar_width = 100.0 / lengths.len() as f64;
         Ok(Self {
             range,
             lies,
@@ -110,22 +116,47 @@ impl Histogram {
             by_guests: seen.lengths.iter().sum(),
             within_ideal: lengths.iter().take(ideal as usize).sum(),
             bar_width,
-            bars: lengths.iter().enumerate().map(bar).collect(),
+            bars: bars(&lengths, bar_width),
         })
     }
+}
+
+/// `lengths` says how many rounds took 1 turn, 2 turns and so on.
+fn bars(lengths: &[u64], bar_width: f64) -> Vec<Bar> {
+    // This is at least 1, so that an empty chart does not divide by zero.
+    let most_rounds = lengths.iter().copied().max().unwrap_or(0).max(1);
+    let last = lengths.len() - 1;
+    let label_step = lengths.len().div_ceil(MAX_LABELS);
+
+    let mut bars = Vec::new();
+    for (index, &rounds) in lengths.iter().enumerate() {
+        let is_on_step = index % label_step == 0;
+        let is_clear_of_last = index + label_step <= last;
+        bars.push(Bar {
+            turns: index as u32 + 1,
+            rounds,
+            at: index as f64 * bar_width,
+            height: TALLEST_BAR * rounds as f64 / most_rounds as f64,
+            is_labelled: index == last || (is_on_step && is_clear_of_last),
+        });
+    }
+    bars
 }
 
 #[derive(Template)]
 #[template(path = "cheats.html")]
 pub(super) struct Cheats {
-    /// Those that are stored, and those since this start that are not.
+    /// The first list has the stored cheats. The second has those since this start that are not
+    /// stored. They are in an array so that the template can draw both with one loop.
     lists: [Vec<CaughtRound>; 2],
 }
 
 impl Cheats {
     pub(super) fn new(store: &Store, seen: &Seen) -> Result<Self> {
+        let stored = store.cheats(MAX_CHEATS)?;
+        let unstored = seen.cheats.iter().cloned().collect();
         Ok(Self {
-            lists: [store.cheats(MAX_CHEATS)?, seen.cheats.clone().into()],
+            lists: [stored, unstored],
         })
     }
 }

@@ -1,4 +1,7 @@
-//! Accepts the board's connections, of which there are never enough to starve the games.
+//! Accepts the board's connections, and serves each one in a task of its own.
+//!
+//! `axum::serve` would accept any number of them, and each takes a file descriptor that a player
+//! may need. This loop keeps the number small, so the board cannot starve the games.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -7,32 +10,38 @@ use axum::Router;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinHandle;
 
-/// These come out of the descriptors that `serve` holds back from players.
+/// These connections use some of the file descriptors that `guessd serve` holds back from players.
 const MAX_CONNECTIONS: usize = 32;
-/// For a request to arrive, also on a connection that is kept open between requests.
+/// How long a request may take to arrive. This also limits the wait between two requests on a
+/// connection that is kept open.
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub(super) async fn accept(mut listener: TcpListener, router: Router) {
     let mut connections = VecDeque::<JoinHandle<_>>::new();
     loop {
+        // Unlike Tokio's own `accept`, this one tries again after an error.
         let (stream, _) = axum::serve::Listener::accept(&mut listener).await;
         connections.retain(|connection| !connection.is_finished());
-        // The oldest makes way, so that silent connections cannot keep the teacher out either.
+        // If the new connection were refused, silent ones could keep the teacher out. So it is the
+        // oldest one that is closed.
         if connections.len() == MAX_CONNECTIONS
             && let Some(oldest) = connections.pop_front()
         {
             oldest.abort();
+            // Its socket is closed only when the task has ended. How it ended does not matter.
             let _ = oldest.await;
         }
-        let service = TowerToHyperService::new(router.clone());
-        let mut http = http1::Builder::new();
-        http.timer(TokioTimer::new())
-            .header_read_timeout(REQUEST_TIMEOUT);
-        connections.push_back(tokio::spawn(
-            http.serve_connection(TokioIo::new(stream), service),
-        ));
+        connections.push_back(spawn_connection(stream, router.clone()));
     }
+}
+
+fn spawn_connection(stream: TcpStream, router: Router) -> JoinHandle<hyper::Result<()>> {
+    let connection = http1::Builder::new()
+        .timer(TokioTimer::new())
+        .header_read_timeout(REQUEST_TIMEOUT)
+        .serve_connection(TokioIo::new(stream), TowerToHyperService::new(router));
+    tokio::spawn(connection)
 }

@@ -1,17 +1,34 @@
 //! The teacher's live board: a read-only page, with health and metrics for machines.
+//!
+//! The server renders all of the HTML. A page stays live by asking for its parts again and again,
+//! so the board keeps nothing for each browser.
+//!
+//! Imports go one way. Each file imports only from the files that are listed after it:
+//!
+//! 1. This file, which only starts things.
+//! 2. `routes`, the addresses and their handlers.
+//! 3. `page` and `download`, which make the responses.
+//! 4. `student`, `turns`, `class`, `figures` and `race`, the parts of a page.
+//! 5. `state`, which all requests share, `access`, the guard, and `view`, a browser's choices.
+//! 6. `age`, `listener`, `metrics`, `params`, `search` and `unstored`.
 
 mod access;
+mod age;
 mod class;
 mod download;
 mod figures;
 mod listener;
 mod metrics;
 mod page;
+mod params;
 mod race;
 mod routes;
 mod search;
+mod state;
 mod student;
+mod turns;
 mod unstored;
+mod view;
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::sync::Arc;
@@ -19,69 +36,48 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use parking_lot::Mutex;
 
-use crate::game::race::Race;
 use crate::log::Sink;
 use crate::server::{Builder, Server, listener::bind_all};
-use crate::session::online::Online;
-use crate::store::{Health, Store};
-use crate::table::Tables;
 use access::Access;
 use metrics::Metrics;
+use state::{BoardState, Invitation};
 use unstored::Unstored;
 
+/// A board that has started. It is served for as long as the runtime that started it runs.
 #[derive(Debug)]
 pub(crate) struct Board {
     /// The link that lets a browser in.
     pub(crate) url: String,
-    access: Access,
-    metrics: Arc<Metrics>,
-    online: Arc<Online>,
-    /// The board's own connection, so that its reads never queue with the games' writes.
-    db: Mutex<Store>,
-    health: Arc<Health>,
-    unstored: Arc<Unstored>,
-    races: Arc<Tables<Race>>,
-    log: Arc<Sink>,
-    /// What students type to connect.
-    command: String,
-    only_local: bool,
 }
 
 impl Board {
-    /// Starts a server with its board, which runs on the caller's runtime and not the games'.
+    /// Starts a server with its board. The board runs on the caller's runtime, and the games run
+    /// on the server's own.
     pub(crate) fn start(
         mut builder: Builder,
         address: SocketAddr,
         advertised: Option<String>,
         log: Arc<Sink>,
     ) -> Result<(Server, Arc<Self>)> {
-        let (listener, mut address) = bind_all(&[address]).context("--web")?.remove(0);
+        let (listener, address) = bind_all(&[address]).context("--web")?.remove(0);
         builder.check()?;
-        let (online, data_dir) = (builder.lobby.online.clone(), builder.data_dir.clone());
+
+        // Starting the server uses up the builder, so the board takes what it needs first.
+        let online = builder.lobby.online.clone();
+        let races = builder.lobby.races.clone();
+        let data_dir = builder.data_dir.clone();
         let metrics = Arc::new(Metrics::new()?);
-        let (unstored, races) = (
-            Arc::new(Unstored::new(builder.lobby.settings.clone())),
-            builder.lobby.races.clone(),
-        );
+        let unstored = Arc::new(Unstored::new(builder.lobby.settings.clone()));
         builder.lobby.unstored = Some(unstored.clone());
         let observer = metrics.clone();
         let server = builder
             .on_event(move |event| observer.observe(event))
             .start()?;
 
-        let game = *server
-            .addrs()
-            .iter()
-            .min_by_key(|game| game.ip().is_loopback())
-            .context("no address")?;
-        let advertised = advertised.filter(|host| !host.is_empty());
+        let invitation = invitation(server.addrs(), advertised)?;
         let access = Access::new(&data_dir, address.port())?;
-        if address.ip().is_unspecified() {
-            address.set_ip(Ipv4Addr::LOCALHOST.into());
-        }
-        let board = Arc::new(Self {
-            url: format!("http://{address}/?token={}", access.token),
-            access,
+        let url = link(address, &access.token);
+        let state = BoardState {
             metrics,
             online,
             db: Mutex::new(data_dir.read()?),
@@ -89,37 +85,47 @@ impl Board {
             unstored,
             races,
             log,
-            only_local: advertised.is_none() && game.ip().is_loopback(),
-            command: format!(
-                "telnet {} {}",
-                advertised.unwrap_or_else(|| reachable(game.ip()).to_string()),
-                game.port()
-            ),
-        });
+            invitation,
+        };
         let listener = tokio::net::TcpListener::try_from(listener)?;
-        tokio::spawn(listener::accept(listener, routes::router(board.clone())));
-        Ok((server, board))
-    }
-
-    /// Runs `read` where the database's waits hold up no other request.
-    async fn read<T: Send + 'static>(
-        self: Arc<Self>,
-        read: impl FnOnce(&Self, &Store) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        tokio::task::spawn_blocking(move || read(&self, &self.db.lock())).await?
+        tokio::spawn(listener::accept(listener, routes::router(state, access)));
+        Ok((server, Arc::new(Self { url })))
     }
 }
 
-/// For a wildcard, an address of this computer that others can use.
+/// A browser cannot open a wildcard address such as `0.0.0.0`, so loopback takes its place.
+fn link(mut address: SocketAddr, token: &str) -> String {
+    if address.ip().is_unspecified() {
+        address.set_ip(Ipv4Addr::LOCALHOST.into());
+    }
+    format!("http://{address}/?token={token}")
+}
+
+/// Chooses what to tell students, given the addresses that the games listen on.
+fn invitation(listening: &[SocketAddr], advertised: Option<String>) -> Result<Invitation> {
+    // `false` sorts first, so this prefers an address that other computers can reach.
+    let game = listening
+        .iter()
+        .min_by_key(|address| address.ip().is_loopback())
+        .context("no address")?;
+    let advertised = advertised.filter(|host| !host.is_empty());
+    let only_local = advertised.is_none() && game.ip().is_loopback();
+    let host = advertised.unwrap_or_else(|| reachable(game.ip()).to_string());
+    Ok(Invitation {
+        command: format!("telnet {host} {}", game.port()),
+        only_local,
+    })
+}
+
+/// Replaces a wildcard by an address of this computer that others can use, IPv4 if it has one.
 fn reachable(listening: IpAddr) -> IpAddr {
     if !listening.is_unspecified() {
         return listening;
     }
     let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
-    let outward = interfaces
+    interfaces
         .iter()
-        .filter(|net| net.is_oper_up() && !net.is_loopback() && !net.is_link_local());
-    outward
+        .filter(|net| net.is_oper_up() && !net.is_loopback() && !net.is_link_local())
         .map(if_addrs::Interface::ip)
         .min_by_key(IpAddr::is_ipv6)
         .unwrap_or(Ipv4Addr::LOCALHOST.into())

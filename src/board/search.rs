@@ -1,16 +1,22 @@
-//! Finds students by words in any order, whatever their accents and apostrophes.
+//! The search of the class table. It finds students by the words of their name, IDs and section.
+//!
+//! A teacher types quickly and may not know a spelling. So the words may come in any order, and
+//! case, accents and apostrophes make no difference.
 
 use crate::store::lab::{Standing, Student};
 
-/// In lower-case ASCII.
+/// A shorter word fits only the start of a word, since it would be found inside too many names.
+const MIN_LETTERS_INSIDE_WORD: usize = 3;
+
+/// Splits `text` into words of lower-case ASCII letters and digits.
 pub(super) fn words(text: &str) -> Vec<String> {
     let plain = deunicode::deunicode(text)
         .to_lowercase()
         .replace(['\'', '`'], "");
     plain
         .split(|c: char| !c.is_ascii_alphanumeric())
-        .filter(|it| !it.is_empty())
-        .map(Into::into)
+        .filter(|word| !word.is_empty())
+        .map(String::from)
         .collect()
 }
 
@@ -19,36 +25,55 @@ pub(super) fn filter<'a>(players: &'a [Standing], search: &str) -> Vec<&'a Stand
     if wanted.is_empty() {
         return players.iter().collect();
     }
-    let section = |student: &Student| words(student.section());
-    let is_in_section = |it: &Standing| {
-        section(&it.student)
-            .windows(wanted.len())
-            .any(|run| run == wanted)
+    // "Lab A" means that section. It does not mean everyone in a lab who has an A in their name.
+    let names_a_section = players
+        .iter()
+        .any(|player| is_in_section(&player.student, &wanted));
+    let fits = if names_a_section {
+        fits_exactly
+    } else {
+        fits_loosely
     };
-    // "Lab A" means the section, and not everyone in a lab who has an A in their name.
-    let names_a_section = players.iter().any(is_in_section);
-    let fits = |player: &&Standing| {
-        let Student { name, ids, .. } = &player.student;
-        let mut own = Vec::from_iter(
-            ids.iter()
-                .flatten()
-                .flat_map(|id| words(id))
-                .chain(words(name.as_str())),
-        );
-        if names_a_section {
-            return is_in_section(player) || wanted.iter().all(|word| own.contains(word));
-        }
-        own.extend(section(&player.student));
-        let is_part = |word: &str, of: &str| {
-            if word.len() < 3 {
-                of.starts_with(word)
-            } else {
-                of.contains(word)
-            }
-        };
-        wanted
-            .iter()
-            .all(|word| own.iter().any(|it| is_part(word, it)))
-    };
-    players.iter().filter(fits).collect()
+    players
+        .iter()
+        .filter(|player| fits(&player.student, &wanted))
+        .collect()
+}
+
+/// Whether the wanted words name the student's section, or are all whole words of their own.
+fn fits_exactly(student: &Student, wanted: &[String]) -> bool {
+    let own = name_and_id_words(student);
+    is_in_section(student, wanted) || wanted.iter().all(|word| own.contains(word))
+}
+
+/// Whether each wanted word is part of a word in the student's name, IDs or section.
+fn fits_loosely(student: &Student, wanted: &[String]) -> bool {
+    let mut own = name_and_id_words(student);
+    own.extend(words(student.section()));
+    wanted
+        .iter()
+        .all(|part| own.iter().any(|word| is_part_of(part, word)))
+}
+
+/// Whether the name of the student's section has the wanted words, together and in their order.
+fn is_in_section(student: &Student, wanted: &[String]) -> bool {
+    words(student.section())
+        .windows(wanted.len())
+        .any(|run| run == wanted)
+}
+
+fn name_and_id_words(student: &Student) -> Vec<String> {
+    let mut all = words(student.name.as_str());
+    for id in student.ids.iter().flatten() {
+        all.extend(words(id));
+    }
+    all
+}
+
+fn is_part_of(part: &str, word: &str) -> bool {
+    if part.len() < MIN_LETTERS_INSIDE_WORD {
+        word.starts_with(part)
+    } else {
+        word.contains(part)
+    }
 }

@@ -1,122 +1,94 @@
-//! One player: the round in progress, their attempts, and each round that went wrong.
+//! The panel for one player: the round in progress, their attempts, and the rounds that went wrong.
+//!
+//! The teacher opens it from the class table, to see why a student needs help. So the round that
+//! says most about the mistake is already unfolded.
 
 use anyhow::Result;
 use askama::Template;
 
+use super::age::age;
 use super::class::ClassRow;
-use super::page::age;
-use crate::game::{Outcome, Range, Record, Turn, exam, spans_left};
+use super::turns::Turns;
+use crate::game::{Mistake, Outcome, exam};
 use crate::lab::history;
 use crate::store::Store;
 use crate::store::lab::HistoryEntry;
 
-/// How many of a round's turns are drawn, up to the one that is marked.
-const MAX_TURNS: usize = 8;
 const MAX_OTHER_ROUNDS: usize = 5;
-/// As a percentage, so that one number in a billion stays visible.
-const MIN_WIDTH: f64 = 1.0;
 
 #[derive(Template)]
 #[template(path = "student.html")]
 pub(super) struct StudentPanel<'a> {
     row: ClassRow<'a>,
-    /// Newest first, as are the other rounds.
+    /// The attempts at the exam, newest first.
     attempts: Vec<HistoryEntry>,
-    /// Those outside the exam that went wrong, and the latest.
+    /// Of the rounds outside the exam, the latest one and those that went wrong, newest first.
     others: Vec<HistoryEntry>,
-    /// The end of the entry, and the place in it, of the round to look at first.
-    opened: Option<(i64, usize)>,
+    /// The round that is unfolded at first.
+    opened: Option<RoundId>,
+}
+
+/// Identifies one round in a player's history.
+#[derive(PartialEq)]
+struct RoundId {
+    /// When the round's entry ended.
+    ended: i64,
+    /// The place of the round among the rounds of that entry.
+    index: usize,
+}
+
+impl RoundId {
+    fn new(entry: &HistoryEntry, index: usize) -> Self {
+        Self {
+            ended: entry.ended,
+            index,
+        }
+    }
 }
 
 impl<'a> StudentPanel<'a> {
     pub(super) fn new(row: ClassRow<'a>, store: &Store) -> Result<Self> {
-        let history = store.history(row.player.login.player)?.into_iter().rev();
-        let (attempts, others): (Vec<_>, Vec<_>) = history.partition(|it| it.attempt.is_some());
-        let matters = |(at, it): &(usize, HistoryEntry)| *at == 0 || it.rounds[0].mistake.is_some();
-        let others = Vec::from_iter(
-            others
-                .into_iter()
-                .enumerate()
-                .filter(matters)
-                .map(|it| it.1)
-                .take(MAX_OTHER_ROUNDS),
-        );
-        let most_telling = |entry: &HistoryEntry| {
-            let mistakes = entry
-                .rounds
-                .iter()
-                .enumerate()
-                .filter_map(|(at, it)| Some((it.mistake?.precision(), at)));
-            mistakes
-                .rev()
-                .max_by_key(|it| it.0)
-                .map(|(_, at)| (entry.ended, at))
-        };
-        let latest = others.first().map(|entry| (entry.ended, 0));
-        let opened = attempts
-            .iter()
-            .chain(&others)
-            .find_map(most_telling)
-            .or(latest);
+        let mut attempts = Vec::new();
+        let mut others = Vec::new();
+        for entry in store.history(row.player.login.player)?.into_iter().rev() {
+            if entry.attempt.is_some() {
+                attempts.push(entry);
+                continue;
+            }
+            // An entry outside the exam has exactly one round.
+            let went_wrong = entry.rounds[0].mistake.is_some();
+            let is_latest = others.is_empty();
+            if is_latest || went_wrong {
+                others.push(entry);
+            }
+        }
+        others.truncate(MAX_OTHER_ROUNDS);
+
+        let with_mistake = attempts.iter().chain(&others).find_map(most_telling_round);
+        let latest = others.first().map(|entry| RoundId::new(entry, 0));
         Ok(Self {
             row,
             attempts,
             others,
-            opened,
+            opened: with_mistake.or(latest),
         })
     }
 
-    fn is_opened(&self, entry: &HistoryEntry, at: usize) -> bool {
-        self.opened == Some((entry.ended, at))
+    fn is_opened(&self, entry: &HistoryEntry, index: usize) -> bool {
+        self.opened == Some(RoundId::new(entry, index))
     }
 }
 
-/// One turn, and what it left. Places and widths are percentages of the range.
-struct TurnRow {
-    turn: Turn,
-    guess_at: f64,
-    left: Option<Range>,
-    bar_at: f64,
-    bar_width: f64,
-    is_marked: bool,
-}
-
-/// A round, as a range that narrows turn by turn.
-#[derive(Template)]
-#[template(path = "turns.html")]
-struct Turns<'a> {
-    round: &'a Record,
-    rows: Vec<TurnRow>,
-}
-
-impl<'a> Turns<'a> {
-    fn of(round: &'a Record) -> Self {
-        let share = |count: f64| 100.0 * count / round.range.size() as f64;
-        let place = |number: i64| share(number.abs_diff(round.range.min()) as f64);
-        let row = |(&turn, left): (&Turn, Option<Range>)| TurnRow {
-            turn,
-            guess_at: place(turn.guess) + share(0.5),
-            left,
-            bar_at: left.map_or(0.0, |left| place(left.min()).min(100.0 - MIN_WIDTH)),
-            bar_width: left.map_or(0.0, |left| share(left.size() as f64).max(MIN_WIDTH)),
-            is_marked: round.clashing.contains(&turn),
-        };
-        let marked = round
-            .clashing
-            .last()
-            .map_or(round.turns.len(), |turn| turn.number as usize);
-        let last = marked.max(MAX_TURNS);
-        let is_drawn = |row: &TurnRow| {
-            row.is_marked || (last + 1 - MAX_TURNS..=last).contains(&(row.turn.number as usize))
-        };
-        let rows = round
-            .turns
-            .iter()
-            .zip(spans_left(round.range, round.lies, &round.turns))
-            .map(row);
-        Self {
-            round,
-            rows: rows.filter(is_drawn).collect(),
-        }
-    }
+/// The first of the rounds whose mistake says most about its cause, if any round has a mistake.
+fn most_telling_round(entry: &HistoryEntry) -> Option<RoundId> {
+    let precisions: Vec<_> = entry
+        .rounds
+        .iter()
+        .map(|round| round.mistake.map(Mistake::precision))
+        .collect();
+    let best = *precisions.iter().flatten().max()?;
+    let index = precisions
+        .iter()
+        .position(|&precision| precision == Some(best))?;
+    Some(RoundId::new(entry, index))
 }
