@@ -1,6 +1,7 @@
 //! A simulated player in a race or a duel.
-
-use std::sync::atomic::Ordering::Relaxed;
+//!
+//! One loop plays both games, because each reply shows what is wanted next. If it holds an
+//! opponent's guess, the player answers that. Otherwise it is the player's turn to guess.
 
 use anyhow::{Context, Result, ensure};
 
@@ -11,76 +12,90 @@ use crate::protocol::line::table::{DUEL_RESULT, NOBODY_CAME, RACE_RESULT};
 use crate::protocol::line::{Line, TableLine};
 use crate::protocol::{Prompt, TableName};
 
-impl BotPlayer {
-    pub(super) async fn play_at_table(&mut self, game: Game, mut reply: Reply) -> Result<()> {
-        let mut seated = Vec::new();
-        Line::Table(TableLine::YouSit(game, &TableName::default())).write(&mut seated, "");
-        if !reply.lines.iter().any(|line| line.as_bytes() == seated) {
-            reply = self.send(format!("/play {game}")).await?;
+pub(super) async fn play(player: &mut BotPlayer, game: Game, greeting: Reply) -> Result<()> {
+    let mut opening = if is_seated(&greeting, game) {
+        greeting
+    } else {
+        player.send(format!("/play {game}")).await?
+    };
+    loop {
+        play_round(player, opening).await?;
+        if !player.totals.take_seat() {
+            return Ok(());
         }
-        loop {
-            self.table_round(reply).await?;
-            if self
-                .totals
-                .seats_left
-                .try_update(Relaxed, Relaxed, |left| left.checked_sub(1))
-                .is_err()
-            {
-                return Ok(());
-            }
-            reply = self.send("yes").await?;
+        opening = player.send("yes").await?;
+    }
+}
+
+/// Whether the server has put the player at the main table of `game` without being asked.
+fn is_seated(greeting: &Reply, game: Game) -> bool {
+    let mut expected = Vec::new();
+    Line::Table(TableLine::YouSit(game, &TableName::default())).write(&mut expected, "");
+    greeting
+        .lines
+        .iter()
+        .any(|line| line.as_bytes() == expected)
+}
+
+async fn play_round(player: &mut BotPlayer, mut reply: Reply) -> Result<()> {
+    // These are the numbers that the answers so far allow, whichever side gave those answers.
+    let mut open: Option<Range> = None;
+    let mut secret = 0;
+    let mut own_guess = 0;
+    let mut turns = 0;
+    let mut cheated = false;
+    while reply.prompt != Some(Prompt::PlayAgain) {
+        if let Some(range) = reply.range() {
+            // A new search begins. The secret is needed only if it is the opponent who seeks.
+            open = Some(range);
+            secret = player.rng.pick(range);
+        } else if let Some(answer) = reply.answer() {
+            open = open.and_then(|open| open.narrowed(own_guess, answer));
+        }
+        let left = open.context("the server let answers stand that leave no number")?;
+
+        if let Some(their_guess) = reply.guess() {
+            let answer = player.answer(their_guess, secret);
+            open = left.narrowed(their_guess, answer);
+            cheated = open.is_none();
+            reply = player.send(answer).await?;
+        } else {
+            // The guess is only near the middle, so that a person has a chance to win.
+            own_guess = player.rng.pick(middle_third(left));
+            turns += 1;
+            reply = player.send(own_guess).await?;
         }
     }
 
-    async fn table_round(&mut self, mut reply: Reply) -> Result<()> {
-        let (mut open, mut secret, mut guess, mut turns, mut cheated) = (None, 0, 0, 0, false);
-        while reply.prompt != Some(Prompt::PlayAgain) {
-            if let Some(range) = reply.range() {
-                (open, secret) = (Some(range), self.rng.pick(range));
-            } else if let Some(answer) = reply.answer() {
-                open = open.and_then(|open: Range| open.narrowed(guess, answer));
-            }
-            let left = open.context("the server let answers stand that leave no number")?;
-            reply = if let Some(theirs) = reply.guess() {
-                let answer = self.answer(theirs, secret);
-                open = left.narrowed(theirs, answer);
-                cheated = open.is_none();
-                self.send(answer).await?
-            } else {
-                // Near the middle, but not on it, so that a person stands a chance.
-                guess = self.rng.pick(Range::of(
-                    left.nth(left.size() / 3),
-                    left.nth(left.size() * 2 / 3),
-                ));
-                turns += 1;
-                self.send(guess).await?
-            };
-        }
-        let result = reply
-            .after(RACE_RESULT)
-            .or(reply.after(DUEL_RESULT))
-            .map(|it| it.trim_end_matches('.'));
-        let result = result
-            .or(reply.after(NOBODY_CAME).map(|_| "nobody came"))
-            .context("a round had no result")?;
-        let mut counts = self.totals.counts.lock();
-        (counts.rounds, counts.turns) = (counts.rounds + 1, counts.turns + turns);
-        counts.cheats_made += u64::from(cheated);
-        counts.cheats_caught += u64::from(cheated && reply.caught_cheating());
-        // Of a race's places only the first is told apart, which keeps the report short.
-        let kind = if result.starts_with("place 1 ") {
-            "won"
-        } else if result.starts_with("place") {
-            "placed"
-        } else {
-            result
-        };
-        *counts
-            .results
-            .entry(kind.escape_debug().to_string())
-            .or_default() += 1;
-        self.totals.progress.inc(1);
-        ensure!(!cheated || kind == "lost", "the server missed a cheat");
-        Ok(())
+    let result = result_of(&reply).context("a round had no result")?;
+    player.totals.add_turns(turns);
+    player.totals.add_round(cheated, reply.caught_cheating());
+    // The text comes from the server, so it is escaped before it can reach a terminal.
+    player.totals.add_result(result.escape_debug().to_string());
+    if cheated {
+        ensure!(result == "lost", "the server missed a cheat");
+    }
+    Ok(())
+}
+
+fn middle_third(range: Range) -> Range {
+    let low = range.nth(range.size() / 3);
+    let high = range.nth(range.size() * 2 / 3);
+    Range::of(low, high)
+}
+
+/// How the round ended, in the words of the report.
+fn result_of(reply: &Reply) -> Option<&str> {
+    let Some(result) = reply.after(RACE_RESULT).or(reply.after(DUEL_RESULT)) else {
+        return reply.after(NOBODY_CAME).map(|_| "nobody came");
+    };
+    let result = result.trim_end_matches('.');
+    // All places in a race after the first are counted together, which keeps the report short.
+    if result.starts_with("place 1 ") {
+        Some("won")
+    } else if result.starts_with("place") {
+        Some("placed")
+    } else {
+        Some(result)
     }
 }
