@@ -1,4 +1,7 @@
-//! `guessd backup`.
+//! `guessd backup`: copies the data folder to a new one.
+//!
+//! The store makes the copy through SQLite. A plain copy of the files could catch a running server
+//! in the middle of a write.
 
 use std::path::PathBuf;
 

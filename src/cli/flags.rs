@@ -1,4 +1,7 @@
 //! Flags and value parsers that several subcommands share.
+//!
+//! A subcommand takes in a group of flags with `#[command(flatten)]`. So a flag has the same name,
+//! variable and help wherever it appears.
 
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
@@ -18,33 +21,35 @@ const DEFAULT_DATA_DIR: &str = "guessd-data";
 #[command(next_help_heading = "Game")]
 pub(super) struct GameFlags {
     /// The game that a player starts in.
-    #[arg(long, env = "GUESSD_GAME", default_value_t, ignore_case = true, value_parser = one_of(Game::ALL))]
+    #[arg(long, env = "GUESSD_GAME", default_value_t, ignore_case = true)]
+    #[arg(value_parser = one_of(Game::ALL))]
     game: Game,
     /// The lowest number.
-    #[arg(long, env = "GUESSD_MIN", default_value_t = Range::default().min(), allow_negative_numbers = true)]
+    #[arg(long, env = "GUESSD_MIN", default_value_t = Range::default().min())]
+    #[arg(allow_negative_numbers = true)]
     min: i64,
     /// The highest number.
-    #[arg(long, env = "GUESSD_MAX", default_value_t = Range::default().max(), allow_negative_numbers = true)]
+    #[arg(long, env = "GUESSD_MAX", default_value_t = Range::default().max())]
+    #[arg(allow_negative_numbers = true)]
     max: i64,
     /// How the computer guesses.
-    #[arg(long, env = "GUESSD_STRATEGY", default_value_t, ignore_case = true, value_parser = one_of(Strategy::ALL))]
+    #[arg(long, env = "GUESSD_STRATEGY", default_value_t, ignore_case = true)]
+    #[arg(value_parser = one_of(Strategy::ALL))]
     strategy: Strategy,
     /// How often a player may lie in a round, 0 to 3.
-    #[arg(long, env = "GUESSD_LIES", default_value_t, value_parser = value_parser!(u8).range(..=i64::from(MAX_LIES)))]
+    #[arg(long, env = "GUESSD_LIES", default_value_t)]
+    #[arg(value_parser = value_parser!(u8).range(..=i64::from(MAX_LIES)))]
     lies: u8,
     /// Who holds the number in seek.
-    #[arg(long, env = "GUESSD_OPPONENT", default_value_t, ignore_case = true, value_parser = one_of(Opponent::ALL))]
+    #[arg(long, env = "GUESSD_OPPONENT", default_value_t, ignore_case = true)]
+    #[arg(value_parser = one_of(Opponent::ALL))]
     opponent: Opponent,
     /// Make the same input give the same output.
     #[arg(long, env = "GUESSD_SEED", value_name = "N")]
     seed: Option<u64>,
     /// Fix the number in fair seek, the casino and the race. `serve` needs --ephemeral with it.
-    #[arg(
-        long,
-        env = "GUESSD_SECRET",
-        value_name = "N",
-        allow_negative_numbers = true
-    )]
+    #[arg(long, env = "GUESSD_SECRET", value_name = "N")]
+    #[arg(allow_negative_numbers = true)]
     secret: Option<i64>,
     /// Whether a prompt ends its line [default: line; inline for `play` on a terminal].
     #[arg(long, env = "GUESSD_PROMPTS", ignore_case = true, value_parser = one_of(Prompts::ALL))]
@@ -53,15 +58,20 @@ pub(super) struct GameFlags {
 
 impl GameFlags {
     pub(super) fn builder(&self, default_prompts: Prompts) -> Builder {
-        let builder = Server::builder()
+        let mut builder = Server::builder()
             .game(self.game)
             .range(self.min, self.max)
             .strategy(self.strategy)
             .lies(self.lies)
             .opponent(self.opponent)
             .prompts(self.prompts.unwrap_or(default_prompts));
-        let builder = self.secret.into_iter().fold(builder, Builder::secret);
-        self.seed.into_iter().fold(builder, Builder::seed)
+        if let Some(secret) = self.secret {
+            builder = builder.secret(secret);
+        }
+        if let Some(seed) = self.seed {
+            builder = builder.seed(seed);
+        }
+        builder
     }
 }
 
@@ -84,19 +94,21 @@ impl DataFlag {
     }
 }
 
+/// A parser that accepts the name of any value in `all`. clap lists those names in `--help`.
 pub(super) fn one_of<T>(all: &[T]) -> impl TypedValueParser<Value = T> + use<T>
 where
     T: Into<&'static str> + FromStr + Copy + Send + Sync + 'static,
     T::Err: std::error::Error + Send + Sync,
 {
-    PossibleValuesParser::new(all.iter().copied().map(T::into)).try_map(|name| name.parse())
+    let names = all.iter().copied().map(T::into);
+    PossibleValuesParser::new(names).try_map(|name| name.parse())
 }
 
-/// A name such as `localhost` gives its IPv4 address, if it has one.
+/// Parses `HOST:PORT`. A name such as `localhost` gives its IPv4 address, if it has one.
 pub(super) fn address(text: &str) -> Result<SocketAddr, String> {
-    let found = text
-        .to_socket_addrs()
-        .ok()
-        .and_then(|all| all.min_by_key(SocketAddr::is_ipv6));
-    found.ok_or_else(|| "give a host and a port, such as 127.0.0.1:4242 or [::1]:4242".into())
+    const ADVICE: &str = "give a host and a port, such as 127.0.0.1:4242 or [::1]:4242";
+    let addresses = text.to_socket_addrs().map_err(|_| ADVICE)?;
+    // `false` sorts first, so IPv4 comes before IPv6.
+    let preferred = addresses.min_by_key(SocketAddr::is_ipv6);
+    preferred.ok_or_else(|| ADVICE.into())
 }

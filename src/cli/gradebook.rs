@@ -1,4 +1,7 @@
-//! `guessd gradebook`.
+//! `guessd gradebook`: prints the results as CSV.
+//!
+//! The flags are passed to [`Export`] as they were typed, and it checks them. The board's download
+//! uses the same `Export`, so both accept and refuse the same things.
 
 use strum::VariantArray;
 
@@ -8,13 +11,13 @@ use crate::lab::gradebook::{Export, Layout};
 
 /// Print the results as CSV.
 #[derive(Debug, clap::Args)]
-#[command(
-    after_help = "Example:\n  guessd gradebook --format canvas --assignment \"Sockets lab\" \
-                        --due 2027-02-01 --output upload.csv"
-)]
+#[command(after_help = "Example:\n  \
+    guessd gradebook --format canvas --assignment \"Sockets lab\" \
+    --due 2027-02-01 --output upload.csv")]
 pub(super) struct Gradebook {
     /// Every player's totals, or an upload of the students' best exam scores.
-    #[arg(long, env = "GUESSD_FORMAT", default_value_t, ignore_case = true, value_parser = one_of(Layout::VARIANTS))]
+    #[arg(long, env = "GUESSD_FORMAT", default_value_t, ignore_case = true)]
+    #[arg(value_parser = one_of(Layout::VARIANTS))]
     format: Layout,
     /// The assignment's title, for an upload.
     #[arg(long, env = "GUESSD_ASSIGNMENT", value_name = "TITLE")]
@@ -39,29 +42,27 @@ pub(super) struct Gradebook {
 
 impl Gradebook {
     pub(super) fn run(self) -> anyhow::Result<()> {
-        let Self {
-            format: layout,
-            assignment,
-            points,
-            due,
-            student,
-            section,
-            output,
-            data,
-        } = self;
         let export = Export {
-            layout,
-            assignment,
-            points,
-            due,
-            student,
-            section,
+            layout: self.format,
+            assignment: self.assignment,
+            points: self.points,
+            due: self.due,
+            student: self.student,
+            section: self.section,
         };
-        let exported = export.run(&data.data_dir().read()?)?;
-        exported.notes.iter().for_each(note);
-        exported
-            .why_empty
-            .inspect(|why| note(format_args!("It has no rows, since {why}.")));
-        output.write(&exported.csv, layout == Layout::Plain)
+        // The store is closed before anything is printed. While it is open, a server may have to
+        // wait to start, and the reader of the output may be slow.
+        let exported = {
+            let store = self.data.data_dir().read()?;
+            export.run(&store)?
+        };
+        for text in &exported.notes {
+            note(text);
+        }
+        if let Some(why) = exported.why_empty {
+            note(format_args!("It has no rows, since {why}."));
+        }
+        let for_excel = export.layout == Layout::Plain;
+        self.output.write(&exported.csv, for_excel)
     }
 }

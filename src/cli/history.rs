@@ -1,4 +1,7 @@
-//! `guessd history`.
+//! `guessd history`: prints what is stored of one player's rounds.
+//!
+//! `lab::history` finds the player and writes the text. This file only joins it to the flags and
+//! to standard output.
 
 use std::io::{self, BufWriter};
 
@@ -17,7 +20,12 @@ pub(super) struct History {
 
 impl History {
     pub(super) fn run(self) -> anyhow::Result<()> {
-        let (player, entries) = history::read(&self.data.data_dir().read()?, &self.who)?;
+        // The store is closed before anything is printed. While it is open, a server may have to
+        // wait to start, and the reader of the output may be slow.
+        let (player, entries) = {
+            let store = self.data.data_dir().read()?;
+            history::read(&store, &self.who)?
+        };
         history::write(&player, &entries, BufWriter::new(io::stdout()))
     }
 }

@@ -1,15 +1,23 @@
-//! Where a command's CSV goes: standard output, or a file that never replaces one of codes.
+//! Where a command's output goes: CSV to standard output or a file, and notes to standard error.
+//!
+//! Login codes are shown only once, so a file that holds them cannot be made again. That is why
+//! this module looks at what a file holds before it overwrites it.
 
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::lab::BYTE_ORDER_MARK;
 use crate::lab::enrol::CODES_HEADER;
 use crate::store::files;
+
+/// The title of the column that marks a file as a file of codes.
+const CODE_TITLE: &str = CODES_HEADER[2];
+/// This much of the start of a file is read to find out what it holds.
+const INSPECTED_BYTES: u64 = 4096;
 
 #[derive(Clone, Debug, clap::Args)]
 pub(super) struct OutputFlag {
@@ -18,75 +26,91 @@ pub(super) struct OutputFlag {
     output: Option<PathBuf>,
 }
 
-/// For the person at the terminal, who may be gone.
+/// Prints a line for the person at the terminal. Unlike `eprintln!`, this does not panic if the
+/// terminal is gone.
 pub(super) fn note(text: impl Display) {
     let _ = writeln!(io::stderr(), "{text}");
 }
 
 impl OutputFlag {
-    /// `for_excel` starts a file with a byte-order mark.
+    /// With `for_excel`, a file starts with a byte-order mark. Standard output never does.
     pub(super) fn write(&self, csv: &[u8], for_excel: bool) -> Result<()> {
         let Some(path) = &self.output else {
-            return Ok(io::stdout()
-                .write_all(csv)
-                .and_then(|()| io::stdout().flush())?);
+            let mut stdout = io::stdout();
+            stdout.write_all(csv)?;
+            stdout.flush()?;
+            return Ok(());
         };
         ensure!(
             !is_irreplaceable(path)?,
             "{} holds codes or results; name a new file",
             path.display()
         );
-        let write = || {
-            let mut file = files::private().create(true).truncate(true).open(path)?;
-            file.write_all(&[if for_excel { BYTE_ORDER_MARK } else { b"" }, csv].concat())?;
-            if path.is_file() {
-                file.sync_all()
-            } else {
-                Ok(())
-            }
-        };
-        write().with_context(|| format!("cannot write {}", path.display()))
+        let mark = if for_excel { BYTE_ORDER_MARK } else { b"" };
+        write_private_file(path, &[mark, csv].concat())
+            .with_context(|| format!("cannot write {}", path.display()))
     }
 
-    /// Codes replace no file at all, so that a command that fails can delete what it wrote.
+    /// Refuses a file that has anything in it. Codes are written only to a new or empty file, so
+    /// that a command that fails can safely delete what it wrote.
     pub(super) fn check_is_new(&self) -> Result<()> {
-        let taken = self
-            .output
-            .as_ref()
-            .filter(|path| fs::metadata(path).is_ok_and(|it| it.len() > 0));
-        taken.map_or(Ok(()), |path| {
-            anyhow::bail!(
+        if let Some(path) = &self.output
+            && fs::metadata(path).is_ok_and(|metadata| metadata.len() > 0)
+        {
+            bail!(
                 "{} exists, and may hold codes; name a new file",
                 path.display()
-            )
-        })
+            );
+        }
+        Ok(())
     }
 
+    /// Deletes the file, if the output is an ordinary file.
     pub(super) fn discard(&self) {
-        let _ = self
-            .output
-            .as_ref()
-            .filter(|path| path.is_file())
-            .map(fs::remove_file);
+        if let Some(path) = &self.output
+            && path.is_file()
+        {
+            // The command is failing already, and that is the error to report.
+            let _ = fs::remove_file(path);
+        }
     }
 
-    /// A closed standard output is reopened on the null device before `main` runs.
+    /// Whether the output goes to the null device. That covers a closed standard output too,
+    /// because Rust reopens it on the null device before `main` runs.
     pub(super) fn goes_nowhere(&self) -> bool {
         self.output.is_none()
-            && fs::canonicalize("/dev/stdout").is_ok_and(|it| it == Path::new("/dev/null"))
+            && fs::canonicalize("/dev/stdout").is_ok_and(|target| target == Path::new("/dev/null"))
     }
 }
 
-fn is_irreplaceable(path: &Path) -> io::Result<bool> {
-    let mut start = Vec::new();
+fn write_private_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = files::private().create(true).truncate(true).open(path)?;
+    file.write_all(bytes)?;
+    // The path may name a pipe or a device, and those cannot be synced.
     if path.is_file() {
-        File::open(path)?.take(4096).read_to_end(&mut start)?;
+        file.sync_all()?;
     }
-    let text = encoding_rs::UTF_8.decode(&start).0.to_lowercase();
-    let mut titles = text
-        .split(['\r', '\n'])
-        .next()
-        .unwrap_or_default()
-        .split([',', ';', '\t', '"']);
-    Ok(titles.any(|title| title == CODES_HEADER[2]) || text.starts_with("sqlite format"))
+    Ok(())
+}
+
+/// Whether `path` is a file of codes or a database.
+fn is_irreplaceable(path: &Path) -> io::Result<bool> {
+    if !path.is_file() {
+        return Ok(false);
+    }
+    let mut start = Vec::new();
+    File::open(path)?
+        .take(INSPECTED_BYTES)
+        .read_to_end(&mut start)?;
+
+    // A spreadsheet may have saved the file again, with other separators or as UTF-16. `decode`
+    // follows a byte-order mark if there is one.
+    let (text, _encoding, _had_errors) = encoding_rs::UTF_8.decode(&start);
+    let text = text.to_lowercase();
+    let first_line = text.split(['\r', '\n']).next().unwrap_or_default();
+    let has_codes = first_line
+        .split([',', ';', '\t', '"'])
+        .any(|title| title == CODE_TITLE);
+    let is_database = text.starts_with("sqlite format");
+    Ok(has_codes || is_database)
 }

@@ -1,8 +1,12 @@
 //! `guessd roster`: enrol a class, replace codes, or remove a player.
+//!
+//! `lab` reads the roster and works out the changes, and the store applies them. This file puts
+//! the steps in a safe order. The database keeps only a hash of each login code, so a code must be
+//! written out before it is stored. Otherwise a student could have a code that nobody has seen.
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -19,6 +23,9 @@ use crate::store::lab::{Change, Standing};
 
 const VOID: &str = "nothing was changed, and any codes that were written are void; run it again";
 const WAY_BACK: &str = "If codes are ever lost, `guessd roster reset --all` issues new ones.";
+/// By the custom of shells, this is 128 plus the number of the signal that Ctrl-C sends.
+const INTERRUPTED_EXIT_CODE: i32 = 130;
+const MIB: u64 = 1024 * 1024;
 
 /// Enrol a class, replace codes, or remove a player.
 #[derive(Debug, clap::Subcommand)]
@@ -101,46 +108,45 @@ impl RosterCommand {
 
 impl Import {
     fn run(self) -> Result<()> {
-        let Self {
-            file,
-            name_column: name_columns,
-            id_column,
-            encoding,
-            rename,
-            output,
-            data,
-        } = self;
         ensure!(
-            name_columns.len() <= 2,
+            self.name_column.len() <= 2,
             "give --name-column once, or twice for surname and first name"
         );
-        let input: Box<dyn Read> = if file.as_os_str() == "-" {
-            Box::new(io::stdin())
-        } else {
-            Box::new(File::open(file)?)
+        let bytes = read_input(&self.file)?;
+        let hints = Hints {
+            encoding: self.encoding,
+            name_columns: self.name_column,
+            id_column: self.id_column,
         };
-        let mut bytes = Vec::new();
-        let size = input.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64;
-        ensure!(
-            size <= MAX_FILE_BYTES,
-            "it is over {} MiB; import it in parts",
-            MAX_FILE_BYTES >> 20
-        );
-        let roster = roster::read(
-            &bytes,
-            &Hints {
-                encoding,
-                name_columns,
-                id_column,
-            },
-        )?;
-        let store = data.data_dir().open_or_create()?;
+        let roster = roster::read(&bytes, &hints)?;
+
+        let store = self.data.data_dir().open_or_create()?;
         let players = store.standings()?;
-        let (changes, notes) = enrol::import(&players, &roster, rename)?;
-        issue_codes(&store, &players, &changes, &output)?;
-        notes.iter().for_each(note);
+        let (changes, notes) = enrol::import(&players, &roster, self.rename)?;
+        issue_codes(&store, &players, &changes, &self.output)?;
+        for text in notes {
+            note(text);
+        }
         Ok(())
     }
+}
+
+/// Reads the whole of a file, or of standard input if the name is `-`.
+fn read_input(file: &Path) -> Result<Vec<u8>> {
+    let input: Box<dyn Read> = if file.as_os_str() == "-" {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(file)?)
+    };
+    let mut bytes = Vec::new();
+    // One byte past the limit is enough to show that the input is too large.
+    input.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    ensure!(
+        bytes.len() as u64 <= MAX_FILE_BYTES,
+        "it is over {} MiB; import it in parts",
+        MAX_FILE_BYTES / MIB
+    );
+    Ok(bytes)
 }
 
 impl Reset {
@@ -156,13 +162,11 @@ impl Reset {
             Some(who) => vec![lab::find(&players, who)?],
             None => players.iter().filter(|player| player.enrolled).collect(),
         };
-        let new_code = |it: &Standing| Change::new_code(Some(it.login.player), it.student.clone());
-        issue_codes(
-            &store,
-            &players,
-            &Vec::from_iter(chosen.into_iter().map(new_code)),
-            &self.output,
-        )
+        let changes: Vec<_> = chosen
+            .into_iter()
+            .map(|player| Change::new_code(Some(player.login.player), player.student.clone()))
+            .collect();
+        issue_codes(&store, &players, &changes, &self.output)
     }
 }
 
@@ -177,16 +181,14 @@ impl Remove {
         } else {
             "The name is free again"
         };
-        note(format_args!(
-            "Removed {:?}. {after}.",
-            player.student.name.as_str()
-        ));
+        let name = player.student.name.as_str();
+        note(format_args!("Removed {name:?}. {after}."));
         Ok(())
     }
 }
 
-/// A code is shown once, so it is written out before it is stored. No lock is held meanwhile, so
-/// a slow reader of the codes holds up no game.
+/// Writes the new codes out, and only then stores the changes. The database is not locked while
+/// the codes are written, so a slow reader of them holds up no game.
 fn issue_codes(
     store: &Store,
     players: &[Standing],
@@ -196,15 +198,24 @@ fn issue_codes(
     output.check_is_new()?;
     let mut csv = Vec::new();
     enrol::write_codes(changes, &mut csv)?;
+
     let is_stored = watch_for_interrupt(output.clone())?;
-    let stored = output
-        .write(&csv, true)
-        .context("the codes could not be written out")
-        .and_then(|()| {
-            let mut is_stored = is_stored.lock();
-            store.apply(players, changes).map(|()| *is_stored = true)
-        });
-    stored.inspect_err(|_| output.discard()).context(VOID)?;
+    let write_then_store = || -> Result<()> {
+        output
+            .write(&csv, true)
+            .context("the codes could not be written out")?;
+        // An interrupt has to wait for this lock. So it cannot call the codes void just as they
+        // are being stored.
+        let mut is_stored = is_stored.lock();
+        store.apply(players, changes)?;
+        *is_stored = true;
+        Ok(())
+    };
+    if let Err(error) = write_then_store() {
+        output.discard();
+        return Err(error.context(VOID));
+    }
+
     if output.goes_nowhere() && changes.iter().any(|change| change.code.is_some()) {
         note(format_args!(
             "The codes went nowhere, as standard output is closed or discarded. {WAY_BACK}"
@@ -213,23 +224,27 @@ fn issue_codes(
     Ok(())
 }
 
-/// Until the returned flag is set, Ctrl-C says that the codes are void and ends the process.
+/// Starts a thread that waits for Ctrl-C or another signal to stop. If one comes before the
+/// returned flag is set, the thread says that the codes are void and ends the process.
 fn watch_for_interrupt(output: OutputFlag) -> io::Result<Arc<Mutex<bool>>> {
-    let is_stored = Arc::new(Mutex::new(false));
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_io()
         .build()?;
-    let (stop, flag) = (
-        runtime.block_on(async { signals::stop().map(Box::pin) })?,
-        is_stored.clone(),
-    );
+    // Listening starts before the thread does, so that an early signal is not missed.
+    let stop = {
+        let _inside_runtime = runtime.enter();
+        signals::stop()?
+    };
+    let is_stored = Arc::new(Mutex::new(false));
+    let watched = is_stored.clone();
     std::thread::spawn(move || {
         runtime.block_on(stop);
-        let is_stored = flag.lock();
+        // The lock is held until the exit, so that the codes cannot be stored after this check.
+        let is_stored = watched.lock();
         if !*is_stored {
             output.discard();
             note(format_args!("error: interrupted, so {VOID}. {WAY_BACK}"));
-            std::process::exit(130);
+            std::process::exit(INTERRUPTED_EXIT_CODE);
         }
     });
     Ok(is_stored)
