@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::net::SocketAddr;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -14,10 +15,10 @@ use strum::VariantArray;
 use super::flags::{self, DataFlag, GameFlags, one_of};
 use super::signals;
 use crate::board::Board;
-use crate::log::{self, LogFile, LogFormat};
+use crate::log::{self, LogFile, LogFormat, Sink};
 use crate::protocol::Prompts;
 use crate::protocol::fault::FaultSpec;
-use crate::server::{Builder, Limits, StartError};
+use crate::server::{Brake, Builder, Limits, StartError};
 use crate::session::lobby::Timeouts;
 
 /// Descriptors that players may not have: the database's, the board's, and those of clients
@@ -121,26 +122,8 @@ impl Serve {
     }
 
     pub(super) fn run(self) -> Result<()> {
-        let filter = std::env::var("RUST_LOG").unwrap_or_default();
-        let level = log::level(&filter)
-            .context("RUST_LOG gives guessd no level such as `warn` or `info`")?;
-        let open = |path: &PathBuf| {
-            LogFile::open(
-                path,
-                self.log_size.as_u64().try_into().unwrap_or(usize::MAX),
-            )
-            .with_context(|| {
-                format!(
-                    "cannot log to {}; choose another --log-file",
-                    path.display()
-                )
-            })
-        };
-        let log = log::install(
-            self.log_format,
-            level,
-            self.log_file.as_ref().map(open).transpose()?,
-        );
+        let brake = Brake::default();
+        let log = self.start_log(brake.clone())?;
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()?;
@@ -148,7 +131,7 @@ impl Serve {
             // Before the ready line, since a signal may follow it at once.
             let stop_signal = signals::stop()?;
             let mut builder = self.builder()?;
-            builder.log_is_behind = log.is_behind.clone();
+            builder.brake = brake;
             let (server, board) = match self.web {
                 Some(address) => {
                     let (server, board) =
@@ -172,6 +155,21 @@ impl Serve {
         runtime.shutdown_background();
         log.flush(LOG_TIMEOUT);
         served
+    }
+
+    fn start_log(&self, brake: Brake) -> Result<Arc<Sink>> {
+        let setting = std::env::var("RUST_LOG").unwrap_or_default();
+        let filter = log::filter(&setting)
+            .context("RUST_LOG gives guessd no level such as `warn` or `info`")?;
+        let mut file = None;
+        if let Some(path) = &self.log_file {
+            let advice = format!(
+                "cannot log to {}; choose another --log-file",
+                path.display()
+            );
+            file = Some(LogFile::open(path, self.log_size.as_u64()).context(advice)?);
+        }
+        log::install(self.log_format, filter, file, brake)
     }
 
     fn builder(&self) -> Result<Builder> {

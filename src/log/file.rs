@@ -1,73 +1,111 @@
-//! A log file that rotates, so that it and its predecessors stay within a size.
+//! A log file that rotates, so that it and its older parts together stay within a size.
+//!
+//! People delete, compress and move these files while the server runs. So nothing about them is
+//! remembered: before each write this looks at what is really there, and a part that is missing
+//! is simply skipped.
 
-use std::fs::File;
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use file_rotate::compression::Compression;
-use file_rotate::suffix::AppendCount;
-use file_rotate::{ContentLimit, FileRotate};
+use crate::store::files;
 
-/// The file itself, and `FILE.1` to `FILE.4`.
-const PARTS: usize = 5;
+/// The parts are the file itself, and `FILE.1` to `FILE.4`.
+const PARTS: u64 = 5;
 
 pub(crate) struct LogFile {
     path: PathBuf,
-    total_bytes: usize,
-    file: FileRotate<AppendCount>,
+    max_part_bytes: u64,
+    /// Keeps a second server out. It is a file of its own, because the parts come and go.
+    lock: Option<File>,
 }
 
 impl LogFile {
-    pub(crate) fn open(path: &Path, total_bytes: usize) -> io::Result<Self> {
-        // The crate does not report a file that it cannot open, and would rename a device.
-        if !File::options()
-            .append(true)
-            .create(true)
-            .open(path)?
-            .metadata()?
-            .is_file()
-        {
+    pub(crate) fn open(path: &Path, total_bytes: u64) -> io::Result<Self> {
+        // To rotate a device would rename it, and to open a named pipe would wait for a reader.
+        if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
             return Err(io::Error::other("it is not a regular file"));
         }
-        let path = std::path::absolute(path)?;
-        // A part is closed by the first write after this limit, so there is room for one more.
-        let limit = ContentLimit::BytesSurpassed(total_bytes / PARTS - most_at_once(total_bytes));
-        let file = FileRotate::new(
-            &path,
-            AppendCount::new(PARTS - 1),
-            limit,
-            Compression::None,
-            None,
-        );
-        Ok(Self {
-            path,
-            total_bytes,
-            file,
-        })
+        open_to_append(path)?;
+        let mut log = Self {
+            path: fs::canonicalize(path)?,
+            max_part_bytes: total_bytes / PARTS,
+            lock: None,
+        };
+        log.keep_locked()?;
+        for number in 0..PARTS {
+            files::restrict(&log.part(number));
+        }
+        Ok(log)
     }
-}
 
-fn most_at_once(total_bytes: usize) -> usize {
-    total_bytes / PARTS / 8
+    /// Takes the lock, unless we hold it already and its file is still there.
+    fn keep_locked(&mut self) -> io::Result<()> {
+        let path = self.path.with_added_extension("lock");
+        if self.lock.is_some() && path.exists() {
+            return Ok(());
+        }
+        self.lock = None;
+        let lock = open_to_append(&path)?;
+        lock.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => io::Error::other("another guessd server is logging to it"),
+            TryLockError::Error(error) => error,
+        })?;
+        self.lock = Some(lock);
+        Ok(())
+    }
+
+    /// Part 0 is the file itself, and has the newest lines.
+    fn part(&self, number: u64) -> PathBuf {
+        match number {
+            0 => self.path.clone(),
+            _ => self.path.with_added_extension(number.to_string()),
+        }
+    }
+
+    /// Moves each part one place back. The oldest one is overwritten.
+    fn rotate(&self) -> io::Result<()> {
+        for number in (1..PARTS).rev() {
+            if let Err(error) = fs::rename(self.part(number - 1), self.part(number))
+                && error.kind() != io::ErrorKind::NotFound
+            {
+                return Err(error);
+            }
+        }
+        Ok(())
+    }
 }
 
 impl Write for LogFile {
-    /// Writes whole lines only, so that no line is split between two files.
+    /// Writes whole lines only, so that no line is split between two parts.
     fn write(&mut self, lines: &[u8]) -> io::Result<usize> {
-        if !self.path.exists() {
-            *self = Self::open(&self.path, self.total_bytes)?;
+        self.keep_locked()?;
+        let used = fs::metadata(&self.path).map_or(0, |file| file.len());
+        let mut fitting = whole_lines_within(lines, self.max_part_bytes.saturating_sub(used));
+        if fitting.is_empty() {
+            self.rotate()?;
+            // A line that is longer than a whole part gets a part to itself.
+            let mut each_line = lines.split_inclusive(|&byte| byte == b'\n');
+            fitting = each_line.next().unwrap_or_default();
         }
-        let is_end = |&byte: &u8| byte == b'\n';
-        let some = &lines[..lines.len().min(most_at_once(self.total_bytes))];
-        let end = some
-            .iter()
-            .rposition(is_end)
-            .or_else(|| lines.iter().position(is_end));
-        self.file
-            .write(&lines[..end.map_or(lines.len(), |end| end + 1)])
+        open_to_append(&self.path)?.write(fitting)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.file.flush()
+        Ok(())
+    }
+}
+
+/// The log holds names and scores, so only its owner may read a file that this makes.
+fn open_to_append(path: &Path) -> io::Result<File> {
+    files::private().append(true).create(true).open(path)
+}
+
+/// As many of the first lines as fit in `room` bytes.
+fn whole_lines_within(lines: &[u8], room: u64) -> &[u8] {
+    let end = room.min(lines.len() as u64) as usize;
+    match lines[..end].iter().rposition(|&byte| byte == b'\n') {
+        Some(last_newline) => &lines[..=last_newline],
+        None => &[],
     }
 }

@@ -1,8 +1,9 @@
-//! One event as one line of text or JSON. Whatever a value holds, it cannot start a second line.
+//! Words one event as one line of text or JSON.
+//!
+//! A value may come from a player. Unless it is plainly harmless it is written as a JSON string, in
+//! both formats, so it can never start a second line or pass for another field.
 
 use std::fmt::Debug;
-use std::ops::Range;
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde::Serialize;
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
@@ -20,71 +21,96 @@ pub(crate) enum LogFormat {
 }
 
 impl LogFormat {
-    pub(super) fn write(self, event: &Event<'_>, timestamp: &str, line: &mut Vec<u8>) {
-        let level = event.metadata().level().as_str();
-        let mut fields = Fields { format: self, line };
-        match self {
-            Self::Text => fields.push([timestamp, " ", level]),
-            Self::Json => fields.push([
-                r#"{"timestamp":""#,
-                timestamp,
-                r#"","level":""#,
-                level,
-                "\"",
-            ]),
+    /// Adds the line to `buffer`. `span_session` is for an event that has no `session` of its own.
+    pub(super) fn write(
+        self,
+        event: &Event<'_>,
+        span_session: Option<u64>,
+        timestamp: &str,
+        buffer: &mut Vec<u8>,
+    ) {
+        let mut line = LineWriter {
+            format: self,
+            buffer,
+        };
+        line.begin(timestamp, event.metadata().level().as_str());
+        event.record(&mut line);
+        if let Some(session) = span_session {
+            line.json_field("session", session);
         }
-        event.record(&mut fields);
-        fields.push([if self == Self::Json { "}\n" } else { "\n" }]);
+        line.end();
     }
 }
 
-struct Fields<'a> {
+struct LineWriter<'a> {
     format: LogFormat,
-    line: &'a mut Vec<u8>,
+    buffer: &'a mut Vec<u8>,
 }
 
-impl Fields<'_> {
+impl LineWriter<'_> {
+    fn begin(&mut self, timestamp: &str, level: &str) {
+        match self.format {
+            LogFormat::Text => self.push([timestamp, " ", level]),
+            LogFormat::Json => {
+                self.push([
+                    r#"{"timestamp":""#,
+                    timestamp,
+                    r#"","level":""#,
+                    level,
+                    "\"",
+                ]);
+            }
+        }
+    }
+
+    fn end(&mut self) {
+        match self.format {
+            LogFormat::Text => self.push(["\n"]),
+            LogFormat::Json => self.push(["}\n"]),
+        }
+    }
+
+    fn key(&mut self, name: &str) {
+        match self.format {
+            LogFormat::Text => self.push([" ", name, "="]),
+            LogFormat::Json => self.push([",\"", name, "\":"]),
+        }
+    }
+
+    fn json_field(&mut self, name: &str, value: impl Serialize) {
+        self.key(name);
+        serde_json::to_writer(&mut *self.buffer, &value).expect("a scalar always serializes");
+    }
+
+    /// This runs many times for each turn, and is much quicker than `write!`.
     #[inline(always)]
     fn push<const N: usize>(&mut self, pieces: [&str; N]) {
         for piece in pieces {
-            self.line.extend_from_slice(piece.as_bytes());
+            self.buffer.extend_from_slice(piece.as_bytes());
         }
-    }
-
-    fn key(&mut self, field: &Field) {
-        match self.format {
-            LogFormat::Text => self.push([" ", field.name(), "="]),
-            LogFormat::Json => self.push([",\"", field.name(), "\":"]),
-        }
-    }
-
-    fn json(&mut self, field: &Field, value: impl Serialize) {
-        self.key(field);
-        serde_json::to_writer(&mut *self.line, &value).expect("a scalar always serializes");
     }
 }
 
-impl Visit for Fields<'_> {
+/// `tracing` calls one of these for each field of an event.
+impl Visit for LineWriter<'_> {
     fn record_u64(&mut self, field: &Field, value: u64) {
-        self.json(field, value);
+        self.json_field(field.name(), value);
     }
 
     fn record_i64(&mut self, field: &Field, value: i64) {
-        self.json(field, value);
+        self.json_field(field.name(), value);
     }
 
     fn record_bool(&mut self, field: &Field, value: bool) {
-        self.json(field, value);
+        self.json_field(field.name(), value);
     }
 
     fn record_str(&mut self, field: &Field, value: &str) {
-        let is_plain =
-            |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b':');
-        if self.format == LogFormat::Text && value.bytes().all(is_plain) {
-            self.key(field);
+        if self.format == LogFormat::Text && value.bytes().all(needs_no_quotes) {
+            self.key(field.name());
             self.push([value]);
         } else {
-            self.json(field, value);
+            self.json_field(field.name(), value);
         }
     }
 
@@ -93,33 +119,6 @@ impl Visit for Fields<'_> {
     }
 }
 
-/// The time as text, which is worked out once for all the lines of a millisecond.
-#[derive(Debug, Default)]
-pub(super) struct Clock {
-    millisecond: Option<Range<SystemTime>>,
-    text: String,
-}
-
-impl Clock {
-    pub(super) fn now(&mut self) -> &str {
-        let now = SystemTime::now();
-        if !self
-            .millisecond
-            .as_ref()
-            .is_some_and(|it| it.contains(&now))
-        {
-            let millis = now
-                .duration_since(UNIX_EPOCH)
-                .unwrap_or_default()
-                .as_millis() as u64;
-            let [start, end] =
-                [millis, millis + 1].map(|it| UNIX_EPOCH + Duration::from_millis(it));
-            let text = humantime::format_rfc3339_millis(start).to_string();
-            *self = Self {
-                millisecond: Some(start..end),
-                text,
-            };
-        }
-        &self.text
-    }
+fn needs_no_quotes(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b':')
 }

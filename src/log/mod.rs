@@ -1,85 +1,57 @@
-//! The command's log: a `tracing` subscriber that writes to standard error or a file, and never blocks a game.
+//! The command's log: one line for each `tracing` event, on standard error or in a file.
+//!
+//! It is tracing-subscriber's registry with two layers. `Targets` filters the events as `RUST_LOG`
+//! says, and [`LogLayer`] words those that are left. The library's own `fmt` layer is not used,
+//! because it doubles the cost of a turn and waits for its output. Ours only adds to a buffer in
+//! memory, which another thread writes out, so no game ever waits for a disk or a pipe.
 
+mod clock;
 mod file;
+mod filter;
+mod layer;
 mod line;
 mod sink;
 
 use std::sync::Arc;
 
-use tracing::level_filters::LevelFilter;
-use tracing::{Event, Metadata, Subscriber, span};
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::layer::SubscriberExt;
+use tracing_subscriber::util::SubscriberInitExt;
 
 pub(crate) use file::LogFile;
+pub(crate) use filter::filter;
 pub(crate) use line::LogFormat;
 pub(crate) use sink::Sink;
 
-/// guessd has no spans, so this needs none of a general subscriber's bookkeeping.
-struct LogSubscriber {
+use crate::server::Brake;
+use layer::LogLayer;
+
+/// Sends this process's events and panics to the sink that it returns.
+///
+/// The sink applies `brake` while a file is slower than the lines come. It never does that for a
+/// pipe, since nobody may be reading it.
+pub(crate) fn install(
     format: LogFormat,
-    level: LevelFilter,
-    sink: Arc<Sink>,
-}
-
-impl Subscriber for LogSubscriber {
-    fn enabled(&self, metadata: &Metadata<'_>) -> bool {
-        *metadata.level() <= self.level
-    }
-
-    fn max_level_hint(&self) -> Option<LevelFilter> {
-        Some(self.level)
-    }
-
-    fn event(&self, event: &Event<'_>) {
-        self.sink
-            .append(|buffer, clock| self.format.write(event, clock.now(), buffer));
-    }
-
-    fn new_span(&self, _: &span::Attributes<'_>) -> span::Id {
-        span::Id::from_u64(1)
-    }
-
-    fn record(&self, _: &span::Id, _: &span::Record<'_>) {}
-    fn record_follows_from(&self, _: &span::Id, _: &span::Id) {}
-    fn enter(&self, _: &span::Id) {}
-    fn exit(&self, _: &span::Id) {}
-}
-
-/// What `filter`, as in `RUST_LOG`, says about guessd. It is often set for other programs.
-pub(crate) fn level(filter: &str) -> Option<LevelFilter> {
-    let directives = || {
-        filter
-            .split(',')
-            .map(str::trim)
-            .filter(|it| !it.is_empty())
-            .rev()
-    };
-    match directives().find_map(|it| {
-        it.strip_prefix("guessd")
-            .filter(|it| it.is_empty() || it.starts_with('='))
-    }) {
-        Some("") => Some(LevelFilter::TRACE),
-        Some(level) => level[1..].parse().ok(),
-        None => directives()
-            .find_map(|it| it.parse().ok())
-            .or(Some(LevelFilter::INFO)),
-    }
-}
-
-/// Sends this process's events and panics to the returned sink.
-pub(crate) fn install(format: LogFormat, level: LevelFilter, file: Option<LogFile>) -> Arc<Sink> {
-    let stderr_is_file = || std::fs::metadata("/dev/stderr").is_ok_and(|stderr| stderr.is_file());
+    filter: Targets,
+    file: Option<LogFile>,
+    brake: Brake,
+) -> anyhow::Result<Arc<Sink>> {
     let sink = match file {
-        Some(file) => Sink::start(file, true),
-        None => Sink::start(std::io::stderr(), stderr_is_file()),
+        Some(file) => Sink::start(file, Some(brake))?,
+        None => Sink::start(std::io::stderr(), stderr_is_file().then_some(brake))?,
     };
-    let _ = tracing::subscriber::set_global_default(LogSubscriber {
-        format,
-        level,
-        sink: sink.clone(),
-    });
+    tracing_subscriber::registry()
+        .with(LogLayer::new(format, sink.clone()))
+        .with(filter)
+        .try_init()?;
+
     // The usual hook writes straight to standard error, which may be a pipe that nobody reads.
     std::panic::set_hook(Box::new(|panic| {
         tracing::error!(target: "guessd", event = "panic", error = panic.to_string());
     }));
-    sink
+    Ok(sink)
+}
+
+fn stderr_is_file() -> bool {
+    std::fs::metadata("/dev/stderr").is_ok_and(|stderr| stderr.is_file())
 }

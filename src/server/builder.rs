@@ -2,13 +2,11 @@
 
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::observers::Observers;
 use super::transport::MAX_TIMEOUT;
-use super::{Limits, Server};
+use super::{Brake, Limits, Server};
 use crate::game::{Game, MAX_LIES, Opponent, Range, Strategy, casino};
 use crate::protocol::Prompts;
 use crate::protocol::fault::{FaultSpec, KINDS};
@@ -82,8 +80,7 @@ pub struct Builder {
     pub(crate) observers: Observers,
     pub(super) threads: usize,
     pub(super) fault_connections: u64,
-    /// While this is set, connections that flood wait.
-    pub(crate) log_is_behind: Arc<AtomicBool>,
+    pub(crate) brake: Brake,
     faults: Vec<String>,
     bounds: (i64, i64),
 }
@@ -99,7 +96,7 @@ impl Builder {
             observers: Observers::new(),
             threads: 1,
             fault_connections: u64::MAX,
-            log_is_behind: Arc::default(),
+            brake: Brake::default(),
             faults: Vec::new(),
             bounds: (range.min(), range.max()),
         }

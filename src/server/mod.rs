@@ -1,6 +1,7 @@
 //! The Tokio server: a listener for each address, a task for each connection, and an orderly stop.
 
 mod admission;
+mod brake;
 mod builder;
 pub(crate) mod codec;
 mod connection;
@@ -21,6 +22,7 @@ use std::time::Duration;
 use tokio::runtime;
 use tokio::sync::watch;
 
+pub(crate) use brake::Brake;
 pub use builder::{Builder, StartError};
 
 use crate::protocol::fault::FaultSpec;
@@ -144,7 +146,7 @@ impl Server {
             limits: builder.limits,
             observers: observers.clone(),
             admission: Arc::new(Admission::new(builder.limits)),
-            throttle: Throttle::new(builder.threads, builder.log_is_behind),
+            throttle: Throttle::new(builder.threads, builder.brake),
             store,
             sessions: AtomicU64::new(0),
             fault_connections: if faults.is_empty() {

@@ -1,6 +1,8 @@
 //! The log: what is in it, and what happens when nobody takes it.
 
+use std::fs;
 use std::io::{BufRead, BufReader};
+use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
 
 use nix::sys::signal::Signal;
@@ -127,4 +129,96 @@ fn errors_logins_bets_exams_and_masked_lines_are_events() {
         [json!("Ada"), json!(true)]
     );
     assert_eq!([first("bet", "stake"), first("exam", "score")], [3, 0]);
+}
+
+/// Plays enough to fill each part of a log of 20 KB several times, and waits until that is logged.
+fn rotate_log(server: &Guessd, name: &str) {
+    exchange_text(server.addr, &"c\ny\n".repeat(500));
+    exchange_text(server.addr, &format!("/name {name}\n"));
+    let last_event = format!(r#""player":"{name}","reason":"eof""#);
+    let latest = server.folder.path("lab.log");
+    eventually(|| fs::read_to_string(&latest).is_ok_and(|log| log.contains(&last_event)));
+}
+
+#[test]
+fn logging_goes_on_when_any_of_its_files_is_deleted_compressed_or_moved() {
+    let args = [
+        "--log-file",
+        "lab.log",
+        "--log-size",
+        "20KB",
+        "--web",
+        "127.0.0.1:0",
+    ];
+    let mut server = Guessd::serve(&args);
+    let web = Web::of(&mut server);
+    rotate_log(&server, "First");
+    let chores = [
+        "rm lab.log.1",
+        "gzip lab.log.2",
+        "mv lab.log.4 kept",
+        "mv lab.log kept",
+        "mv lab.log kept && touch lab.log",
+        ": > lab.log",
+        "rm lab.log*",
+    ];
+    for (number, chore) in chores.iter().enumerate() {
+        run(&mut server.folder.program("sh", &["-c", chore]), "").unwrap();
+        rotate_log(&server, &format!("After{number}"));
+        assert!(server.folder.path("lab.log.4").exists(), "{chore}");
+    }
+    assert_eq!(web.metric("guessd_log_dropped_lines_total"), 0);
+}
+
+#[test]
+fn a_log_file_that_cannot_be_written_holds_nobody_up_and_recovers() {
+    let args = ["--log-file", "logs/lab.log", "--web", "127.0.0.1:0"];
+    let mut server = Folder::new().serve_after("mkdir logs", &args);
+    let web = Web::of(&mut server);
+    fs::remove_dir_all(server.folder.path("logs")).unwrap();
+    overfill(&server);
+    eventually(|| web.metric("guessd_log_dropped_lines_total") == 2 * 80_000 + 2);
+
+    fs::create_dir(server.folder.path("logs")).unwrap();
+    exchange_text(server.addr, "c\n");
+    let log = || fs::read_to_string(server.folder.path("logs/lab.log")).unwrap_or_default();
+    eventually(|| log().contains(r#""event":"log-dropped","lines":160002"#));
+}
+
+#[test]
+fn a_second_server_on_the_same_log_file_is_refused() {
+    let server = Guessd::serve(&["--log-file", "lab.log", "--log-size", "20KB"]);
+    let second = [
+        "serve",
+        "--ephemeral",
+        "--listen",
+        "127.0.0.1:0",
+        "--log-file",
+        "./lab.log",
+    ];
+    for (name, chore) in [("Ada", "true"), ("Bob", "rm lab.log*")] {
+        run(&mut server.folder.program("sh", &["-c", chore]), "").unwrap();
+        rotate_log(&server, name);
+        let refusal = server.folder.run(&second, "").unwrap_err();
+        assert!(
+            refusal.contains("another guessd server is logging to it"),
+            "{refusal}"
+        );
+    }
+}
+
+#[test]
+fn only_their_owner_can_read_the_logs_files() {
+    let args = ["--log-file", "lab.log", "--log-size", "20KB"];
+    let server = Folder::new().serve_after("umask 022; touch lab.log lab.log.3", &args);
+    let mode = |name| {
+        fs::metadata(server.folder.path(name))
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o777
+    };
+    assert_eq!(["lab.log", "lab.log.3"].map(mode), [0o600; 2]);
+    rotate_log(&server, "Ada");
+    assert_eq!(["lab.log", "lab.log.1", "lab.log.4"].map(mode), [0o600; 3]);
 }
