@@ -48,7 +48,7 @@ mod game;
 mod protocol;
 mod server;
 mod session;
-#[cfg_attr(not(feature = "store"), path = "no_store.rs")]
+#[cfg(feature = "store")]
 mod store;
 mod table;
 
@@ -66,6 +66,5 @@ pub use client::{Client, Reply};
 pub use error::ParseError;
 pub use game::{Answer, Game, Opponent, Outcome, Range, Strategy, Turn};
 pub use protocol::{Prompt, Prompts};
-pub use server::{Builder, Server, StartError};
+pub use server::{Builder, Server, StartError, StoreError};
 pub use session::{CheatKind, Departure, Event, EventKind, Refusal};
-pub use store::StoreError;

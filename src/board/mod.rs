@@ -37,7 +37,8 @@ use anyhow::{Context, Result};
 use parking_lot::Mutex;
 
 use crate::log::Sink;
-use crate::server::{Builder, Server, listener::bind_all};
+use crate::server::{Builder, Server, socket::bind_all};
+use crate::session::Event;
 use access::Access;
 use metrics::Metrics;
 use state::{BoardState, Invitation};
@@ -58,7 +59,7 @@ impl Board {
         address: SocketAddr,
         advertised: Option<String>,
         log: Arc<Sink>,
-    ) -> Result<(Server, Arc<Self>)> {
+    ) -> Result<(Server, Self)> {
         let (listener, address) = bind_all(&[address]).context("--web")?.remove(0);
         builder.check()?;
 
@@ -68,11 +69,17 @@ impl Board {
         let data_dir = builder.data_dir.clone();
         let metrics = Arc::new(Metrics::new()?);
         let unstored = Arc::new(Unstored::new(builder.lobby.settings.clone()));
-        builder.lobby.unstored = Some(unstored.clone());
-        let observer = metrics.clone();
-        let server = builder
-            .on_event(move |event| observer.observe(event))
-            .start()?;
+
+        builder.lobby.detail.rounds = true;
+        let observe = {
+            let metrics = metrics.clone();
+            let unstored = unstored.clone();
+            move |event: &Event| {
+                metrics.observe(event);
+                unstored.observe(event);
+            }
+        };
+        let server = builder.on_event(observe).start()?;
 
         let invitation = invitation(server.addrs(), advertised)?;
         let access = Access::new(&data_dir, address.port())?;
@@ -89,7 +96,7 @@ impl Board {
         };
         let listener = tokio::net::TcpListener::try_from(listener)?;
         tokio::spawn(listener::accept(listener, routes::router(state, access)));
-        Ok((server, Arc::new(Self { url })))
+        Ok((server, Self { url }))
     }
 }
 

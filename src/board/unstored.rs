@@ -1,11 +1,14 @@
-//! Rounds that the database never sees, those of guests and at tables. They count from this start.
+//! Counts the rounds that the database never sees: those of guests, and those played at tables.
+//!
+//! They are counted from the server's events, as the metrics are. Nothing keeps them over a
+//! restart, so the board marks these figures as counting from this start.
 
 use std::collections::VecDeque;
 
 use parking_lot::Mutex;
 
-use crate::game::{Record, turns_needed};
-use crate::session::{Player, RoundCounter, Settings};
+use crate::game::turns_needed;
+use crate::session::{Event, RoundDetail, Settings};
 use crate::store::{self, lab::CaughtRound};
 
 const KEPT_CHEATS: usize = 4;
@@ -15,7 +18,7 @@ pub(super) struct Seen {
     pub(super) rounds: u64,
     /// How many usual rounds took 1 turn, 2 turns and so on. The last has all that took more.
     pub(super) lengths: Vec<u64>,
-    /// Newest first, and one for each player.
+    /// The newest is first, and there is only one for each player.
     pub(super) cheats: VecDeque<CaughtRound>,
 }
 
@@ -27,38 +30,56 @@ pub(super) struct Unstored {
 
 impl Unstored {
     pub(super) fn new(settings: Settings) -> Self {
-        let lengths = vec![0; 2 * turns_needed(settings.range, settings.usual_lies()) as usize + 1];
+        let ideal = turns_needed(settings.range, settings.usual_lies()) as usize;
+        let seen = Seen {
+            lengths: vec![0; 2 * ideal + 1],
+            ..Seen::default()
+        };
         Self {
             settings,
-            seen: Mutex::new(Seen {
-                lengths,
-                ..Seen::default()
-            }),
+            seen: Mutex::new(seen),
         }
     }
-}
 
-impl RoundCounter for Unstored {
-    fn count(&self, session: u64, player: Option<&Player>, round: &Record, in_exam: bool) {
-        let mut seen = self.seen.lock();
-        seen.rounds += u64::from(!round.resumed && !in_exam);
-        if !in_exam && self.settings.is_usual(round) {
-            add_length(&mut seen.lengths, round.turn_count, 1);
+    pub(super) fn observe(&self, event: &Event) {
+        let Some(&RoundDetail {
+            ref record,
+            in_exam,
+        }) = event.detail.as_deref()
+        else {
+            return;
+        };
+        let is_stored = event.player.is_some() && !record.game.has_table();
+        if is_stored {
+            return;
         }
-        if round.is_cheat() {
-            let who = player.map_or_else(|| format!("Guest {session}"), |it| it.name.to_string());
+
+        let mut seen = self.seen.lock();
+        if !in_exam && !record.resumed {
+            seen.rounds += 1;
+        }
+        if !in_exam && self.settings.is_usual(record) {
+            add_length(&mut seen.lengths, record.turn_count, 1);
+        }
+        if record.is_cheat() {
+            let who = match &event.player {
+                Some(name) => name.to_string(),
+                None => format!("Guest {}", event.session),
+            };
             seen.cheats.retain(|cheat| cheat.who != who);
-            seen.cheats.truncate(KEPT_CHEATS - 1);
             seen.cheats.push_front(CaughtRound {
                 who,
                 at: store::now(),
                 in_exam,
-                round: round.clone(),
+                round: record.clone(),
             });
+            seen.cheats.truncate(KEPT_CHEATS);
         }
     }
 }
 
+/// Adds `rounds` to the count of those that took `turns`.
 pub(super) fn add_length(lengths: &mut [u64], turns: u32, rounds: u64) {
-    lengths[(turns as usize).clamp(1, lengths.len()) - 1] += rounds;
+    let index = (turns as usize).clamp(1, lengths.len()) - 1;
+    lengths[index] += rounds;
 }

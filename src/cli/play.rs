@@ -1,17 +1,22 @@
-//! `guessd play`: the server's own session and codec, on standard input and output.
+//! `guessd play`: the server's own connection loop, on standard input and output.
+//!
+//! The terminal is just one more stream, so this file holds no rule of the game and cannot drift
+//! apart from the server.
 
-use std::io::{self, BufRead, IsTerminal, Write};
+use std::io::{IsTerminal, Write};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use tokio::io::{BufReader, Join, Stdin, Stdout};
+use tokio_util::sync::CancellationToken;
 
 use super::flags::GameFlags;
-use crate::protocol::{Error, Line, Prompts, Received};
-use crate::server::codec::{Frame, LineCodec};
-use crate::session::{Departure, EventKind, Host, Player, Request, Session};
-use crate::store::{DataDir, StoreHandle};
-use crate::table::Wait;
+use crate::protocol::{Error, Prompts};
+use crate::server::codec::LineCodec;
+use crate::server::connection::{Close, Connection};
+use crate::server::transport::Transport;
+use crate::session::Session;
 
 /// Play on this terminal, with no server. Nothing is stored.
 #[derive(Debug, clap::Args)]
@@ -21,111 +26,50 @@ pub(super) struct Play {
     game: GameFlags,
 }
 
-struct Console {
-    codec: LineCodec,
-    unsent: Vec<u8>,
-    store: StoreHandle,
-    failure: io::Result<()>,
-}
+/// Tokio reads standard input on another thread, which is slow to wake, so it is buffered.
+type Terminal = Join<BufReader<Stdin>, Stdout>;
+
+impl Transport for Terminal {}
 
 impl Play {
     pub(super) fn run(self) -> Result<()> {
-        let on_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
-        let mut builder = self.game.builder(if on_terminal {
+        let on_terminal = std::io::stdin().is_terminal() && std::io::stdout().is_terminal();
+        let prompts = if on_terminal {
             Prompts::Inline
         } else {
             Prompts::Line
-        });
+        };
+        let mut builder = self
+            .game
+            .builder(prompts)
+            .without_record()
+            .idle_timeout(Duration::MAX)
+            .write_timeout(Duration::MAX);
         builder.check()?;
         ensure!(
             !builder.lobby.settings.game.has_table(),
             Error::NobodyToMeet
         );
         builder.lobby.is_solo = true;
-        let (store, _) = DataDir::in_memory().serve()?;
-        let console = Console {
-            codec: LineCodec::default(),
-            unsent: Vec::new(),
-            store,
-            failure: Ok(()),
-        };
-        let mut session = Session::new(1, Arc::new(builder.lobby), console);
-        tokio::runtime::Builder::new_current_thread()
-            .build()?
-            .block_on(async {
-                let Err(reason) = session.run().await;
-                session.leave(reason).await;
-                // Ctrl-D leaves the cursor after the prompt, where the shell's would land.
-                if on_terminal && reason == Departure::Eof {
-                    session.host().say(Line::Blank);
-                }
-            });
-        let console = session.host();
-        Ok(std::mem::replace(&mut console.failure, Ok(())).and_then(|()| console.flush())?)
-    }
-}
+        builder.start_store()?;
+        let shared = Arc::new(builder.into_shared());
 
-impl Console {
-    fn next_frame(&mut self) -> io::Result<Option<Frame>> {
-        loop {
-            if let Some(frame) = self.codec.decode() {
-                return Ok(Some(frame));
-            }
-            self.flush()?;
-            let mut input = io::stdin().lock();
-            let count = input
-                .fill_buf()
-                .inspect(|bytes| self.codec.feed(bytes))?
-                .len();
-            input.consume(count);
-            if count == 0 {
-                return Ok(self.codec.finish());
-            }
+        let terminal = tokio::io::join(BufReader::new(tokio::io::stdin()), tokio::io::stdout());
+        let session = Session::new(1, None, shared.lobby.clone());
+        let mut connection = Connection::new(terminal, LineCodec::new("\n"), session, shared);
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_time()
+            .build()?;
+        let never_cancelled = CancellationToken::new();
+        let close = runtime.block_on(connection.serve(&never_cancelled));
+        // A read of standard input may still be under way, and only a key press would end it.
+        runtime.shutdown_background();
+
+        match close {
+            Close::Broken(error) => Err(error.into()),
+            // Ctrl-D leaves the cursor after the prompt, where the shell's own would then land.
+            Close::Finished if on_terminal => Ok(writeln!(std::io::stdout())?),
+            _ => Ok(()),
         }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        let mut output = io::stdout().lock();
-        output.write_all(&self.unsent)?;
-        self.unsent.clear();
-        output.flush()
-    }
-}
-
-impl Host for Console {
-    fn say(&mut self, line: Line<'_>) {
-        line.write(&mut self.unsent, "\n");
-    }
-
-    fn emit(&mut self, _: Option<&Player>, _: EventKind) {}
-
-    fn now(&self) -> Instant {
-        Instant::now()
-    }
-
-    async fn read(&mut self, line: &mut Received) -> Result<(), Departure> {
-        loop {
-            match self.next_frame() {
-                Ok(Some(Frame::Line)) => {
-                    self.codec.take_line(line);
-                    return Ok(());
-                }
-                Ok(Some(Frame::Decline(_))) => {}
-                Ok(Some(_)) => return Err(Departure::Quit),
-                ended => {
-                    self.failure = ended.map(drop);
-                    return Err(Departure::Eof);
-                }
-            }
-        }
-    }
-
-    /// No round here waits for another player.
-    async fn wait(&mut self, _: Wait, _: bool) -> Result<Option<Received>, Departure> {
-        Err(Departure::Quit)
-    }
-
-    async fn request<T: Send + 'static>(&mut self, request: Request<T>) -> Result<T, Error> {
-        self.store.request(request).await
     }
 }

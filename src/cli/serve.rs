@@ -1,4 +1,7 @@
-//! `guessd serve`: the server, with all that belongs to a process: signals, limits and the log.
+//! `guessd serve`: the server, with all that belongs to a whole process.
+//!
+//! The library installs no signal handler and no log, and changes no limit, because a test that
+//! embeds it would not want that. So those things are done here.
 
 use std::cmp::Ordering;
 use std::io::{self, Write};
@@ -11,6 +14,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use bytesize::ByteSize;
 use strum::VariantArray;
+use tokio::time::{Instant, timeout_at};
 
 use super::flags::{self, DataFlag, GameFlags, one_of};
 use super::signals;
@@ -18,15 +22,16 @@ use crate::board::Board;
 use crate::log::{self, LogFile, LogFormat, Sink};
 use crate::protocol::Prompts;
 use crate::protocol::fault::FaultSpec;
-use crate::server::{Brake, Builder, Limits, StartError};
+use crate::server::{Brake, Builder, Limits, Server, StartError};
 use crate::session::lobby::Timeouts;
 
 /// Descriptors that players may not have: the database's, the board's, and those of clients
 /// who are being told that the server is full.
 const RESERVED_DESCRIPTORS: u64 = 96;
-// Together these two keep the exit within two seconds of the signal.
-const STOP_TIMEOUT: Duration = Duration::from_millis(1300);
-const LOG_TIMEOUT: Duration = Duration::from_millis(400);
+/// The process exits within two seconds of a signal. The server has this much of that time to stop
+/// and close its database, and the log has the rest to be written out.
+const STOP_TIMEOUT: Duration = Duration::from_millis(1600);
+const LOG_TIMEOUT: Duration = Duration::from_millis(300);
 
 /// Host the games.
 #[derive(Debug, clap::Args)]
@@ -105,14 +110,13 @@ pub(super) struct Serve {
 }
 
 impl Serve {
-    /// Between these two a flag wins over a variable, as everywhere.
+    /// Chooses between `--ephemeral` and `--data-dir`. As everywhere, a flag wins over a variable.
     pub(super) fn choose_storage(&mut self, given: &clap::ArgMatches) -> Result<()> {
-        let both = self.ephemeral && self.data.data_dir.is_some();
-        match given
-            .value_source("ephemeral")
-            .cmp(&given.value_source("data_dir"))
-        {
-            Ordering::Equal if both => {
+        let has_both = self.ephemeral && self.data.data_dir.is_some();
+        // clap ranks the sources of a value: a default, then a variable, then a flag.
+        let ephemeral_source = given.value_source("ephemeral");
+        match ephemeral_source.cmp(&given.value_source("data_dir")) {
+            Ordering::Equal if has_both => {
                 bail!("--ephemeral keeps nothing on disk; give either that or --data-dir")
             }
             Ordering::Less => self.ephemeral = false,
@@ -124,37 +128,42 @@ impl Serve {
     pub(super) fn run(self) -> Result<()> {
         let brake = Brake::default();
         let log = self.start_log(brake.clone())?;
+        // This runtime is for the signals and the board. The games have one of their own.
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()?;
-        let served = runtime.block_on(async {
-            // Before the ready line, since a signal may follow it at once.
-            let stop_signal = signals::stop()?;
-            let mut builder = self.builder()?;
-            builder.brake = brake;
-            let (server, board) = match self.web {
-                Some(address) => {
-                    let (server, board) =
-                        Board::start(builder, address, self.advertise, log.clone())?;
-                    (server, Some(board))
-                }
-                None => (builder.start()?, None),
-            };
-            // Nobody need be reading these.
-            for address in server.addrs() {
-                let _ = writeln!(io::stdout(), "listening on {address}");
-            }
-            if let Some(board) = board {
-                let _ = writeln!(io::stdout(), "board on {}", board.url);
-            }
-            stop_signal.await;
-            let stopped = tokio::task::spawn_blocking(|| server.stop());
-            let _ = tokio::time::timeout(STOP_TIMEOUT, stopped).await;
-            Ok(())
-        });
+        let served = runtime.block_on(self.serve(brake, log.clone()));
         runtime.shutdown_background();
         log.flush(LOG_TIMEOUT);
         served
+    }
+
+    async fn serve(self, brake: Brake, log: Arc<Sink>) -> Result<()> {
+        // This must come before the ready line, since a signal may follow that at once.
+        let stop_signal = signals::stop()?;
+        let mut builder = self.builder()?;
+        builder.brake = brake;
+        let (server, board) = match self.web {
+            Some(address) => {
+                let (server, board) = Board::start(builder, address, self.advertise, log)?;
+                (server, Some(board))
+            }
+            None => (builder.start()?, None),
+        };
+
+        // `println!` would panic if standard output were closed, and nobody has to read these.
+        for address in server.addrs() {
+            let _ = writeln!(io::stdout(), "listening on {address}");
+        }
+        if let Some(board) = board {
+            let _ = writeln!(io::stdout(), "board on {}", board.url);
+        }
+
+        tokio::select! {
+            () = stop_signal => {}
+            () = server.stopping() => {}
+        }
+        stop(server).await
     }
 
     fn start_log(&self, brake: Brake) -> Result<Arc<Sink>> {
@@ -173,7 +182,10 @@ impl Serve {
     }
 
     fn builder(&self) -> Result<Builder> {
-        let builder = (self.game.builder(Prompts::Line))
+        let threads = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let mut builder = self
+            .game
+            .builder(Prompts::Line)
             .exam_time(self.exam_time.into())
             .table_timeout(self.table_timeout.into())
             .race_countdown(self.race_countdown.into())
@@ -181,24 +193,29 @@ impl Serve {
             .write_timeout(self.write_timeout.into())
             .max_connections(self.connection_limit()?)
             .max_per_address(self.max_per_address)
-            .threads(std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
-        let builder = self.listen.iter().copied().fold(builder, Builder::listen);
-        let builder = self.fault.iter().fold(builder, Builder::fault);
-        let mut builder = self
-            .fault_connections
-            .into_iter()
-            .fold(builder, Builder::fault_connections);
-        builder.observers.recorded = None;
-        Ok(if self.ephemeral {
-            builder
-        } else {
-            builder.data_dir(self.data.folder())
-        })
+            .threads(threads)
+            .without_record();
+        for &address in &self.listen {
+            builder = builder.listen(address);
+        }
+        for spec in &self.fault {
+            builder = builder.fault(spec);
+        }
+        if let Some(connections) = self.fault_connections {
+            builder = builder.fault_connections(connections);
+        }
+        if !self.ephemeral {
+            builder = builder.data_dir(self.data.folder());
+        }
+        Ok(builder)
     }
 
+    /// Raises the limit on open files as far as it goes, and returns how many players that allows.
     fn connection_limit(&self) -> Result<usize> {
         let descriptors = rlimit::increase_nofile_limit(u64::MAX)?;
-        let spare = descriptors - RESERVED_DESCRIPTORS.min(descriptors * 3 / 4);
+        // Even under a very low limit, a quarter of the descriptors are left for players.
+        let reserved = RESERVED_DESCRIPTORS.min(descriptors * 3 / 4);
+        let spare = descriptors - reserved;
         let possible = usize::try_from(spare).unwrap_or(usize::MAX);
         let wanted = self.max_connections.map_or(possible, NonZeroUsize::get);
         if wanted > possible {
@@ -208,23 +225,33 @@ impl Serve {
     }
 }
 
+/// Fails if some result could not be stored, which makes the exit status 1.
+async fn stop(mut server: Server) -> Result<()> {
+    let deadline = Instant::now() + STOP_TIMEOUT;
+    let ended = server.end_connections();
+    // All that was committed is safe by now, so a disk that hangs need not be waited for.
+    let close_database = tokio::task::spawn_blocking(|| server.stop());
+    let _ = timeout_at(deadline, close_database).await;
+    Ok(ended?)
+}
+
 fn timeout(text: &str) -> Result<humantime::Duration, &'static str> {
-    let duration = text
-        .parse()
-        .ok()
-        .filter(|duration: &humantime::Duration| !duration.is_zero());
-    duration.ok_or("give a time above zero with its unit, such as 500ms, 30s or 2h")
+    match text.parse::<humantime::Duration>() {
+        Ok(duration) if !duration.is_zero() => Ok(duration),
+        _ => Err("give a time above zero with its unit, such as 500ms, 30s or 2h"),
+    }
 }
 
 fn fault(spec: &str) -> Result<String, StartError> {
-    FaultSpec::parse(spec)
-        .map(|_| spec.into())
-        .ok_or(StartError::UnknownFault(spec.into()))
+    match FaultSpec::parse(spec) {
+        Some(_) => Ok(spec.into()),
+        None => Err(StartError::UnknownFault(spec.into())),
+    }
 }
 
 fn log_size(text: &str) -> Result<ByteSize, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|&size| size >= ByteSize::kb(10))
-        .ok_or("give a size of at least 10KB, such as 200MB or 1GB")
+    match text.parse() {
+        Ok(size) if size >= ByteSize::kb(10) => Ok(size),
+        _ => Err("give a size of at least 10KB, such as 200MB or 1GB"),
+    }
 }

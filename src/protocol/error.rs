@@ -91,6 +91,11 @@ impl Error {
         sentence: "This server keeps no players; play on as a guest.",
     };
 
+    pub(crate) const STORAGE: Self = Self::Refused {
+        code: "storage",
+        sentence: "The database failed, so that did not count; try again later.",
+    };
+
     pub(crate) const LOGGED_OUT: Self = Self::Refused {
         code: "logged-out",
         sentence: "Your code has ended, so that did not count; /login again.",

@@ -30,7 +30,3 @@ pub(crate) const LOGIN_REQUIRED: Error = error(
     "login-required",
     "Only the class may see that; use /login CODE first.",
 );
-pub(crate) const STORAGE: Error = error(
-    "storage",
-    "The database failed, so that did not count; try again later.",
-);

@@ -1,68 +1,34 @@
 //! The choices that a server is started with.
+//!
+//! No setter can fail, so that they can be chained. The choices are checked together when the
+//! server starts, because some are wrong only in combination.
 
-use std::io;
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4};
+use std::sync::Arc;
+use std::thread::JoinHandle;
 use std::time::Duration;
 
+use super::brake::Brake;
+use super::error::{StartError, StoreError};
+use super::injector::Faults;
+use super::limits::Limits;
 use super::observers::Observers;
-use super::transport::MAX_TIMEOUT;
-use super::{Brake, Limits, Server};
+use super::shared::Shared;
+use super::throttle::Throttle;
+use super::trace;
 use crate::game::{Game, MAX_LIES, Opponent, Range, Strategy, casino};
 use crate::protocol::Prompts;
-use crate::protocol::fault::{FaultSpec, KINDS};
+use crate::protocol::fault::FaultSpec;
 use crate::session::{Event, Lobby};
-use crate::store::{DataDir, StoreError};
+#[cfg(feature = "store")]
+use crate::store::DataDir;
 
-/// Why a server did not start. Each message names the cause and the cure.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum StartError {
-    /// The range is empty.
-    #[error("min ({min}) is above max ({max}); swap them, or set both")]
-    MinAboveMax {
-        /// The lowest number asked for.
-        min: i64,
-        /// The highest number asked for.
-        max: i64,
-    },
-    /// More lies were allowed than the guesser can handle.
-    #[error("{0} lies are too many; allow 0 to {MAX_LIES}")]
-    TooManyLies(u8),
-    /// A fault is not one that is known.
-    #[error("{0:?} is not a fault; give {KINDS}, with @N after it for reply N alone")]
-    UnknownFault(String),
-    /// The fixed number is outside the game's range.
-    #[error("the secret {0} is outside the game's range, {1}; change one of them")]
-    SecretOutOfRange(i64, Range),
-    /// A fixed number would decide stored chips.
-    #[error("a fixed secret must not reach stored results; use --ephemeral, and no data folder")]
-    SecretWithDataDir,
-    /// An address could not be listened on.
-    #[error("cannot listen on {address}; {}", cure(cause))]
-    Listen {
-        /// The address.
-        address: SocketAddr,
-        /// What the operating system said.
-        #[source]
-        cause: io::Error,
-    },
-    /// The data folder cannot be used.
-    #[error(transparent)]
-    Store(#[from] StoreError),
-    /// The operating system gave no thread or descriptor.
-    #[error("cannot start the server's threads; raise the limits on open files and processes")]
-    Resources(#[source] io::Error),
-}
+/// Port 0 asks the operating system for a free port.
+const DEFAULT_ADDRESS: SocketAddr = SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::LOCALHOST, 0));
+/// A table adds its timeouts to the clock, which would overflow if they had no limit.
+const MAX_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
-fn cure(cause: &io::Error) -> &'static str {
-    match cause.kind() {
-        io::ErrorKind::AddrInUse => "stop the program that has the port, or choose another port",
-        io::ErrorKind::PermissionDenied => "choose a port above 1023",
-        _ => "choose one of this computer's addresses, such as 127.0.0.1, or 0.0.0.0 for all",
-    }
-}
-
-/// Sets up a [`Server`]. Each method matches the `guessd serve` flag of the same name.
+/// Sets up a [`Server`](crate::Server). Each method matches the `guessd serve` flag of the same name.
 ///
 /// ```
 /// use guessd::{Game, Server};
@@ -74,31 +40,34 @@ fn cure(cause: &io::Error) -> &'static str {
 #[must_use]
 pub struct Builder {
     pub(crate) lobby: Lobby,
-    pub(super) limits: Limits,
-    pub(super) addresses: Vec<SocketAddr>,
+    #[cfg(feature = "store")]
     pub(crate) data_dir: DataDir,
-    pub(crate) observers: Observers,
-    pub(super) threads: usize,
-    pub(super) fault_connections: u64,
     pub(crate) brake: Brake,
+    pub(super) threads: usize,
+    limits: Limits,
+    addresses: Vec<SocketAddr>,
+    observers: Observers,
+    min: i64,
+    max: i64,
     faults: Vec<String>,
-    bounds: (i64, i64),
+    fault_connections: usize,
 }
 
 impl Builder {
     pub(super) fn new() -> Self {
-        let range = Range::default();
         Self {
             lobby: Lobby::default(),
+            #[cfg(feature = "store")]
+            data_dir: DataDir::in_memory(),
+            brake: Brake::default(),
+            threads: 1,
             limits: Limits::default(),
             addresses: Vec::new(),
-            data_dir: DataDir::in_memory(),
             observers: Observers::new(),
-            threads: 1,
-            fault_connections: u64::MAX,
-            brake: Brake::default(),
+            min: Range::default().min(),
+            max: Range::default().max(),
             faults: Vec::new(),
-            bounds: (range.min(), range.max()),
+            fault_connections: usize::MAX,
         }
     }
 
@@ -110,7 +79,8 @@ impl Builder {
 
     /// The lowest and highest number, as `--min` and `--max`.
     pub fn range(mut self, min: i64, max: i64) -> Self {
-        self.bounds = (min, max);
+        self.min = min;
+        self.max = max;
         self
     }
 
@@ -156,7 +126,7 @@ impl Builder {
 
     /// Limits the faults to the first connections, for testing retries.
     pub fn fault_connections(mut self, connections: usize) -> Self {
-        self.fault_connections = connections as u64;
+        self.fault_connections = connections;
         self
     }
 
@@ -229,34 +199,93 @@ impl Builder {
         self
     }
 
-    /// Starts the server, which accepts connections by the time that this returns.
-    pub fn start(mut self) -> Result<Server, StartError> {
-        self.check()?;
-        if self.addresses.is_empty() {
-            self.addresses.push((Ipv4Addr::LOCALHOST, 0).into());
-        }
-        let parse =
-            |spec: &String| FaultSpec::parse(spec).ok_or(StartError::UnknownFault(spec.clone()));
-        let faults = self.faults.iter().map(parse).collect::<Result<_, _>>()?;
-        Server::launch(self, faults)
+    /// Keeps players and results in this folder. Without one, nothing touches the disk.
+    #[cfg(feature = "store")]
+    pub fn data_dir(mut self, folder: impl Into<std::path::PathBuf>) -> Self {
+        self.data_dir = DataDir::new(folder.into());
+        self
     }
 
-    /// Refuses settings that cannot work.
+    /// Keeps no events for `Server::events`. The `guessd` command has no use for them.
+    #[cfg(feature = "cli")]
+    pub(crate) fn without_record(mut self) -> Self {
+        self.observers.record = None;
+        self
+    }
+}
+
+/// The steps from a builder to a running server.
+impl Builder {
+    /// Refuses choices that cannot work, and settles the game's range.
     pub(crate) fn check(&mut self) -> Result<(), StartError> {
-        let ((min, max), settings) = (self.bounds, &mut self.lobby.settings);
+        let Self { min, max, .. } = *self;
+        let settings = &mut self.lobby.settings;
         settings.range = Range::new(min, max).ok_or(StartError::MinAboveMax { min, max })?;
-        let range = if settings.game == Game::Casino {
-            casino::NUMBERS
-        } else {
-            settings.range
+        if settings.lies > MAX_LIES {
+            return Err(StartError::TooManyLies(settings.lies));
+        }
+        if let Some(secret) = self.lobby.secret {
+            self.check_secret(secret)?;
+        }
+        match self
+            .faults
+            .iter()
+            .find(|spec| FaultSpec::parse(spec).is_none())
+        {
+            Some(unknown) => Err(StartError::UnknownFault(unknown.clone())),
+            None => Ok(()),
+        }
+    }
+
+    fn check_secret(&self, secret: i64) -> Result<(), StartError> {
+        #[cfg(feature = "store")]
+        if self.data_dir.is_on_disk() {
+            return Err(StartError::SecretWithDataDir);
+        }
+        let range = match self.lobby.settings.game {
+            Game::Casino => casino::NUMBERS,
+            _ => self.lobby.settings.range,
         };
-        match self.lobby.secret {
-            _ if settings.lies > MAX_LIES => Err(StartError::TooManyLies(settings.lies)),
-            Some(_) if self.data_dir.is_on_disk() => Err(StartError::SecretWithDataDir),
-            Some(secret) if !range.contains(secret) => {
-                Err(StartError::SecretOutOfRange(secret, range))
-            }
-            _ => Ok(()),
+        if !range.contains(secret) {
+            return Err(StartError::SecretOutOfRange(secret, range));
+        }
+        Ok(())
+    }
+
+    pub(super) fn addresses(&self) -> &[SocketAddr] {
+        if self.addresses.is_empty() {
+            &[DEFAULT_ADDRESS]
+        } else {
+            &self.addresses
+        }
+    }
+
+    /// Opens the database on a thread of its own, and connects the lobby to it.
+    #[cfg(feature = "store")]
+    pub(crate) fn start_store(&mut self) -> Result<Option<JoinHandle<()>>, StoreError> {
+        let queue = self.lobby.database.open_queue();
+        self.data_dir.serve(queue).map(Some)
+    }
+
+    /// Without the feature there is no database, and the lobby refuses every request for one.
+    #[cfg(not(feature = "store"))]
+    pub(crate) fn start_store(&mut self) -> Result<Option<JoinHandle<()>>, StoreError> {
+        Ok(None)
+    }
+
+    pub(crate) fn into_shared(mut self) -> Shared {
+        self.lobby.detail.lines |= self.observers.record.is_some() || trace::wants_lines();
+        let specs = self
+            .faults
+            .iter()
+            .filter_map(|spec| FaultSpec::parse(spec))
+            .collect();
+        Shared {
+            faults: Faults::new(specs, self.fault_connections, self.lobby.seed),
+            lobby: Arc::new(self.lobby),
+            limits: self.limits,
+            observers: Arc::new(self.observers),
+            throttle: Throttle::new(self.threads, self.brake),
         }
     }
 }

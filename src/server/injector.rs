@@ -1,12 +1,18 @@
-//! Decides what the faults do to each reply. It has no socket and no clock.
+//! Decides what the faults do to each reply: where it is cut, and what happens at each cut.
+//!
+//! There is no socket and no clock here, so a plan can be tested by looking at it.
+//! `connection/faults.rs` carries it out. The injector has random numbers of its own, so the game's
+//! numbers are the same with faults as without.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use crate::game::{Range, Rng};
 use crate::protocol::fault::{Fault, FaultSpec};
 
-/// Long enough for a waiting client to read each piece alone.
+/// This is long enough for a waiting client to read each piece alone.
 const SPLIT_PAUSE: Duration = Duration::from_millis(10);
 /// None of these is, or holds, a word that a client looks for.
 const CHATTER: [&str; 8] = [
@@ -15,7 +21,50 @@ const CHATTER: [&str; 8] = [
 const SHORT_CHATTER_BYTES: Range = Range::of(10, 60);
 const LONG_CHATTER_BYTES: Range = Range::of(4200, 6000);
 
-/// What to do at some point in a reply. At one point they go in this order.
+/// The faults that a server was started with.
+#[derive(Debug)]
+pub(super) struct Faults {
+    specs: Arc<[FaultSpec]>,
+    /// How many more connections get them.
+    connections_left: AtomicUsize,
+    seed: Option<u64>,
+}
+
+impl Faults {
+    pub(super) fn new(specs: Vec<FaultSpec>, connections: usize, seed: Option<u64>) -> Self {
+        Self {
+            specs: specs.into(),
+            connections_left: connections.into(),
+            seed,
+        }
+    }
+
+    /// Returns `None` if the connection is to have no faults.
+    pub(super) fn injector_for_new_connection(&self) -> Option<Box<Injector>> {
+        if self.specs.is_empty() {
+            return None;
+        }
+        let take_one = |left: usize| left.checked_sub(1);
+        self.connections_left
+            .try_update(Relaxed, Relaxed, take_one)
+            .ok()?;
+        Some(Injector::new(self.specs.clone(), self.seed))
+    }
+
+    /// An injector that adds no faults but those that the exam asks for.
+    pub(super) fn injector_for_exam(&self) -> Box<Injector> {
+        Injector::new(Arc::default(), self.seed)
+    }
+}
+
+/// While a player waits at a table, one reply is sent in several portions.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Portion {
+    MoreFollows,
+    Last,
+}
+
+/// What to do at a cut. Several at the same cut are done in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Action {
     Wait(Duration),
@@ -24,132 +73,215 @@ pub(super) enum Action {
     Cut,
 }
 
+/// One connection's faults.
 #[derive(Debug)]
 pub(super) struct Injector {
     specs: Arc<[FaultSpec]>,
-    /// Not the game's, whose numbers must be those of a run without faults.
     rng: Rng,
-    /// The number of the reply that is being sent.
-    reply: u64,
-    /// Part of it has been sent, while the player waits at a table.
-    is_begun: bool,
-    /// A fault of the exam's, for what is left of this reply from an offset on.
-    pub(super) extra: Option<(Fault, usize)>,
-    /// Input came before the last reply had all been sent.
+    /// The number of the reply that is being sent. The greeting is 0.
+    reply_number: u64,
+    /// An earlier portion of that reply has been sent.
+    reply_has_begun: bool,
+    /// The portion that is being sent, and how many of its bytes have been handed out.
+    text: Vec<u8>,
+    sent: usize,
+    /// The actions that are still to come, each with its offset in `text`, in order.
+    actions: VecDeque<(usize, Action)>,
+    /// Input came before the whole of the latest reply had been sent.
     pub(super) came_early: bool,
 }
 
 impl Injector {
-    pub(super) fn new(specs: Arc<[FaultSpec]>, seed: Option<u64>) -> Box<Self> {
+    fn new(specs: Arc<[FaultSpec]>, seed: Option<u64>) -> Box<Self> {
         Box::new(Self {
             specs,
             rng: Rng::new(seed),
-            reply: 0,
-            is_begun: false,
-            extra: None,
+            reply_number: 0,
+            reply_has_begun: false,
+            text: Vec::new(),
+            sent: 0,
+            actions: VecDeque::new(),
             came_early: false,
         })
     }
 
-    /// Adds any chatter to `text`, and returns the actions with their offsets in it, in order.
-    pub(super) fn plan(&mut self, text: &mut Vec<u8>, ends_reply: bool) -> Vec<(usize, Action)> {
-        let (reply, is_begun) = (self.reply, self.is_begun);
-        self.reply += u64::from(ends_reply);
-        self.is_begun = !ends_reply && (is_begun || !text.is_empty());
-        // Each part of a reply can be split, but all else happens to it once.
-        let is_due = |spec: &&FaultSpec| {
-            spec.reply.is_none_or(|it| it == reply)
-                && !text.is_empty()
-                && (!is_begun || spec.fault == Fault::Split)
-        };
-        let mut faults = Vec::from_iter(self.specs.iter().filter(is_due).map(|spec| spec.fault));
-        let extra = self.extra.take();
-        let start = extra
-            .filter(|_| faults.is_empty())
-            .map_or(0, |(_, start)| start);
-        faults.extend(extra.map(|(fault, _)| fault));
-        if faults.contains(&Fault::Chatter) {
-            [SHORT_CHATTER_BYTES, LONG_CHATTER_BYTES]
-                .into_iter()
-                .for_each(|it| self.chatter(text, start, it));
+    /// Takes the next text to send. `exam_fault` comes with the offset from which it applies.
+    pub(super) fn plan(
+        &mut self,
+        text: Vec<u8>,
+        exam_fault: Option<(Fault, usize)>,
+        portion: Portion,
+    ) {
+        self.text = text;
+        self.sent = 0;
+        self.came_early = false;
+
+        let mut faults = self.faults_due(portion);
+        let mut start = 0;
+        if let Some((fault, offset)) = exam_fault {
+            // The server's own faults, if any are due, apply to the whole text.
+            if faults.is_empty() {
+                start = offset;
+            }
+            faults.push(fault);
         }
-        let between = |before: fn(&u8) -> bool, after: fn(&u8) -> bool| {
-            Vec::from_iter(
-                (start + 1..text.len()).filter(|&at| before(&text[at - 1]) && after(&text[at])),
-            )
-        };
-        let in_words = between(u8::is_ascii_alphabetic, u8::is_ascii_alphabetic);
-        let in_line_ends = between(|&byte| byte == b'\r', |&byte| byte == b'\n');
+        if faults.contains(&Fault::Chatter) {
+            self.add_chatter(start, SHORT_CHATTER_BYTES);
+            self.add_chatter(start, LONG_CHATTER_BYTES);
+        }
+        self.actions = self.choose_actions(&faults, start).into();
+    }
+
+    /// The bytes up to the next action, and that action. The bytes after the last one are the rest.
+    pub(super) fn next_piece(&mut self) -> Option<(Vec<u8>, Action)> {
+        let (offset, action) = self.actions.pop_front()?;
+        let piece = self.text[self.sent..offset].to_vec();
+        self.sent = offset;
+        // After any action but a wait, the rest is never sent.
+        if !matches!(action, Action::Wait(_)) {
+            self.take_rest();
+        }
+        Some((piece, action))
+    }
+
+    /// All that has not been handed out yet. Any actions that were still to come are dropped.
+    pub(super) fn take_rest(&mut self) -> Vec<u8> {
+        let mut rest = std::mem::take(&mut self.text);
+        rest.drain(..self.sent);
+        self.sent = 0;
+        self.actions.clear();
+        rest
+    }
+
+    /// Call this if input has come during a wait.
+    pub(super) fn note_input(&mut self) {
+        // Some readers take the last CR for the end of the prompt and do not wait for its LF. They
+        // are right, so that is not early.
+        let held_back = self.text.len() - self.sent;
+        self.came_early |= held_back > 1;
+    }
+
+    /// The server's faults that apply to this portion. It also counts the replies.
+    fn faults_due(&mut self, portion: Portion) -> Vec<Fault> {
+        let mut faults = Vec::new();
+        if !self.text.is_empty() {
+            for spec in self.specs.iter() {
+                let is_for_this_reply = spec.reply.is_none_or(|number| number == self.reply_number);
+                // Every portion of a reply can be split, but all else happens to a reply only once.
+                if is_for_this_reply && (spec.fault == Fault::Split || !self.reply_has_begun) {
+                    faults.push(spec.fault);
+                }
+            }
+            self.reply_has_begun = true;
+        }
+        if portion == Portion::Last {
+            self.reply_number += 1;
+            self.reply_has_begun = false;
+        }
+        faults
+    }
+
+    fn choose_actions(&mut self, faults: &[Fault], start: usize) -> Vec<(usize, Action)> {
+        let in_words =
+            self.offsets_between(start, u8::is_ascii_alphabetic, u8::is_ascii_alphabetic);
+        let in_line_ends =
+            self.offsets_between(start, |&byte| byte == b'\r', |&byte| byte == b'\n');
         // The last number is the one that the client has to act on.
-        let in_number = between(u8::is_ascii_digit, u8::is_ascii_digit).pop();
+        let in_number = self
+            .offsets_between(start, u8::is_ascii_digit, u8::is_ascii_digit)
+            .pop();
+        let at_start = Some(0);
+
         let mut actions = Vec::new();
-        for fault in faults {
+        for &fault in faults {
             let in_word = self.choose(&in_words);
+            let split = Action::Wait(SPLIT_PAUSE);
             let (offsets, action) = match fault {
                 Fault::Chatter => continue,
-                Fault::Pieces => (
-                    vec![in_word, self.choose(&in_words)],
-                    Action::Wait(SPLIT_PAUSE),
-                ),
-                Fault::Split => (
-                    vec![in_word, in_number, self.choose(&in_line_ends)],
-                    Action::Wait(SPLIT_PAUSE),
-                ),
-                Fault::Delay(time) => (vec![Some(0)], Action::Wait(time)),
+                Fault::Pieces => (vec![in_word, self.choose(&in_words)], split),
+                Fault::Split => (vec![in_word, in_number, self.choose(&in_line_ends)], split),
+                Fault::Delay(time) => (vec![at_start], Action::Wait(time)),
                 Fault::Pause(time) => (vec![in_number.or(in_word)], Action::Wait(time)),
                 Fault::Stall => (vec![in_word], Action::Stall),
                 Fault::Cut => (vec![in_word], Action::Cut),
-                Fault::Reset => (vec![Some(0)], Action::Reset),
+                Fault::Reset => (vec![at_start], Action::Reset),
             };
-            actions.extend(offsets.into_iter().flatten().map(|offset| (offset, action)));
+            for offset in offsets.into_iter().flatten() {
+                actions.push((offset, action));
+            }
         }
         actions.sort();
         actions
     }
 
-    /// Puts a line in before one of the others, so that the prompt stays last.
-    fn chatter(&mut self, text: &mut Vec<u8>, start: usize, bytes: Range) {
-        let (mut line, bytes) = (String::from("~"), self.rng.pick(bytes) as usize);
-        while line.len() < bytes {
-            line.extend([" ", self.choose(&CHATTER).unwrap_or_default()]);
+    /// The places after `start` that have a byte of one kind before them, and of another after.
+    fn offsets_between(
+        &self,
+        start: usize,
+        before: fn(&u8) -> bool,
+        after: fn(&u8) -> bool,
+    ) -> Vec<usize> {
+        (start + 1..self.text.len())
+            .filter(|&offset| before(&self.text[offset - 1]) && after(&self.text[offset]))
+            .collect()
+    }
+
+    /// Puts a line of nonsense before one of the others, so that the prompt stays last.
+    fn add_chatter(&mut self, start: usize, length: Range) {
+        let length = self.rng.pick(length) as usize;
+        let mut line = String::from("~");
+        while line.len() < length {
+            line.push(' ');
+            line.push_str(self.choose(&CHATTER).unwrap_or_default());
         }
-        let starts =
-            Vec::from_iter((start..text.len()).filter(|&at| at == start || text[at - 1] == b'\n'));
-        if let Some(at) = self.choose(&starts) {
-            text.splice(at..at, line.bytes().chain(*b"\r\n"));
+        line.push_str("\r\n");
+
+        let line_starts: Vec<usize> = (start..self.text.len())
+            .filter(|&offset| offset == start || self.text[offset - 1] == b'\n')
+            .collect();
+        if let Some(offset) = self.choose(&line_starts) {
+            self.text.splice(offset..offset, line.bytes());
         }
     }
 
+    /// One of `items` at random, if there are any.
     fn choose<T: Copy>(&mut self, items: &[T]) -> Option<T> {
-        Some(items[self.rng.pick(Range::new(0, items.len() as i64 - 1)?) as usize])
+        let indexes = Range::new(0, items.len() as i64 - 1)?;
+        Some(items[self.rng.pick(indexes) as usize])
     }
 }
 
-#[test]
-fn a_split_cuts_a_word_a_number_and_a_line_end() {
-    let mut injector = Injector::new(
-        [FaultSpec {
-            fault: Fault::Split,
-            reply: None,
-        }]
-        .into(),
-        None,
-    );
-    let plan = injector.plan(&mut b"ab: 12\r\n".to_vec(), true);
-    assert_eq!(
-        plan,
-        [1, 5, 7].map(|offset| (offset, Action::Wait(SPLIT_PAUSE)))
-    );
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-#[test]
-fn a_reply_that_trickles_is_delayed_once() {
-    let specs = [FaultSpec {
-        fault: Fault::Delay(SPLIT_PAUSE),
-        reply: None,
-    }];
-    let mut injector = Injector::new(specs.into(), None);
-    let delays =
-        [false, false, true, true].map(|ends| injector.plan(&mut b"a".to_vec(), ends).len());
-    assert_eq!(delays, [1, 0, 0, 1]);
+    fn with(fault: Fault) -> Box<Injector> {
+        Injector::new([FaultSpec { fault, reply: None }].into(), None)
+    }
+
+    #[test]
+    fn a_split_cuts_a_word_a_number_and_a_line_end() {
+        let mut injector = with(Fault::Split);
+        injector.plan(b"ab: 12\r\n".to_vec(), None, Portion::Last);
+        for piece in ["a", "b: 1", "2\r"] {
+            let expected = (piece.into(), Action::Wait(SPLIT_PAUSE));
+            assert_eq!(injector.next_piece(), Some(expected));
+        }
+        assert_eq!(injector.next_piece(), None);
+        assert_eq!(injector.take_rest(), b"\n");
+    }
+
+    #[test]
+    fn a_reply_that_comes_in_portions_is_delayed_once() {
+        let mut injector = with(Fault::Delay(SPLIT_PAUSE));
+        for (portion, is_delayed) in [
+            (Portion::MoreFollows, true),
+            (Portion::MoreFollows, false),
+            (Portion::Last, false),
+            (Portion::Last, true),
+        ] {
+            injector.plan(b"a".to_vec(), None, portion);
+            assert_eq!(injector.next_piece().is_some(), is_delayed);
+        }
+    }
 }

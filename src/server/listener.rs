@@ -1,110 +1,177 @@
-//! Binds a port, accepts clients, and gives each a task or the reason why not.
+//! Accepts clients, and spawns a task for each.
+//!
+//! The accept loop never waits for a client, or one slow client would keep out all the others. Each
+//! task is spawned on a `TaskTracker`, so that a stopping server can wait for them all, and gets a
+//! `CancellationToken` that tells it when to stop.
 
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use socket2::{Domain, SockRef, Socket, TcpKeepalive, Type};
 use tokio::net::{TcpListener, TcpStream};
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+use tracing::Instrument;
 
-use super::connection::Connection;
-use super::transport::Transport;
-use super::{Shared, Shutdown, StartError};
+use super::admission::{Admission, Place};
+use super::codec::LineCodec;
+use super::connection::{Close, Connection};
+use super::shared::Shared;
+use super::socket;
 use crate::protocol::{Goodbye, Line};
-use crate::session::{EventKind, Refusal};
+use crate::session::{Event, EventKind, Refusal, Session};
 
-/// A whole class connects in the same second. The kernel may cap this.
-const BACKLOG: i32 = 4096;
-/// Probes keep a home router from forgetting a player who is thinking.
-const KEEPALIVE: Duration = Duration::from_secs(60);
-/// The pause after a failed accept, which without one would fail again at once.
+const CRLF: &str = "\r\n";
+/// An accept that failed would fail again at once, so there is a pause before the next try.
 const ACCEPT_RETRY: Duration = Duration::from_millis(100);
-/// How long a refused client that is silent is given to close its side first.
-const REFUSAL_TIMEOUT: Duration = Duration::from_millis(50);
+/// How long a client that is silent is given to close its side first.
+const LINGER: Duration = Duration::from_millis(250);
+/// The same for a client that was refused, of which there may be very many.
+const REFUSAL_LINGER: Duration = Duration::from_millis(50);
+/// The same at shutdown, when a test that has dropped its server is waiting.
+const SHUTDOWN_LINGER: Duration = Duration::from_millis(10);
 
-type Bound = (std::net::TcpListener, SocketAddr);
-
-/// Each listener with its real address.
-pub(crate) fn bind_all(addresses: &[SocketAddr]) -> Result<Vec<Bound>, StartError> {
-    let bind_one = |&address: &SocketAddr| {
-        // `[::]` takes IPv4 clients too, unless they have a listener of their own on that port.
-        let has_own = |other: &SocketAddr| other.is_ipv4() && other.port() == address.port();
-        bind(address, !addresses.iter().any(has_own))
-            .map_err(|cause| StartError::Listen { address, cause })
-    };
-    addresses.iter().map(bind_one).collect()
+/// A server has one of these, however many addresses it listens on.
+pub(super) struct Listener {
+    shared: Arc<Shared>,
+    admission: Arc<Admission>,
+    last_session_id: AtomicU64,
+    tasks: TaskTracker,
+    shutdown: CancellationToken,
 }
 
-fn bind(address: SocketAddr, dual_stack: bool) -> io::Result<Bound> {
-    let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
-    if address.is_ipv6() {
-        socket.set_only_v6(!dual_stack)?;
+impl Listener {
+    pub(super) fn new(
+        shared: Arc<Shared>,
+        tasks: TaskTracker,
+        shutdown: CancellationToken,
+    ) -> Self {
+        Self {
+            admission: Admission::new(shared.limits),
+            shared,
+            last_session_id: AtomicU64::new(0),
+            tasks,
+            shutdown,
+        }
     }
-    // On Windows this option would let two servers share the port.
-    socket.set_reuse_address(cfg!(unix))?;
-    // Accepted sockets inherit the next three, which saves system calls on each.
-    socket.set_tcp_nodelay(true)?;
-    // Telnet's "synch" sends one byte of a command as urgent data.
-    socket.set_out_of_band_inline(true)?;
-    socket.set_tcp_keepalive(&TcpKeepalive::new().with_time(KEEPALIVE))?;
-    socket.set_nonblocking(true)?;
-    socket.bind(&address.into())?;
-    socket.listen(BACKLOG)?;
-    let listener = std::net::TcpListener::from(socket);
-    listener.local_addr().map(|address| (listener, address))
-}
 
-pub(super) async fn accept(listener: TcpListener, shared: Arc<Shared>, mut shutdown: Shutdown) {
-    loop {
-        let accepted = tokio::select! {
-            biased;
-            () = shutdown.requested() => return,
-            accepted = listener.accept() => accepted,
-        };
-        let (stream, mut peer) = match accepted {
-            Ok(client) => client,
-            Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => continue,
-            Err(error) => {
-                tracing::warn!(target: "guessd", event = "accept-failed", error = error.to_string());
-                tokio::time::sleep(ACCEPT_RETRY).await;
-                continue;
-            }
-        };
-        peer.set_ip(peer.ip().to_canonical());
-        let id = shared.sessions.fetch_add(1, Ordering::Relaxed) + 1;
-        match shared.admission.enter(peer.ip()) {
-            Ok(place) => {
-                Connection::spawn(id, stream, peer, place, shared.clone(), shutdown.clone())
-            }
-            Err(reason) => {
-                let _ = shared
-                    .observers
-                    .emit(id, None, EventKind::Refused { peer, reason });
-                refuse(stream, reason, &shared);
+    /// Accepts clients on one address, until shutdown.
+    pub(super) async fn accept(self: Arc<Self>, socket: TcpListener) {
+        // If this task dies, the whole server stops. It must not run on with nobody at the door.
+        let _stop_server = self.shutdown.drop_guard_ref();
+
+        while let Some(accepted) = self.shutdown.run_until_cancelled(socket.accept()).await {
+            match accepted {
+                Ok((stream, peer)) => self.admit(stream, peer),
+                // That client gave up while it was waiting to be accepted.
+                Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
+                // The usual cause is that descriptors have run out, which passes as clients leave.
+                Err(error) => {
+                    let error = error.to_string();
+                    tracing::warn!(target: "guessd", event = "accept-failed", error);
+                    tokio::time::sleep(ACCEPT_RETRY).await;
+                }
             }
         }
     }
+
+    fn admit(&self, stream: TcpStream, mut peer: SocketAddr) {
+        // On an IPv6 socket, an IPv4 client has an address such as `::ffff:10.0.0.1`.
+        peer.set_ip(peer.ip().to_canonical());
+        let id = self.last_session_id.fetch_add(1, Ordering::Relaxed) + 1;
+        match self.admission.place_to_play(peer.ip()) {
+            Ok(place) => self.spawn_connection(id, stream, peer, place),
+            Err(reason) => self.refuse(id, stream, peer, reason),
+        }
+    }
+
+    fn spawn_connection(&self, id: u64, stream: TcpStream, peer: SocketAddr, place: Place) {
+        let session = Session::new(id, Some(peer), self.shared.lobby.clone());
+        let codec = LineCodec::new(CRLF);
+        let mut connection = Connection::new(stream, codec, session, self.shared.clone());
+        let admission = self.admission.clone();
+        // A token has a lock inside. With a child of its own, no task contends for the server's.
+        let shutdown = self.shutdown.child_token();
+
+        let task = async move {
+            let close = connection.serve(&shutdown).await;
+            // A client that has seen the close may connect again at once, so its place goes first.
+            drop(place);
+            match close {
+                Close::Gently => {
+                    let linger = if shutdown.is_cancelled() {
+                        SHUTDOWN_LINGER
+                    } else {
+                        LINGER
+                    };
+                    let place = admission.place_to_close();
+                    socket::close_gently(connection.stream(), linger, place).await;
+                }
+                Close::Reset => socket::reset_on_close(connection.stream()),
+                Close::Finished | Close::Broken(_) => {}
+            }
+        };
+        let span = tracing::info_span!(target: "guessd", "connection", session = id);
+        self.tasks.spawn(task.instrument(span));
+    }
+
+    fn refuse(&self, id: u64, mut stream: TcpStream, peer: SocketAddr, reason: Refusal) {
+        let event = Event {
+            session: id,
+            player: None,
+            kind: EventKind::Refused { peer, reason },
+            detail: None,
+        };
+        // An observer's panic has been noted, and there is no session for it to end.
+        let _ = self.shared.observers.report(&[event]);
+
+        let goodbye = match reason {
+            Refusal::MaxConnections => Goodbye::Full,
+            Refusal::MaxPerAddress => Goodbye::AddressFull,
+        };
+        let mut line = Vec::new();
+        Line::Goodbye(goodbye).write(&mut line, CRLF);
+        socket::send_at_once(&stream, &line);
+
+        // Without a place, the descriptor must be given back before the next client is accepted.
+        let Some(place) = self.admission.place_to_close() else {
+            socket::discard_input(&stream);
+            return;
+        };
+        self.tasks.spawn(async move {
+            socket::close_gently(&mut stream, REFUSAL_LINGER, Some(place)).await;
+        });
+    }
 }
 
-/// Never waits, or a client that keeps coming back would hold up the accepting of all others.
-fn refuse(stream: TcpStream, reason: Refusal, shared: &Shared) {
-    let mut line = Vec::new();
-    let goodbye = if reason == Refusal::MaxConnections {
-        Goodbye::Full
-    } else {
-        Goodbye::AddressFull
-    };
-    Line::Goodbye(goodbye).write(&mut line, "\r\n");
-    // A new socket has room for one line, though Tokio does not know that yet.
-    let _ = SockRef::from(&stream).send(&line);
-    let mut transport = Transport::new(stream);
-    match shared.admission.linger() {
-        Some(place) => drop(tokio::spawn(async move {
-            transport.linger(REFUSAL_TIMEOUT).await;
-            drop(place);
-        })),
-        None => transport.discard_input(),
+#[tokio::test(start_paused = true)]
+async fn accepting_never_waits_for_those_who_were_refused() {
+    const CLIENTS: usize = 100;
+    let (socket, address) = socket::bind_all(&[([127, 0, 0, 1], 0).into()])
+        .unwrap()
+        .remove(0);
+    let _silent: Vec<_> = (0..CLIENTS)
+        .map(|_| std::net::TcpStream::connect(address).unwrap())
+        .collect();
+
+    // The clock is paused, so it moves only if every task is waiting for a timer.
+    let (sender, mut refusals) = tokio::sync::mpsc::unbounded_channel();
+    let note_time = move |_: &Event| sender.send(tokio::time::Instant::now()).unwrap();
+    let shared = crate::Server::builder()
+        .max_connections(0)
+        .on_event(note_time)
+        .into_shared();
+    let listener = Listener::new(
+        Arc::new(shared),
+        TaskTracker::new(),
+        CancellationToken::new(),
+    );
+    tokio::spawn(Arc::new(listener).accept(TcpListener::from_std(socket).unwrap()));
+
+    let first = refusals.recv().await;
+    for _ in 1..CLIENTS {
+        assert_eq!(refusals.recv().await, first);
     }
 }

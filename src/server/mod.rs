@@ -1,84 +1,49 @@
-//! The Tokio server: a listener for each address, a task for each connection, and an orderly stop.
+//! The Tokio server: a listener, a task for each connection, and an orderly stop.
+//!
+//! To learn how it works, read these files in this order:
+//!
+//! 1. `listener.rs` accepts clients, and spawns a task for each.
+//! 2. `connection/mod.rs` is the loop that such a task runs.
+//! 3. `codec/mod.rs` turns its bytes into lines.
+//! 4. `runtime.rs` starts the listener, and waits for every task at shutdown.
+//!
+//! The other files protect the server from clients that misbehave, or serve its users' tests. This
+//! one has only [`Server`], the handle that the rest of a program holds.
 
 mod admission;
 mod brake;
 mod builder;
 pub(crate) mod codec;
-mod connection;
+pub(crate) mod connection;
+mod error;
 mod injector;
-pub(crate) mod listener;
-pub(crate) mod observers;
-mod telnet;
+mod limits;
+mod listener;
+mod observers;
+mod runtime;
+mod shared;
+pub(crate) mod socket;
 mod throttle;
-mod transport;
+mod trace;
+pub(crate) mod transport;
 
-use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
 use std::thread::JoinHandle;
-use std::time::Duration;
 
-use tokio::runtime;
-use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
 
-pub(crate) use brake::Brake;
-pub use builder::{Builder, StartError};
+pub use builder::Builder;
+pub use error::{StartError, StoreError};
+#[cfg(all(test, feature = "cli"))]
+pub(crate) use shared::Shared;
+#[cfg(feature = "cli")]
+pub(crate) use {brake::Brake, limits::Limits};
 
-use crate::protocol::fault::FaultSpec;
-use crate::session::{Event, Lobby};
-use crate::store::StoreHandle;
-use admission::Admission;
+use crate::session::Event;
+use error::StopError;
 use observers::Observers;
-use throttle::Throttle;
-
-/// How long a stopping server waits for its goodbyes to be written.
-const STOP_TIMEOUT: Duration = Duration::from_secs(1);
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Limits {
-    pub(crate) idle_timeout: Duration,
-    pub(crate) write_timeout: Duration,
-    max_connections: usize,
-    pub(crate) max_per_address: usize,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self {
-            idle_timeout: Duration::from_secs(30 * 60),
-            write_timeout: Duration::from_secs(30),
-            max_connections: usize::MAX,
-            // High, because a whole class may share one address.
-            max_per_address: 2048,
-        }
-    }
-}
-
-/// What the listeners and connections of one server have in common.
-#[derive(Debug)]
-struct Shared {
-    lobby: Arc<Lobby>,
-    limits: Limits,
-    observers: Arc<Observers>,
-    admission: Arc<Admission>,
-    throttle: Throttle,
-    store: StoreHandle,
-    sessions: AtomicU64,
-    faults: Arc<[FaultSpec]>,
-    /// How many more connections get the faults.
-    fault_connections: AtomicU64,
-}
-
-/// Every task holds one of these. It tells the task to stop, and the server that the task is left.
-#[derive(Clone, Debug)]
-struct Shutdown(watch::Receiver<()>);
-
-impl Shutdown {
-    async fn requested(&mut self) {
-        let _ = self.0.changed().await;
-    }
-}
+use runtime::ServerThread;
 
 /// A running server. Dropping it stops it.
 ///
@@ -97,9 +62,10 @@ impl Shutdown {
 #[must_use = "the server stops when it is dropped"]
 pub struct Server {
     addresses: Vec<SocketAddr>,
-    shutdown: watch::Sender<()>,
-    threads: Vec<JoinHandle<()>>,
     observers: Arc<Observers>,
+    shutdown: CancellationToken,
+    server_thread: Option<ServerThread>,
+    store_thread: Option<JoinHandle<()>>,
 }
 
 impl Server {
@@ -127,109 +93,65 @@ impl Server {
     ///
     /// An event is here before the client gets the reply that goes with it.
     pub fn events(&self) -> Vec<Event> {
-        self.observers
-            .recorded
-            .iter()
-            .flat_map(|events| events.lock().clone())
-            .collect()
+        self.observers.recorded()
     }
 
     /// Says goodbye to every player, and returns once the ports and threads are given back.
-    pub fn stop(self) {}
+    pub fn stop(self) {
+        drop(self);
+    }
 
-    fn launch(builder: Builder, faults: Arc<[FaultSpec]>) -> Result<Self, StartError> {
-        let (listeners, addresses) = listener::bind_all(&builder.addresses)?.into_iter().unzip();
-        let (store, store_thread) = builder.data_dir.serve()?;
-        let (observers, shutdown) = (Arc::new(builder.observers), watch::Sender::new(()));
-        let shared = Shared {
-            lobby: Arc::new(builder.lobby),
-            limits: builder.limits,
-            observers: observers.clone(),
-            admission: Arc::new(Admission::new(builder.limits)),
-            throttle: Throttle::new(builder.threads, builder.brake),
-            store,
-            sessions: AtomicU64::new(0),
-            fault_connections: if faults.is_empty() {
-                0
-            } else {
-                builder.fault_connections
-            }
-            .into(),
-            faults,
+    /// Completes if the server begins to stop, which it does by itself only after a panic.
+    #[cfg(feature = "cli")]
+    pub(crate) async fn stopping(&self) {
+        self.shutdown.cancelled().await;
+    }
+
+    /// Ends every connection, and returns whether that went well. It takes under two seconds.
+    pub(crate) fn end_connections(&mut self) -> Result<(), StopError> {
+        let Some(thread) = self.server_thread.take() else {
+            return Ok(());
         };
-        let thread = spawn(listeners, shared, shutdown.clone(), builder.threads);
-        let threads = [thread.map_err(StartError::Resources)?]
-            .into_iter()
-            .chain(store_thread);
-        Ok(Self {
+        let stopped_by_itself = self.shutdown.is_cancelled();
+        self.shutdown.cancel();
+        match thread.join() {
+            Ok(stopped) if !stopped_by_itself => stopped,
+            _ => Err(StopError::Panicked),
+        }
+    }
+}
+
+impl Builder {
+    /// Starts the server, which accepts connections by the time that this returns.
+    pub fn start(mut self) -> Result<Server, StartError> {
+        self.check()?;
+        let (sockets, addresses) = socket::bind_all(self.addresses())?.into_iter().unzip();
+        let store_thread = self.start_store()?;
+        let threads = self.threads;
+        let shared = self.into_shared();
+        let observers = shared.observers.clone();
+
+        let shutdown = CancellationToken::new();
+        let server_thread = runtime::spawn(sockets, shared, threads, shutdown.clone())
+            .map_err(StartError::Resources)?;
+        Ok(Server {
             addresses,
-            shutdown,
-            threads: threads.collect(),
             observers,
+            shutdown,
+            server_thread: Some(server_thread),
+            store_thread,
         })
     }
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
-        self.shutdown.send_replace(());
-        for thread in self.threads.drain(..) {
-            // A panic there has already been reported, and a second one here could abort.
+        // Whatever went wrong there has been logged, and `drop` has no way to return it.
+        let _ = self.end_connections();
+        // The store's thread ends by itself once no session is left to send it requests.
+        if let Some(thread) = self.store_thread.take() {
             let _ = thread.join();
         }
-        // An observer's failed assertion has to fail the test.
-        if let Some(panic) = self
-            .observers
-            .panic
-            .lock()
-            .take()
-            .filter(|_| !std::thread::panicking())
-        {
-            std::panic::resume_unwind(panic);
-        }
+        self.observers.raise_any_panic();
     }
-}
-
-/// Serves on a new thread. The runtime is built there too, since one cannot be dropped inside
-/// another, and the caller may be an async test.
-fn spawn(
-    listeners: Vec<std::net::TcpListener>,
-    shared: Shared,
-    sender: watch::Sender<()>,
-    threads: usize,
-) -> io::Result<JoinHandle<()>> {
-    let (report, started) = std::sync::mpsc::channel();
-    let thread = std::thread::Builder::new()
-        .name("guessd".into())
-        .spawn(move || {
-            let serve = async {
-                let (shared, mut shutdown) = (Arc::new(shared), Shutdown(sender.subscribe()));
-                for listener in listeners {
-                    tokio::spawn(listener::accept(
-                        listener.try_into()?,
-                        shared.clone(),
-                        shutdown.clone(),
-                    ));
-                }
-                let _ = report.send(Ok(()));
-                shutdown.requested().await;
-                drop(shutdown);
-                let _ = tokio::time::timeout(STOP_TIMEOUT, sender.closed()).await;
-                Ok(())
-            };
-            let _ = report.send(runtime(threads).and_then(|runtime| runtime.block_on(serve)));
-        })?;
-    started.recv().map_err(io::Error::other)?.map(|()| thread)
-}
-
-fn runtime(threads: usize) -> io::Result<runtime::Runtime> {
-    let mut builder = match threads {
-        0 | 1 => runtime::Builder::new_current_thread(),
-        _ => runtime::Builder::new_multi_thread(),
-    };
-    builder
-        .worker_threads(threads.max(1))
-        .thread_name("guessd")
-        .enable_all()
-        .build()
 }

@@ -1,42 +1,66 @@
-//! Keeps connections that flood from slowing those that do not.
+//! Keeps clients that flood from slowing those that do not.
+//!
+//! Tokio switches between tasks only at an `await` that has to wait. A client that never stops
+//! sending always has another line ready, so its task has to give way by choice. To yield is not
+//! enough: with 1,000 floods, each would still play a batch before an honest player's next line.
+//! So floods also queue for a permit, and only one for each thread is ever ready to run.
 
-use tokio::sync::{Semaphore, SemaphorePermit};
+use tokio::sync::Semaphore;
 
-use super::Brake;
+use super::brake::Brake;
 
-/// Enough to share a commit well, and few enough that the commit is soon over.
-const MAX_FLOOD_REQUESTS: usize = 64;
+/// A person or a test never sends this many lines ahead, so a client that does is a flood.
+const FLOOD_FRAMES: u64 = 16;
+/// A flood gives way after this many frames, however short their replies are.
+const BATCH_FRAMES: u64 = 100;
 
+/// The queue that all of a server's floods share.
 #[derive(Debug)]
 pub(super) struct Throttle {
-    batches: Semaphore,
-    requests: Semaphore,
+    turns: Semaphore,
     brake: Brake,
 }
 
 impl Throttle {
     pub(super) fn new(threads: usize, brake: Brake) -> Self {
-        let (batches, requests) = (
-            Semaphore::new(threads.max(1)),
-            Semaphore::new(MAX_FLOOD_REQUESTS),
-        );
         Self {
-            batches,
-            requests,
+            turns: Semaphore::new(threads.max(1)),
             brake,
         }
     }
 
-    /// Comes before each batch of a flood. To yield is not enough, since every flood would then
-    /// get a batch before an honest player's next line. With the permit, only one does.
-    pub(super) async fn next_batch(&self) {
-        let _permit = self.batches.acquire().await;
+    /// A flood calls this before each of its batches.
+    pub(super) async fn wait_for_turn(&self) {
+        let _permit = self.turns.acquire().await;
         self.brake.released().await;
+        // Tokio runs every other task that is ready, and looks for new input, before it comes back.
         tokio::task::yield_now().await;
     }
+}
 
-    /// Held while a flood's request is with the database.
-    pub(super) async fn request(&self) -> Option<SemaphorePermit<'_>> {
-        self.requests.acquire().await.ok()
+/// How far one client is ahead of its replies.
+#[derive(Debug, Default)]
+pub(super) struct Pace {
+    /// How many frames in a row were there before the connection asked for them.
+    frames_ahead: u64,
+}
+
+impl Pace {
+    pub(super) fn count_frame_sent_ahead(&mut self) {
+        self.frames_ahead += 1;
+    }
+
+    /// The connection has had to wait for the client, which is therefore not ahead.
+    pub(super) fn reset(&mut self) {
+        self.frames_ahead = 0;
+    }
+
+    pub(super) fn is_flooding(&self) -> bool {
+        self.frames_ahead >= FLOOD_FRAMES
+    }
+
+    /// This is true when the client becomes a flood, and again after each batch from then on.
+    pub(super) fn ends_a_batch(&self) -> bool {
+        self.frames_ahead % BATCH_FRAMES == FLOOD_FRAMES
     }
 }

@@ -1,9 +1,14 @@
 //! A session's requests about its own player: logging in, and saving results.
+//!
+//! Each request is a closure that runs on the database's thread, as one step that no other player
+//! can come between. A guest has no account, so for a guest these return at once.
 
 use std::time::Instant;
 
+use super::context::Context;
+use super::database::Player;
+use super::event::EventKind;
 use super::round::Output;
-use super::{Context, Database, EventKind, Host, Login, Player, Response, STUCK_AFTER_ERRORS};
 use crate::game::casino::{Balances, Settlement};
 use crate::game::{Mistake, Outcome, Record};
 use crate::protocol::{Error, Line};
@@ -11,18 +16,7 @@ use crate::protocol::{Error, Line};
 /// How many players one connection may make.
 const MAX_NAMES: u8 = 5;
 
-impl<H: Host> Context<H> {
-    pub(super) fn request<T: Send + 'static>(
-        &mut self,
-        request: impl FnOnce(&dyn Database) -> Response<T> + Send + 'static,
-    ) -> impl Future<Output = Result<T, Error>> {
-        self.host.request(Box::new(request))
-    }
-
-    pub(super) fn login(&self) -> Option<Login> {
-        self.player.as_ref().map(|player| player.login)
-    }
-
+impl Context {
     pub(super) async fn register(&mut self, name: String) -> Result<Player, Error> {
         if self.names_made == MAX_NAMES {
             return Err(Error::TooManyNames);
@@ -35,73 +29,79 @@ impl<H: Host> Context<H> {
         Ok(player)
     }
 
+    /// Returns `None` if no player has that code.
     pub(super) async fn log_in(&mut self, code: String) -> Result<Option<Player>, Error> {
         let player = self.request(move |db| db.log_in(&code)).await?;
-        Ok(player.inspect(|player| self.say(Line::Welcome(&player.name))))
+        if let Some(player) = &player {
+            self.say(Line::Welcome(&player.name));
+        }
+        Ok(player)
     }
 
-    /// `None` for a guest.
-    pub(super) async fn balances(&mut self) -> Result<Option<Balances>, Error> {
+    /// Returns `None` for a guest, who has no chips.
+    pub(super) async fn balances(&self) -> Result<Option<Balances>, Error> {
         let Some(login) = self.login() else {
             return Ok(None);
         };
-        self.request(move |db| db.balances(login)).await.map(Some)
+        let balances = self.request(move |db| db.balances(login)).await?;
+        Ok(Some(balances))
     }
 
-    /// A round with a stake is settled in the same step.
-    pub(super) async fn save_round(&mut self, round: &Record) -> Result<Option<Settlement>, Error> {
-        let Some(login) = self
-            .login()
-            .filter(|_| !round.automatic && !round.game.has_table())
-        else {
-            return Ok(None);
+    /// A round at a table is never stored, and nor is one that `/auto` played alone.
+    pub(super) async fn save_round(&mut self, record: &Record) -> Result<(), Error> {
+        let Some(login) = self.login() else {
+            return Ok(());
         };
-        let was_counted = round.resumed && self.is_counted;
-        let round = Record {
-            resumed: was_counted,
-            ..round.clone()
-        };
-        let is_usual = self.lobby.settings.is_usual(&round);
-        let saved = self.request(move |db| {
-            let mut bet = None;
-            if let Some(stake) = round.stake {
-                let won = round.outcome == Outcome::Won;
-                let settled = db
-                    .balances(login)?
-                    .settle(stake, won)
-                    .map_err(Error::from)?;
-                db.set_balances(login, *bet.insert(settled))?;
-            }
-            db.save_round(login, &round, is_usual).map(|()| bet)
-        });
-        let saved = saved.await;
-        self.is_counted = was_counted || saved.is_ok();
+        if record.automatic || record.game.has_table() {
+            return Ok(());
+        }
+        let was_counted = record.resumed && self.round_is_counted;
+        let mut record = record.clone();
+        record.resumed = was_counted;
+        let is_usual = self.lobby.settings.is_usual(&record);
+
+        let saved = self
+            .request(move |db| db.save_round(login, &record, is_usual))
+            .await;
+        self.round_is_counted = was_counted || saved.is_ok();
         saved
     }
 
-    /// So that the board still knows when the player was last active, and whether they were stuck.
-    pub(super) async fn save_departure(&mut self, last_line: Instant, errors_in_a_row: u8) {
-        let Some(login) = self.login() else { return };
-        let is_stuck =
-            errors_in_a_row >= STUCK_AFTER_ERRORS || errors_in_a_row > 0 && self.stats.turns == 0;
-        let (idle, mistake) = (
-            self.now() - last_line,
-            is_stuck.then_some(Mistake::UnusableLine),
-        );
+    /// Checks the stake again, moves the chips and saves the round, all in one step.
+    pub(super) async fn save_bet(&self, record: &Record, stake: i64) -> Result<Settlement, Error> {
+        let login = self.login().ok_or(Error::LOGGED_OUT)?;
+        let record = record.clone();
+        self.request(move |db| {
+            let won = record.outcome == Outcome::Won;
+            let settlement = db
+                .balances(login)?
+                .settle(stake, won)
+                .map_err(Error::from)?;
+            db.set_balances(login, settlement)?;
+            db.save_round(login, &record, false)?;
+            Ok(settlement)
+        })
+        .await
+    }
+
+    pub(super) fn announce_bet(&mut self, record: &Record, stake: i64, settlement: Settlement) {
+        let won = record.outcome == Outcome::Won;
+        self.emit(EventKind::Bet { stake, won });
+        if settlement.granted > 0 {
+            self.say(Line::Granted(settlement.granted));
+        }
+        self.say(Line::Balances(settlement.balances));
+    }
+
+    /// Lets the board show later when the player was last active, and whether they were stuck.
+    pub(super) async fn save_departure(&self, last_line: Instant, mistake: Option<Mistake>) {
+        let Some(login) = self.login() else {
+            return;
+        };
+        let idle = self.now() - last_line;
+        // The store logs its own failures, and the player has no use for this one.
         let _ = self
             .request(move |db| db.save_departure(login, idle, mistake))
             .await;
-    }
-
-    pub(super) fn announce_bet(&mut self, round: &Record, bet: Settlement) {
-        let (stake, won) = (
-            round.stake.unwrap_or_default(),
-            round.outcome == Outcome::Won,
-        );
-        self.emit(EventKind::Bet { stake, won });
-        if bet.granted > 0 {
-            self.say(Line::Granted(bet.granted));
-        }
-        self.say(Line::Balances(bet.balances));
     }
 }

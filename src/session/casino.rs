@@ -1,6 +1,9 @@
 //! A round in the casino: a stake, if the player has chips, and then one guess.
+//!
+//! No chip moves here. The round only notes the stake in its record, and the session settles the
+//! bet in the database. So a player who leaves before the guess has lost nothing.
 
-use super::EventKind;
+use super::event::EventKind;
 use super::round::{Output, Round, Step};
 use crate::game::casino::{Balances, Draw, NUMBERS, STAKES};
 use crate::game::{Game, Outcome, Record};
@@ -14,9 +17,18 @@ pub(super) enum CasinoRound {
 }
 
 impl CasinoRound {
+    /// A guest has no `balances`, and plays without a stake.
     pub(super) fn open(balances: Option<Balances>, out: &mut dyn Output) -> Box<Self> {
-        out.say(balances.map_or(Line::GuessBetween(NUMBERS), Line::Balances));
-        Box::new(balances.map_or(Self::Guessing { stake: None }, Self::Staking))
+        match balances {
+            Some(balances) => {
+                out.say(Line::Balances(balances));
+                Box::new(Self::Staking(balances))
+            }
+            None => {
+                out.say(Line::GuessBetween(NUMBERS));
+                Box::new(Self::Guessing { stake: None })
+            }
+        }
     }
 }
 
@@ -43,11 +55,11 @@ impl Round for CasinoRound {
             }
             Self::Guessing { stake } => {
                 let guess = input::number(line, NUMBERS)?;
-                // No seed may reach a number that chips depend on.
-                let draw = Draw {
-                    guess,
-                    number: out.draw_secret(NUMBERS, stake.is_none()),
+                let number = match stake {
+                    Some(_) => out.unpredictable_secret(NUMBERS),
+                    None => out.seeded_secret(NUMBERS),
                 };
+                let draw = Draw { guess, number };
                 *self = Self::Drawn { stake, draw };
             }
             Self::Drawn { .. } => {}

@@ -1,212 +1,192 @@
-//! One player's side of a duel, in the lines of classic and seek.
+//! One player's side of a duel.
+//!
+//! The player who holds the number sees the lines of classic, and the one who seeks it sees the
+//! lines of seek. So any program that passes the exam can also play a duel.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::round::{Output, Round, Step};
-use super::seating::{gives_up, name_of, say};
+use super::event::{CheatKind, EventKind};
+use super::lobby::Lobby;
+use super::round::{Output, Step};
 use super::seek::tell_answer;
-use super::{CheatKind, Context, EventKind, Host};
+use super::table::{Side, name_of, say};
 use crate::game::duel::{Duel, Ending};
-use crate::game::{Answer, Game, Outcome, Range, Record, Rng};
-use crate::protocol::line::TableLine::*;
-use crate::protocol::{Dialect, Error, Line, Prompt, TableName, input};
-use crate::table::{Notice, Seat, Table};
+use crate::game::{Answer, Outcome, Range, Record, Rng};
+use crate::protocol::line::TableLine;
+use crate::protocol::{Dialect, Error, Line, Prompt, input};
+use crate::table::{Notice, Table, Tables, View};
 
-/// A person needs to be told that they are waiting. Between programs it would double the writes.
+/// A person needs to be told that they are waiting. Between two programs that would double the
+/// writes, so it is said only after this long.
 const REMINDER_DELAY: Duration = Duration::from_millis(500);
+/// The seat that seeks first. The other one, seat 0, holds the first number.
+const FIRST_SEEKER: usize = 1;
 
-pub(super) struct DuelRound {
-    seat: Seat<Duel>,
-    /// The table as it was last seen.
-    record: Record,
+#[derive(Default)]
+pub(super) struct DuelSide {
     /// When to say whose move it is, unless that has been said since the last news.
     remind_at: Option<Instant>,
 }
 
-impl DuelRound {
-    pub(super) async fn open(
-        table: &TableName,
-        cx: &mut Context<impl Host>,
-    ) -> Result<Box<Self>, Error> {
-        let (seat, range) = (
-            cx.sit(&cx.lobby.duels.clone(), table).await?,
-            cx.lobby.settings.range,
-        );
-        Ok(Box::new(Self {
+impl Side for DuelSide {
+    type Rules = Duel;
+
+    fn tables(lobby: &Lobby) -> &Arc<Tables<Duel>> {
+        &lobby.duels
+    }
+
+    fn tell(&mut self, notice: &Notice, view: View<'_, Duel>, out: &mut dyn Output) {
+        let View {
+            table,
+            game: duel,
             seat,
-            record: Record::new(Game::Duel, range, &[]),
-            remind_at: None,
-        }))
-    }
-
-    /// Tells the news. Returns what is next, and any guess that waits for its answer.
-    fn look(&mut self, out: &mut dyn Output) -> (Step, Option<i64>) {
-        let now = out.now();
-        let (next, wait) = self.seat.read(now, |table, seat, notices| {
-            let (duel, seat) = table.game.as_ref().zip(seat)?;
-            notices
-                .iter()
-                .for_each(|notice| tell(notice, table, duel, seat, out));
-            if !notices.is_empty() {
-                self.remind_at = Some(now + REMINDER_DELAY);
+        } = view;
+        self.remind_at = Some(out.now() + REMINDER_DELAY);
+        match *notice {
+            Notice::Started => {
+                let name = name_of(table.occupant(opponent_of(seat)), out);
+                say(TableLine::YouFace(name, table.setup.timeout), out);
+                say(TableLine::ComputerRelays, out);
+                open_half(seat == FIRST_SEEKER, None, duel.range, out);
             }
-            self.record.turn_count = duel.turns[seat].len() as u32;
-            self.record.outcome = match duel.result {
-                Some((_, None)) => Outcome::Drawn,
-                Some((_, Some(loser))) if loser != seat => Outcome::Won,
-                _ => Outcome::Lost,
-            };
-            if let Some((Ending::Cheated(cheat), _)) =
-                duel.result.as_ref().filter(|it| it.1 == Some(seat))
-            {
-                self.record.clashing.clone_from(&cheat.turns);
-            }
-            let prompt = if duel.guess.is_some() {
-                Prompt::Answer
-            } else {
-                Prompt::Guess
-            };
-            let step = duel.mover().map_or(Some(Step::End), |it| {
-                (it == seat).then_some(Step::Prompt(prompt))
-            });
-            Some((step, duel.guess))
-        });
-        let (step, guess) = next.unwrap_or((None, None));
-        (step.unwrap_or(Step::Wait(wait)), guess)
-    }
-}
-
-fn tell(notice: &Notice, table: &Table<Duel>, duel: &Duel, seat: usize, out: &mut dyn Output) {
-    match *notice {
-        Notice::Started => {
-            say(
-                YouFace(name_of(&table.seated[1 - seat].1, out), table.setup.timeout),
-                out,
-            );
-            say(ComputerRelays, out);
-            open_side(seat == 1, None, duel.range, out);
-        }
-        Notice::Answered { seeker, turn, open } => {
-            if seeker == seat {
-                tell_answer(turn, open, out);
-            }
-            if turn.answer == Answer::Correct && open.contains(turn.guess) {
-                say(
-                    Found {
-                        by_you: seeker == seat,
-                        turns: turn.number,
-                    },
-                    out,
-                );
-                if seeker == 1 {
-                    open_side(seat == 0, Some(turn.number as usize), duel.range, out);
+            Notice::Answered { seeker, turn, open } => {
+                let by_you = seeker == seat;
+                if by_you {
+                    tell_answer(turn, open, out);
                 }
-            }
-        }
-        _ => {}
-    }
-}
-
-fn open_side(seeks: bool, to_beat: Option<usize>, range: Range, out: &mut dyn Output) {
-    if seeks {
-        say(YouSeek { to_beat }, out);
-        return out.say(Line::ComputerThinks(range));
-    }
-    // Only an offer, in the line from which a program that passes the exam takes its number.
-    say(YouHold, out);
-    out.say(Line::YourNumber(Rng::unpredictable().pick(range)));
-    out.say(Line::PlayerThinks(Dialect::Classic, range));
-}
-
-impl Round for DuelRound {
-    fn game(&self) -> Game {
-        Game::Duel
-    }
-
-    fn catch_up(&mut self, out: &mut dyn Output) {
-        self.look(out);
-    }
-
-    fn step(&mut self, out: &mut dyn Output) -> Step {
-        if gives_up(&self.seat, out) {
-            return Step::End;
-        }
-        let (mut step, guess) = self.look(out);
-        match (&mut step, guess, self.remind_at) {
-            (Step::Prompt(_), Some(guess), _) => out.say(Line::ComputerGuesses(guess)),
-            (Step::Wait(wait), _, Some(at)) if out.now() < at => wait.until = wait.until.min(at),
-            (Step::Wait(_), _, Some(_)) => {
-                self.remind_at = None;
-                say(
-                    if guess.is_some() {
-                        AwaitingAnswer
-                    } else {
-                        AwaitingGuess
-                    },
-                    out,
-                );
+                let is_found = turn.answer == Answer::Correct && open.contains(turn.guess);
+                if is_found {
+                    say(
+                        TableLine::Found {
+                            by_you,
+                            turns: turn.number,
+                        },
+                        out,
+                    );
+                }
+                if is_found && seeker == FIRST_SEEKER {
+                    open_half(!by_you, Some(turn.number as usize), duel.range, out);
+                }
             }
             _ => {}
         }
-        step
     }
 
-    /// A line that comes after the end is not played.
-    fn handle_line(&mut self, line: &str, out: &mut dyn Output) -> Result<(), Error> {
-        let (now, seat) = (out.now(), self.seat.number);
-        self.seat.visit(now, |table| {
-            let Some(duel) = table.game.as_mut().filter(|duel| duel.mover() == seat) else {
-                return Ok(());
-            };
-            let (seeker, open) = (duel.seeker, duel.open);
-            let notice = match duel.guess {
-                None => {
-                    duel.guess = Some(input::number(line, duel.range)?);
-                    Some(Notice::Guessed)
-                }
-                Some(_) => duel
-                    .answer(input::answer(line, Dialect::Classic)?)
-                    .map(|turn| Notice::Answered { seeker, turn, open }),
-            };
+    fn update(record: &mut Record, view: View<'_, Duel>) {
+        let View {
+            game: duel, seat, ..
+        } = view;
+        record.turn_count = duel.turns[seat].len() as u32;
+        record.outcome = Outcome::Lost;
+        match &duel.result {
+            Some((_, None)) => record.outcome = Outcome::Drawn,
+            Some((_, Some(loser))) if *loser != seat => record.outcome = Outcome::Won,
+            Some((Ending::Cheated(cheat), _)) => record.clashing = cheat.turns.clone(),
+            _ => {}
+        }
+    }
+
+    fn step(&mut self, view: View<'_, Duel>, out: &mut dyn Output) -> Option<Step> {
+        let duel = view.game;
+        let Some(mover) = duel.mover() else {
+            return Some(Step::End);
+        };
+        if mover != view.seat {
+            self.remind_if_due(duel, out);
+            return None;
+        }
+        match duel.guess {
+            Some(guess) => {
+                out.say(Line::ComputerGuesses(guess));
+                Some(Step::Prompt(Prompt::Answer))
+            }
+            None => Some(Step::Prompt(Prompt::Guess)),
+        }
+    }
+
+    fn alarm(&self) -> Option<Instant> {
+        self.remind_at
+    }
+
+    fn play(
+        table: &mut Table<Duel>,
+        seat: usize,
+        line: &str,
+        out: &mut dyn Output,
+    ) -> Result<(), Error> {
+        let Some(duel) = table
+            .game
+            .as_mut()
+            .filter(|duel| duel.mover() == Some(seat))
+        else {
+            return Ok(());
+        };
+        if duel.guess.is_none() {
+            duel.guess = Some(input::number(line, duel.range)?);
+            table.notices.push(Notice::Guessed);
+        } else {
+            let answer = input::answer(line, Dialect::Classic)?;
+            // The answer changes these two, and the notice needs them as they were before.
+            let seeker = duel.seeker;
+            let open = duel.open;
+            if let Some(turn) = duel.answer(answer) {
+                table.notices.push(Notice::Answered { seeker, turn, open });
+            }
             if let Some((Ending::Cheated(cheat), _)) = &duel.result {
                 out.emit(EventKind::Cheat {
                     kind: CheatKind::Contradiction,
                     turns: cheat.turns.clone(),
                 });
             }
-            table.notices.extend(notice);
-            table.restart_clock(now);
-            Ok(())
-        })
+        }
+        table.restart_clock(out.now());
+        Ok(())
     }
 
-    fn leave(&mut self, out: &mut dyn Output) {
-        self.seat.leave();
-        self.catch_up(out);
+    fn announce(view: View<'_, Duel>, outcome: Outcome, out: &mut dyn Output) {
+        let View {
+            game: duel, seat, ..
+        } = view;
+        let Some((ending, _)) = &duel.result else {
+            return;
+        };
+        let ended = TableLine::DuelEnded {
+            ending,
+            you_lost: outcome == Outcome::Lost,
+            range: duel.range,
+            turns: (duel.turns[seat].len(), duel.turns[opponent_of(seat)].len()),
+        };
+        say(ended, out);
+        say(TableLine::DuelResult(outcome), out);
     }
+}
 
-    fn record(&self) -> Record {
-        self.record.clone()
-    }
-
-    fn announce(&mut self, out: &mut dyn Output) {
-        self.seat.visit(out.now(), |table| {
-            let Some((duel, seat)) = table.game.as_ref().zip(self.seat.number) else {
-                return;
-            };
-            if let Some((ending, loser)) = &duel.result {
-                let turns = (duel.turns[seat].len(), duel.turns[1 - seat].len());
-                say(
-                    DuelEnded {
-                        ending,
-                        you_lost: *loser == Some(seat),
-                        range: duel.range,
-                        turns,
-                    },
-                    out,
-                );
-                say(DuelResult(self.record.outcome), out);
+impl DuelSide {
+    fn remind_if_due(&mut self, duel: &Duel, out: &mut dyn Output) {
+        if self.remind_at.is_some_and(|time| time <= out.now()) {
+            self.remind_at = None;
+            match duel.guess {
+                Some(_) => say(TableLine::AwaitingAnswer, out),
+                None => say(TableLine::AwaitingGuess, out),
             }
-        });
+        }
+    }
+}
+
+fn opponent_of(seat: usize) -> usize {
+    1 - seat
+}
+
+/// Opens one half of the duel. In the second half, `to_beat` is how many turns the first took.
+fn open_half(seeks: bool, to_beat: Option<usize>, range: Range, out: &mut dyn Output) {
+    if seeks {
+        say(TableLine::YouSeek { to_beat }, out);
+        out.say(Line::ComputerThinks(range));
+    } else {
+        say(TableLine::YouHold, out);
+        // The number is only an offer. It is here because a program for the exam expects this line.
+        out.say(Line::YourNumber(Rng::unpredictable().pick(range)));
+        out.say(Line::PlayerThinks(Dialect::Classic, range));
     }
 }

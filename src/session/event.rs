@@ -1,4 +1,7 @@
-//! What happens in a session, as values: the source of the log, the board and test observers.
+//! What happens in a session, as values.
+//!
+//! Events are the one way to observe a server. The log, the board's figures and a test's `on_event`
+//! are all made from them, so they cannot disagree.
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -6,7 +9,7 @@ use std::sync::Arc;
 use strum::{Display, EnumString, IntoStaticStr};
 
 use crate::error::ParseError;
-use crate::game::{Game, Outcome, Range, Turn};
+use crate::game::{Game, Outcome, Range, Record, Turn};
 
 /// Something that happened on a server.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,6 +21,15 @@ pub struct Event {
     pub player: Option<Arc<str>>,
     /// What happened.
     pub kind: EventKind,
+    /// The event of a round has this if the lobby's `Detail` asks for it, as the board does.
+    pub(crate) detail: Option<Box<RoundDetail>>,
+}
+
+/// More of a round than [`EventKind::Round`] tells.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct RoundDetail {
+    pub(crate) record: Record,
+    pub(crate) in_exam: bool,
 }
 
 /// What an [`Event`] tells of.
@@ -157,7 +169,8 @@ pub enum Departure {
     Cut,
     /// The fault `reset` was asked for.
     Reset,
-    /// The session panicked.
+    /// The session panicked, which is a bug. This has nothing to do with the faults that a test can
+    /// ask for, and has its name from the line that the client gets, `Goodbye [fault]`.
     Fault,
 }
 

@@ -1,4 +1,7 @@
-//! Who is connected right now, and what they are doing. None of it is stored.
+//! Who is connected right now, and what they are doing, for `/who` and the board.
+//!
+//! None of it is stored. Each session writes its own entry before it waits. Guests are only
+//! counted, so a guest who stays in one game never takes the lock.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -6,8 +9,21 @@ use std::time::Instant;
 
 use parking_lot::{Mutex, MutexGuard};
 
-use super::Login;
+use super::database::Login;
 use crate::game::{Game, Record};
+
+#[derive(Debug, Default)]
+pub(crate) struct Online(Mutex<Connected>);
+
+#[derive(Debug, Default)]
+pub(crate) struct Connected {
+    pub(crate) guests: GuestCounts,
+    /// The outer key is the player, and the inner one is the session, since a player can have many.
+    pub(crate) players: BTreeMap<i64, BTreeMap<u64, Activity>>,
+}
+
+/// How many guests are in each game, in the order of `Game::ALL`.
+type GuestCounts = [usize; Game::ALL.len()];
 
 /// What a logged-in player is doing on one connection.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,18 +37,7 @@ pub(crate) struct Activity {
     pub(crate) at: Instant,
 }
 
-#[derive(Debug, Default)]
-pub(crate) struct Connected {
-    /// In the order of `Game::ALL`.
-    pub(crate) guests: [usize; Game::ALL.len()],
-    /// By player, then by session.
-    pub(crate) players: BTreeMap<i64, BTreeMap<u64, Activity>>,
-}
-
-#[derive(Debug, Default)]
-pub(crate) struct Online(Mutex<Connected>);
-
-/// How one session is counted.
+/// Where a session's entry is. The session keeps this, so that it can replace or remove the entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Listing {
     None,
@@ -40,44 +45,86 @@ pub(super) enum Listing {
     Player { player: i64, session: u64 },
 }
 
+/// A copy of what `/who` shows, which can be used without the lock.
+pub(super) struct Census {
+    pub(super) guests: GuestCounts,
+    pub(super) players: usize,
+    /// The first few players, each as they are on their newest connection.
+    pub(super) listed: Vec<Present>,
+}
+
+pub(super) struct Present {
+    pub(super) login: Login,
+    pub(super) name: Arc<str>,
+    pub(super) game: Game,
+}
+
 impl Online {
     pub(crate) fn lock(&self) -> MutexGuard<'_, Connected> {
         self.0.lock()
     }
 
-    /// A guest who stays in one game takes no lock.
-    pub(super) fn list_guest(&self, listing: &mut Listing, game: Game) {
-        if *listing != Listing::Guest(game) {
-            let mut connected = self.lock();
-            connected.remove(std::mem::replace(listing, Listing::Guest(game)));
-            connected.guests[game as usize] += 1;
+    pub(crate) fn session_count(&self) -> usize {
+        let connected = self.lock();
+        let guests: usize = connected.guests.iter().sum();
+        let logins: usize = connected.players.values().map(BTreeMap::len).sum();
+        guests + logins
+    }
+
+    pub(super) fn census(&self, most_listed: usize) -> Census {
+        let connected = self.lock();
+        let listed = connected
+            .players
+            .values()
+            .filter_map(|sessions| sessions.values().next_back())
+            .take(most_listed)
+            .map(|activity| Present {
+                login: activity.login,
+                name: activity.name.clone(),
+                game: activity.game,
+            });
+        Census {
+            guests: connected.guests,
+            players: connected.players.len(),
+            listed: listed.collect(),
         }
+    }
+
+    pub(super) fn list_guest(&self, listing: &mut Listing, game: Game) {
+        if *listing == Listing::Guest(game) {
+            return;
+        }
+        let mut connected = self.lock();
+        connected.remove(*listing);
+        connected.guests[game as usize] += 1;
+        *listing = Listing::Guest(game);
     }
 
     pub(super) fn list_player(&self, listing: &mut Listing, session: u64, activity: Activity) {
-        let (mut connected, player) = (self.lock(), activity.login.player);
-        let before = std::mem::replace(listing, Listing::Player { player, session });
-        if before != *listing {
-            connected.remove(before);
+        let player = activity.login.player;
+        let new_listing = Listing::Player { player, session };
+        let mut connected = self.lock();
+        if *listing != new_listing {
+            connected.remove(*listing);
         }
-        connected
-            .players
-            .entry(player)
-            .or_default()
-            .insert(session, activity);
+        let sessions = connected.players.entry(player).or_default();
+        sessions.insert(session, activity);
+        *listing = new_listing;
     }
 
-    /// `None` for a guest.
+    pub(super) fn unlist(&self, listing: &mut Listing) {
+        self.lock().remove(*listing);
+        *listing = Listing::None;
+    }
+
+    /// When the entry was last written. That is not kept for a guest.
     pub(super) fn last_active(&self, listing: Listing) -> Option<Instant> {
         let Listing::Player { player, session } = listing else {
             return None;
         };
-        Some(self.lock().players.get(&player)?.get(&session)?.at)
-    }
-
-    pub(super) fn unlist(&self, listing: &mut Listing) {
-        self.lock()
-            .remove(std::mem::replace(listing, Listing::None));
+        let connected = self.lock();
+        let activity = connected.players.get(&player)?.get(&session)?;
+        Some(activity.at)
     }
 }
 
@@ -86,10 +133,13 @@ impl Connected {
         match listing {
             Listing::None => {}
             Listing::Guest(game) => self.guests[game as usize] -= 1,
-            Listing::Player { player, session } => match self.players.get_mut(&player) {
-                Some(sessions) if sessions.len() > 1 => drop(sessions.remove(&session)),
-                _ => drop(self.players.remove(&player)),
-            },
+            Listing::Player { player, session } => {
+                let sessions = self.players.entry(player).or_default();
+                sessions.remove(&session);
+                if sessions.is_empty() {
+                    self.players.remove(&player);
+                }
+            }
         }
     }
 }

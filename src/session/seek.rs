@@ -1,6 +1,9 @@
-//! A round of seek.
+//! A round of seek, in which the player guesses the computer's number.
+//!
+//! The exam, the race and the duel all show a search in these same lines, so the two functions
+//! that word a guess and its answer are shared with them.
 
-use super::EventKind;
+use super::event::EventKind;
 use super::round::{Output, Round, Step};
 use crate::game::{Game, Mistake, Outcome, Range, Record, Seeking, Turn};
 use crate::protocol::{Error, Line, Prompt, input};
@@ -10,6 +13,7 @@ const STUCK_AFTER: u32 = 3;
 
 pub(super) struct SeekRound {
     rules: Seeking,
+    /// Only the exam limits the turns.
     max_turns: Option<u32>,
 }
 
@@ -22,8 +26,10 @@ impl SeekRound {
     fn outcome(&self) -> Option<Outcome> {
         if self.rules.is_found() {
             Some(Outcome::Found)
+        } else if self.max_turns == Some(self.rules.turn_count()) {
+            Some(Outcome::Lost)
         } else {
-            (Some(self.rules.turn_count()) == self.max_turns).then_some(Outcome::Lost)
+            None
         }
     }
 }
@@ -34,8 +40,10 @@ impl Round for SeekRound {
     }
 
     fn step(&mut self, _: &mut dyn Output) -> Step {
-        self.outcome()
-            .map_or(Step::Prompt(Prompt::Guess), |_| Step::End)
+        match self.outcome() {
+            Some(_) => Step::End,
+            None => Step::Prompt(Prompt::Guess),
+        }
     }
 
     fn handle_line(&mut self, line: &str, out: &mut dyn Output) -> Result<(), Error> {
@@ -43,7 +51,8 @@ impl Round for SeekRound {
     }
 
     fn record(&self) -> Record {
-        let (turn_count, ideal) = (self.rules.turn_count(), self.rules.range().ideal_turns());
+        let turn_count = self.rules.turn_count();
+        let ideal = self.rules.range().ideal_turns();
         let is_stuck = !self.rules.is_found() && turn_count > STUCK_AFTER * ideal;
         Record {
             mistake: is_stuck.then_some(Mistake::TooManyTurns),
@@ -55,28 +64,30 @@ impl Round for SeekRound {
 
     fn announce(&mut self, out: &mut dyn Output) {
         if self.rules.is_found() {
-            let (turns, ideal) = (self.rules.turn_count(), self.rules.range().ideal_turns());
             let name = out.name();
             out.say(Line::Sought {
                 name: name.as_deref(),
-                turns,
-                ideal,
+                turns: self.rules.turn_count(),
+                ideal: self.rules.range().ideal_turns(),
             });
         }
     }
 }
 
+/// Reads a guess from `line`, plays it, and says the answer.
 pub(super) fn take_guess(
     search: &mut Seeking,
     line: &str,
     out: &mut dyn Output,
 ) -> Result<(), Error> {
-    let (open, guess) = (search.open(), input::number(line, search.range())?);
-    tell_answer(search.guess(guess, out.rng()), open, out);
+    let guess = input::number(line, search.range())?;
+    let open = search.open();
+    let turn = search.guess(guess, out.rng());
+    tell_answer(turn, open, out);
     Ok(())
 }
 
-/// `open` is what was left before the turn.
+/// Says the answer to a guess. `open` holds the numbers that were still possible before it.
 pub(super) fn tell_answer(turn: Turn, open: Range, out: &mut dyn Output) {
     out.emit(EventKind::Turn(turn));
     out.say(Line::ComputerResponds(turn.answer));

@@ -1,4 +1,7 @@
 //! What a connection starts with, and what its commands change.
+//!
+//! Each session has its own copy, so one player's `/range` never affects another. A setting that
+//! the present game does not use is kept for the games that do.
 
 use super::classic::ClassicRound;
 use super::round::{Output, Round};
@@ -20,6 +23,7 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
+    /// How many lies a round has on these settings. Only two games allow any.
     pub(crate) fn usual_lies(&self) -> u8 {
         if matches!(self.game, Game::Classic | Game::Numeric) {
             self.lies
@@ -28,40 +32,45 @@ impl Settings {
         }
     }
 
-    /// Whether the round was found on these settings' terms, and so has their ideal count.
+    /// Whether the round's number was found with these settings' range and lies. Only such rounds
+    /// can be compared in one histogram.
     pub(crate) fn is_usual(&self, round: &Record) -> bool {
-        let has_same_terms = (round.range, round.lies) == (self.range, self.usual_lies());
+        let has_same_terms = round.range == self.range && round.lies == self.usual_lies();
         has_same_terms && round.outcome == Outcome::Found && !round.game.has_table()
     }
 
     pub(super) fn apply(&mut self, setting: Setting, out: &mut dyn Output) {
         match setting {
-            Setting::Game(game, ref table) => (self.game, self.table) = (game, table.clone()),
+            Setting::Game(game, ref table) => {
+                self.game = game;
+                self.table = table.clone();
+            }
             Setting::Range(range) => self.range = range,
             Setting::Strategy(strategy) => self.strategy = strategy,
             Setting::Lies(lies) => self.lies = lies,
             Setting::Opponent(opponent) => self.opponent = opponent,
             Setting::Seed(seed) => *out.rng() = Rng::new(Some(seed)),
         }
-        let games: &[Game] = match setting {
+        let games_that_use_it: &[Game] = match setting {
             Setting::Range(_) => &[Game::Classic, Game::Numeric, Game::Seek],
             Setting::Strategy(_) | Setting::Lies(_) => &[Game::Classic, Game::Numeric],
             Setting::Opponent(_) => &[Game::Seek],
             _ => return,
         };
-        if !games.contains(&self.game) {
-            out.say(Line::SettingIsFor(games));
+        if !games_that_use_it.contains(&self.game) {
+            out.say(Line::SettingIsFor(games_that_use_it));
         }
     }
 
     pub(super) fn classic_round(&self, dialect: Dialect, out: &mut dyn Output) -> Box<dyn Round> {
         let rules = Answering::new(self.range, self.strategy, self.lies, out.rng());
-        ClassicRound::open(rules, dialect, true, out)
+        let can_undo = true;
+        ClassicRound::open(rules, dialect, can_undo, out)
     }
 
     pub(super) fn seek_round(&self, out: &mut dyn Output) -> Box<dyn Round> {
         let rules = match self.opponent {
-            Opponent::Fair => Seeking::fair(self.range, out.draw_secret(self.range, true)),
+            Opponent::Fair => Seeking::fair(self.range, out.seeded_secret(self.range)),
             Opponent::Adaptive => Seeking::adaptive(self.range, Ties::Random),
         };
         SeekRound::open(rules, None, out)

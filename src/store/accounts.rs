@@ -53,10 +53,10 @@ impl Accounts for Store {
         Ok(Some(player))
     }
 
-    fn lapsed_among(&self, viewer: Option<Login>, logins: Vec<Login>) -> Response<Vec<Login>> {
+    fn lapsed_among(&self, viewer: Option<Login>, logins: &[Login]) -> Response<Vec<Login>> {
         self.check_may_see_names(viewer)?;
         let mut lapsed = Vec::new();
-        for login in logins {
+        for &login in logins {
             if !self.is_valid(login)? {
                 lapsed.push(login);
             }

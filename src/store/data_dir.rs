@@ -98,10 +98,7 @@ impl DataDir {
         };
         let db = connect(folder, options)?;
         format_of(&db)?;
-        Ok(Store {
-            db,
-            access_lock: if is_at_rest { access_lock } else { None },
-        })
+        Ok(Store::new(db, if is_at_rest { access_lock } else { None }))
     }
 
     /// Opens the database in the current format, and changes nothing in the folder. An older
@@ -122,10 +119,7 @@ impl DataDir {
         )?;
         migrate(&mut copy)?;
         copy.execute_batch("PRAGMA query_only = ON")?;
-        Ok(Store {
-            db: copy,
-            access_lock: None,
-        })
+        Ok(Store::new(copy, None))
     }
 
     pub(super) fn error(&self, cause: impl Into<Cause>) -> StoreError {
@@ -144,10 +138,7 @@ fn open_memory(number: u64) -> Result<Store, Cause> {
     let mut db = Connection::open(format!("file:/guessd-{number}?vfs=memdb"))?;
     configure(&db)?;
     migrate(&mut db)?;
-    Ok(Store {
-        db,
-        access_lock: None,
-    })
+    Ok(Store::new(db, None))
 }
 
 fn open_folder(folder: &Path, to_serve: bool) -> Result<(Store, Option<File>), Cause> {
@@ -185,10 +176,7 @@ fn open_folder(folder: &Path, to_serve: bool) -> Result<(Store, Option<File>), C
     db.pragma_update(None, "journal_size_limit", MAX_WAL_BYTES)?;
     migrate(&mut db)?;
     access_lock.unlock()?;
-    let store = Store {
-        db,
-        access_lock: Some(access_lock),
-    };
+    let store = Store::new(db, Some(access_lock));
     Ok((store, server_lock))
 }
 

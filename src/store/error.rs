@@ -1,4 +1,7 @@
 //! Why a data folder cannot be used.
+//!
+//! A teacher reads these messages, so each one says what to do next. The causes are private, which
+//! keeps SQLite's types out of the public API.
 
 use std::io;
 use std::path::PathBuf;

@@ -7,8 +7,8 @@ use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
-pub(crate) use platform::{private, restrict};
 pub(super) use platform::file_id;
+pub(crate) use platform::{private, restrict};
 
 pub(super) const DATABASE: &str = "guessd.db";
 /// A new database has this name until it is complete.

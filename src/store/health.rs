@@ -1,8 +1,11 @@
 //! Whether results can be stored, and the check that the folder is still the one being served.
+//!
+//! A server that cannot store results must not look well, or a class would lose its grades without
+//! anybody noticing. The log, the board and `/healthz` all report what is kept here.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use parking_lot::Mutex;
@@ -17,6 +20,7 @@ pub(crate) struct Health {
 }
 
 impl Health {
+    /// `requests` is how many failed. A trouble that goes on with none is logged only once.
     pub(super) fn fail(&self, error: String, requests: usize) {
         let is_new = self.problem.lock().replace(error.clone()).is_none();
         if is_new || requests > 0 {
@@ -35,45 +39,64 @@ impl Health {
 
 /// SQLite goes on writing to files that are deleted, so the server has to look for itself.
 pub(super) struct FolderWatch {
-    files: [(PathBuf, (u64, u64)); 2],
+    database: WatchedFile,
+    wal: WatchedFile,
     lock: File,
-    /// Written in the lock file, so that a backup that is copied over the folder wipes it.
+    /// This is written in the lock file. A backup that is copied over the folder wipes it out.
     mark: [u8; 8],
 }
 
+/// A path, with the identity of the file that it led to when the server started.
+struct WatchedFile {
+    path: PathBuf,
+    id: (u64, u64),
+}
+
 impl FolderWatch {
-    pub(super) fn new(folder: &std::path::Path, mut lock: File) -> io::Result<Self> {
+    pub(super) fn new(folder: &Path, mut lock: File) -> io::Result<Self> {
         let mark = super::now().to_le_bytes();
         lock.write_all(&mark)?;
-        let identify = |name| {
-            let path = std::path::absolute(folder.join(name))?;
-            fs::metadata(&path).map(|metadata| (path, file_id(&metadata)))
-        };
         Ok(Self {
-            files: [identify(DATABASE)?, identify(WAL)?],
+            database: WatchedFile::new(&folder.join(DATABASE))?,
+            wal: WatchedFile::new(&folder.join(WAL))?,
             lock,
             mark,
         })
     }
 
     pub(super) fn wal_bytes(&self) -> u64 {
-        fs::metadata(&self.files[1].0).map_or(0, |wal| wal.len())
+        fs::metadata(&self.wal.path).map_or(0, |wal| wal.len())
     }
 
     pub(super) fn check(&mut self) -> Result<(), &'static str> {
-        let is_there =
-            |(path, id): &(PathBuf, _)| fs::metadata(path).is_ok_and(|it| file_id(&it) == *id);
-        let mut mark = [0; 8];
-        let read = self
-            .lock
-            .rewind()
-            .and_then(|()| self.lock.read_exact(&mut mark));
-        if !self.files.iter().all(is_there) {
-            Err("the data folder was deleted, moved or replaced while the server was running")
-        } else if read.is_err() || mark != self.mark {
-            Err("the data folder was overwritten while the server was running")
-        } else {
-            Ok(())
+        if !self.database.is_still_there() || !self.wal.is_still_there() {
+            return Err(
+                "the data folder was deleted, moved or replaced while the server was running",
+            );
         }
+        if self.read_mark().ok() != Some(self.mark) {
+            return Err("the data folder was overwritten while the server was running");
+        }
+        Ok(())
+    }
+
+    fn read_mark(&mut self) -> io::Result<[u8; 8]> {
+        let mut mark = [0; 8];
+        self.lock.rewind()?;
+        self.lock.read_exact(&mut mark)?;
+        Ok(mark)
+    }
+}
+
+impl WatchedFile {
+    fn new(path: &Path) -> io::Result<Self> {
+        Ok(Self {
+            path: std::path::absolute(path)?,
+            id: file_id(&fs::metadata(path)?),
+        })
+    }
+
+    fn is_still_there(&self) -> bool {
+        fs::metadata(&self.path).is_ok_and(|metadata| file_id(&metadata) == self.id)
     }
 }

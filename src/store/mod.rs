@@ -1,7 +1,7 @@
 //! All SQL and the stored format: names, chips and results, in SQLite.
 //!
-//! One thread takes a batch of requests, commits once, and only then responds, so nothing is
-//! announced before it is on disk and many players share the cost of one sync.
+//! A server reaches the database through one thread, in `writer.rs`. The teacher's commands open it
+//! themselves, from another process, and may do so while a server is running.
 
 mod accounts;
 mod code;
@@ -9,7 +9,6 @@ mod data_dir;
 mod error;
 pub(crate) mod files;
 mod format;
-mod handle;
 mod health;
 #[cfg(feature = "cli")]
 pub(crate) mod lab;
@@ -17,74 +16,124 @@ mod name;
 mod results;
 mod schema;
 mod sql;
+mod writer;
 
-use std::fs::File;
+use std::fs::{File, TryLockError};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use rusqlite::Connection;
+use rusqlite::{Connection, ErrorCode};
 
 pub(crate) use code::LoginCode;
 pub(crate) use data_dir::DataDir;
 pub use error::StoreError;
-pub(crate) use handle::StoreHandle;
 pub(crate) use health::Health;
 pub(crate) use name::Name;
 use sql::Sql;
 
 use crate::session::{Database, Response};
 
+/// Anyone can make up names. Past this size the database keeps less about such players, so that
+/// 10,000 of them stay under 1 GB.
+const LARGE_DATABASE_BYTES: i64 = 400_000_000;
+
 /// One connection to the database.
 #[derive(Debug)]
 pub(crate) struct Store {
     db: Connection,
+    /// SQLite's waiters only poll, so a busy server would never let a teacher's command in. A
+    /// command therefore holds this lock while it waits, and the server cannot begin again.
     access_lock: Option<File>,
+    /// This is a field so that a test need not write that much.
+    pub(crate) large_database_bytes: i64,
 }
+
+/// Another program is writing to the database. Nothing has been written, so it is safe to try again.
+#[derive(Debug, thiserror::Error)]
+#[error("another program has locked the database")]
+struct Locked;
 
 impl Database for Store {}
 
 impl Store {
-    /// Takes the write lock until the commit. Only a write does, so that a read never waits for
-    /// another process, such as a roster import.
-    fn writing(&self) -> Response<&Connection> {
-        if self.db.is_autocommit() {
-            // SQLite's waiters only poll, so a busy server would never let a command in. While
-            // one waits with this lock, the other cannot begin again.
-            self.access_lock.as_ref().map(File::lock).transpose()?;
-            let begun = self.db.run("BEGIN IMMEDIATE", []);
-            self.access_lock.as_ref().map(File::unlock).transpose()?;
-            begun?;
+    fn new(db: Connection, access_lock: Option<File>) -> Self {
+        Self {
+            db,
+            access_lock,
+            large_database_bytes: LARGE_DATABASE_BYTES,
         }
+    }
+
+    /// Takes SQLite's write lock until the commit, or fails at once with [`Locked`].
+    ///
+    /// Only a write takes it, so that a read never depends on another program.
+    fn writing(&self) -> Response<&Connection> {
+        if self.is_writing() {
+            return Ok(&self.db);
+        }
+        if let Some(lock) = &self.access_lock {
+            match lock.try_lock() {
+                Err(TryLockError::WouldBlock) => return Err(Locked.into()),
+                locked => locked?,
+            }
+        }
+        let begun = self.without_waiting("BEGIN IMMEDIATE");
+        if let Some(lock) = &self.access_lock {
+            lock.unlock()?;
+        }
+        match begun {
+            Ok(()) => Ok(&self.db),
+            Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => {
+                Err(Locked.into())
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    /// The same for a teacher's command, which has nothing else to do and so waits for its turn.
+    #[cfg(feature = "cli")]
+    fn writing_for_teacher(&self) -> anyhow::Result<&Connection> {
+        if let Some(lock) = &self.access_lock {
+            lock.lock()?;
+        }
+        let begun = self.db.run("BEGIN IMMEDIATE", []);
+        if let Some(lock) = &self.access_lock {
+            lock.unlock()?;
+        }
+        begun?;
         Ok(&self.db)
     }
 
-    /// Does nothing while another process is reading.
-    fn empty_wal(&self) {
-        let _ = self.db.busy_timeout(Duration::ZERO);
-        let _ = self.db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)");
-        let _ = self.db.busy_timeout(data_dir::BUSY_TIMEOUT);
+    fn is_writing(&self) -> bool {
+        !self.db.is_autocommit()
     }
 
     /// Returns whether there was anything to commit.
     pub(crate) fn commit(&self) -> rusqlite::Result<bool> {
-        if self.db.is_autocommit() {
-            Ok(false)
-        } else {
-            self.db.run("COMMIT", []).map(|_| true)
+        if !self.is_writing() {
+            return Ok(false);
         }
+        self.db.run("COMMIT", [])?;
+        Ok(true)
     }
-}
 
-impl crate::Builder {
-    /// Keeps players and results in this folder. Without one, nothing touches the disk.
-    pub fn data_dir(mut self, folder: impl Into<std::path::PathBuf>) -> Self {
-        self.data_dir = DataDir::new(folder.into());
-        self
+    /// Moves the write-ahead log into the database. That does nothing while another program reads.
+    fn empty_wal(&self) {
+        let _ = self.without_waiting("PRAGMA wal_checkpoint(TRUNCATE)");
+    }
+
+    /// Runs `sql`, which fails at once if it needs a lock that another program has.
+    fn without_waiting(&self, sql: &str) -> rusqlite::Result<()> {
+        self.db.busy_timeout(Duration::ZERO)?;
+        let ran = self.db.execute_batch(sql);
+        self.db.busy_timeout(data_dir::BUSY_TIMEOUT)?;
+        ran
     }
 }
 
 /// The time in Unix milliseconds.
 pub(crate) fn now() -> i64 {
-    SystemTime::now()
+    let since_epoch = SystemTime::now()
         .duration_since(UNIX_EPOCH)
-        .map_or(0, |since| since.as_millis() as i64)
+        .unwrap_or_default();
+    since_epoch.as_millis() as i64
 }

@@ -18,10 +18,8 @@ const KEPT_ROUNDS: i64 = 200;
 /// How many of a player's latest attempts are kept. An attempt is also kept if it beat all of the
 /// player's earlier attempts.
 const KEPT_EXAMS: i64 = 5;
-/// Anyone can make up names. Once the database is this large, a player who is not on a roster keeps
-/// only their best and latest exams and `SPARSE_ROUND_BYTES` of rounds. In that way 10,000 such
-/// players stay under 1 GB.
-const LARGE_DATABASE_BYTES: i64 = 400_000_000;
+/// Once the database is large, a player who is not on a roster keeps only their best and latest
+/// exams, and this much of their rounds.
 const SPARSE_ROUND_BYTES: i64 = 22_000;
 /// SQLite's default size of a page.
 const PAGE_BYTES: i64 = 4096;
@@ -68,7 +66,7 @@ impl Results for Store {
         Ok(())
     }
 
-    fn open_exam(&self, login: Login, address: String) -> Response<(Attempt, Option<Mistake>)> {
+    fn open_exam(&self, login: Login, address: &str) -> Response<(Attempt, Option<Mistake>)> {
         let db = self.writing_as(login)?;
         let sql = "UPDATE players SET exam_attempts = exam_attempts + 1 WHERE id = ?";
         db.run(sql, [login.player])?;
@@ -80,7 +78,7 @@ impl Results for Store {
         let attempt = Attempt {
             number,
             started: now(),
-            address,
+            address: address.into(),
         };
         self.save_exam(login, &attempt, &[])?;
         Ok((attempt, mistake.parse().ok()))
@@ -254,7 +252,7 @@ impl Store {
         let all_pages = self.db.number("PRAGMA page_count")?;
         let free_pages = self.db.number("PRAGMA freelist_count")?;
         let used_bytes = (all_pages - free_pages) * PAGE_BYTES;
-        if used_bytes <= LARGE_DATABASE_BYTES {
+        if used_bytes <= self.large_database_bytes {
             return Ok(false);
         }
         let sql = "SELECT 1 FROM players WHERE id = ? AND NOT enrolled";

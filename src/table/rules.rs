@@ -1,4 +1,7 @@
 //! What a table needs to know of the game that is played at it.
+//!
+//! The games are in `game`, and know nothing of tables. This trait lets a table start and stop any
+//! of them. The moves are not here, because each game has its own.
 
 use crate::game::duel::{Duel, Ending};
 use crate::game::race::{MAX_RACERS, Race};
@@ -52,9 +55,9 @@ impl Rules for Duel {
     }
 
     fn time_out(&mut self) {
-        self.mover()
-            .into_iter()
-            .for_each(|seat| self.forfeit(seat, Ending::OutOfTime));
+        if let Some(seat) = self.mover() {
+            self.forfeit(seat, Ending::OutOfTime);
+        }
     }
 
     fn is_over(&self) -> bool {

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use guessd::{Answer, Builder, Client, Departure, EventKind, Server, Turn};
+use guessd::{Answer, Builder, Client, Departure, EventKind, Game, Server, Turn};
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
 use crate::support::*;
@@ -149,23 +149,37 @@ fn telnet_chatter_without_a_line_is_idle_too() {
     assert_eq!(departure(), Departure::Idle);
 }
 
-#[tokio::test]
-async fn whole_lines_keep_a_connection_open_while_a_silent_one_times_out() {
-    let server = Server::builder()
-        .idle_timeout(Duration::from_secs(2))
-        .start()
-        .unwrap();
-    let (mut talker, _) = Client::connect(server.addr()).await.unwrap();
-    let (mut silent, _) = Client::connect(server.addr()).await.unwrap();
-    let silence = tokio::spawn(async move { silent.read().await.unwrap() });
-    while !silence.is_finished() {
-        assert!(send(&mut talker, "").await.prompt.is_some());
+#[test]
+fn a_reset_frees_the_place_of_a_client_that_is_not_being_read() {
+    let lines_ahead = "high\n".repeat(1000);
+    let table = || {
+        Server::builder()
+            .game(Game::Duel)
+            .table_timeout(60 * TIMEOUT)
+    };
+    for (builder, input) in [
+        (Server::builder().fault("delay=1h@1"), "high\n"),
+        (Server::builder().fault("delay=1h@1"), &lines_ahead),
+        (Server::builder().fault("pause=1h@0"), ""),
+        (table(), &lines_ahead),
+    ] {
+        let (server, departure) = with_departures(builder.max_connections(1));
+        let mut stream = socket(server.addr());
+        stream.read_exact(&mut [0]).unwrap();
+        stream.write_all(input.as_bytes()).unwrap();
+        socket2::SockRef::from(&stream)
+            .set_linger(Some(Duration::ZERO))
+            .unwrap();
+        drop(stream);
+
+        assert_eq!(departure(), Departure::Lost);
+        let mut start = [0; 7];
+        eventually(|| socket(server.addr()).read_exact(&mut start).is_ok() && &start != b"Goodbye");
     }
-    assert!(send(&mut talker, "").await.prompt.is_some());
 }
 
 #[tokio::test]
-#[should_panic = "a planted fault"]
+#[should_panic = "a planted bug"]
 async fn a_panic_ends_only_its_own_session_and_then_fails_the_test() {
     let builder = Server::builder().on_event(|event| {
         let is_correct = matches!(
@@ -175,7 +189,7 @@ async fn a_panic_ends_only_its_own_session_and_then_fails_the_test() {
                 ..
             })
         );
-        assert!(!is_correct || event.session != 1, "a planted fault");
+        assert!(!is_correct || event.session != 1, "a planted bug");
     });
     let server = builder.start().unwrap();
     let (mut victim, _) = Client::connect(server.addr()).await.unwrap();
@@ -189,12 +203,12 @@ async fn a_panic_ends_only_its_own_session_and_then_fails_the_test() {
 }
 
 #[test]
-#[should_panic = "a planted fault"]
+#[should_panic = "a planted bug"]
 fn a_panic_at_the_farewell_does_not_leave_the_player_online() {
     let builder = Server::builder().on_event(|event| {
         assert!(
             !matches!(event.kind, EventKind::Round { .. }),
-            "a planted fault"
+            "a planted bug"
         );
     });
     let server = builder.seed(1).start().unwrap();

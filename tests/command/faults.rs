@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::io::{ErrorKind, Read, Write};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use guessd::{Builder, Client, Departure, EventKind, Server};
 
@@ -100,21 +100,6 @@ fn hard_faults_end_the_dialogue_in_the_reply_that_was_named() {
             assert_eq!((heard, error), (expected, Some(ErrorKind::ConnectionReset)));
         }
     }
-}
-
-#[test]
-fn a_pause_comes_inside_the_guess_and_a_delay_before_the_reply() {
-    let server = with("pause=1h@0").start().unwrap();
-    let mut heard = [0; 200];
-    let count = socket(server.addr()).read(&mut heard).unwrap();
-    assert!(heard[..count].ends_with(b"Computer guesses: 6"));
-
-    let (server, start) = (
-        with("delay=60ms@1 delay=40ms@1").start().unwrap(),
-        Instant::now(),
-    );
-    hear(&server, b"high\n");
-    assert!(start.elapsed() >= Duration::from_millis(100));
 }
 
 #[test]

@@ -17,6 +17,7 @@ mod manual;
 mod real_clients;
 mod roster;
 mod runaways;
+mod shutdown;
 mod start_and_stop;
 mod storage;
 mod student;

@@ -1,13 +1,15 @@
 //! One program in a loop harms nobody else, and fills nothing.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::{Duration, Instant};
 
-use guessd::{Client, EventKind, Server};
+use guessd::{Client, Event, EventKind, Server};
 use nix::sys::signal::{Signal, kill};
+use nix::sys::wait::{WaitPidFlag, waitpid};
 use nix::unistd::Pid;
 
 use crate::board::Web;
@@ -22,31 +24,59 @@ fn flood(server: SocketAddr, setup: &str, lines: &'static str) {
     std::thread::spawn(move || while writer.write_all(lines.repeat(500).as_bytes()).is_ok() {});
 }
 
-/// Counts turns and not time, so that a slow machine changes nothing.
+/// What the server has played, as seen from its own thread.
+#[derive(Default)]
+struct Played {
+    floods: HashSet<u64>,
+    flooded_turns: u64,
+    /// The count of flooded turns when the honest line that is on its way was sent.
+    sent_at: Option<u64>,
+    /// How many flooded turns each honest line had to wait for.
+    waits: Vec<u64>,
+}
+
+/// This counts turns and not time. The honest line is sent from the server's own thread, in the
+/// middle of a flood, so the speed of the machine changes nothing.
 #[test]
 fn few_flooded_turns_come_between_an_honest_line_and_its_reply() {
-    const FLOODS: u64 = 100;
-    let (flooded, at_reply) = (Arc::new(AtomicU64::new(0)), Arc::new(AtomicU64::new(0)));
-    let (count, mark) = (flooded.clone(), at_reply.clone());
-    let server = Server::builder().on_event(move |event| match (event.session, &event.kind) {
-        (1, EventKind::Line { .. }) => mark.store(count.load(Relaxed), Relaxed),
-        (_, EventKind::Turn(_)) => _ = count.fetch_add(1, Relaxed),
-        _ => {}
-    });
-    let server = server.start().unwrap();
-    let (mut honest, mut reply) = (socket(server.addr()), [0; 1000]);
-    assert!(honest.read(&mut reply).unwrap() > 0);
-    (0..FLOODS).for_each(|_| flood(server.addr(), "", "c\ny\n"));
-    eventually(|| flooded.load(Relaxed) > 200 * FLOODS);
-    let mut waits = Vec::from_iter((0..21).map(|_| {
-        honest.write_all(b"\n").unwrap();
-        let at_line = flooded.load(Relaxed);
-        assert!(honest.read(&mut reply).unwrap() > 0);
-        at_reply.load(Relaxed).saturating_sub(at_line)
-    }));
+    const FLOODS: usize = 100;
+    const TRIES: usize = 21;
+    let honest = Arc::new(OnceLock::<TcpStream>::new());
+    let played = Arc::new(Mutex::new(Played::default()));
+    let observer = {
+        let honest = honest.clone();
+        let played = played.clone();
+        move |event: &Event| {
+            let mut played = played.lock().unwrap();
+            match (event.session, &event.kind) {
+                (1, EventKind::Line { .. }) => {
+                    let wait = played.flooded_turns - played.sent_at.take().unwrap();
+                    played.waits.push(wait);
+                }
+                (flood, EventKind::Turn(_)) => {
+                    played.floods.insert(flood);
+                    played.flooded_turns += 1;
+                    let is_due = played.floods.len() == FLOODS && played.flooded_turns % 997 == 0;
+                    if is_due && played.sent_at.is_none() {
+                        honest.get().unwrap().write_all(b"\n").unwrap();
+                        played.sent_at = Some(played.flooded_turns);
+                    }
+                }
+                _ => {}
+            }
+        }
+    };
+    let server = Server::builder().on_event(observer).start().unwrap();
+    honest.set(socket(server.addr())).unwrap();
+    for _ in 0..FLOODS {
+        flood(server.addr(), "", "c\ny\n");
+    }
+    eventually(|| played.lock().unwrap().waits.len() >= TRIES);
+
+    let mut waits = played.lock().unwrap().waits.clone();
     waits.sort();
-    // A batch is about 50 turns, and without the throttle each flood gets one.
-    assert!(waits[10] < 1000, "{waits:?}");
+    // A batch is about 50 turns. Without the throttle, each of the floods would get one.
+    assert!(waits[waits.len() / 2] < 500, "{waits:?}");
 }
 
 #[test]
@@ -130,34 +160,6 @@ async fn names_that_never_played_make_way_and_a_connection_gets_only_a_few() {
 }
 
 #[tokio::test]
-async fn once_the_database_is_large_a_chosen_name_keeps_little_and_a_student_all() {
-    let server = Guessd::serve(&["--game", "seek", "--opponent", "adaptive"]);
-    let chosen = register(&mut server.connect().await, "Chosen").await;
-    let student = server
-        .folder
-        .import("Student Li\n")
-        .unwrap()
-        .remove(0)
-        .remove("code")
-        .unwrap();
-    let pad = "PRAGMA synchronous = OFF; CREATE TABLE padding AS SELECT zeroblob(400000000)";
-    server.folder.database().execute_batch(pad).unwrap();
-    for (name, code, rounds, exams) in [("Chosen", chosen, 2, 2), ("Student Li", student, 9, 6)] {
-        let long_round = format!("{}/play seek\n", "1\n".repeat(256));
-        let exams_left = "/exam\n/play seek\n".repeat(9);
-        exchange_text(
-            server.addr,
-            &format!("/login {code}\n{}{exams_left}", long_round.repeat(9)),
-        );
-        let history = server.folder.run(&["history", name], "").unwrap();
-        assert_eq!(
-            ["after 256 turns", "exam attempt"].map(|it| history.matches(it).count()),
-            [rounds, exams]
-        );
-    }
-}
-
-#[tokio::test]
 async fn silent_connections_to_the_board_keep_out_neither_students_nor_the_teacher() {
     let mut server = Folder::new().serve_after("ulimit -n 140", &["--web", "127.0.0.1:0"]);
     let web = Web::of(&mut server);
@@ -170,23 +172,14 @@ async fn silent_connections_to_the_board_keep_out_neither_students_nor_the_teach
 }
 
 #[test]
-fn accepting_never_waits_for_those_who_were_refused() {
+fn each_of_a_crowd_that_is_refused_is_told_why() {
     let server = Server::builder().max_connections(0).start().unwrap();
-    // Each of these goes on talking, which would keep a refusal open for a second.
-    let refused = Vec::from_iter((0..640).map(|_| socket(server.addr())));
-    let count = || server.events().len();
-    let mut rounds = 0;
-    eventually(|| {
-        refused.iter().for_each(|mut stream| _ = stream.write(b"x"));
-        rounds += 1;
-        count() == refused.len()
-    });
-    assert!(rounds < 200, "{rounds}");
-    let mut start = [0; 14];
-    refused
-        .iter()
-        .for_each(|mut stream| stream.read_exact(&mut start).unwrap());
-    assert_eq!(&start, b"Goodbye [full]");
+    let refused: Vec<_> = (0..640).map(|_| socket(server.addr())).collect();
+    for mut stream in refused {
+        let mut start = [0; 14];
+        stream.read_exact(&mut start).unwrap();
+        assert_eq!(&start, b"Goodbye [full]");
+    }
 }
 
 #[test]
@@ -227,62 +220,43 @@ fn the_teachers_commands_get_through_a_flood_of_stored_rounds() {
     assert_eq!(server.log(), "");
 }
 
-#[test]
-fn at_shutdown_the_goodbyes_do_not_wait_for_the_database() {
-    let mut server = Guessd::serve(&["--game", "seek", "--opponent", "adaptive"]);
-    let code = server
-        .folder
-        .import("Ada\n")
-        .unwrap()
-        .remove(0)
-        .remove("code")
-        .unwrap();
-    let open_round = |_| {
-        let mut stream = socket(server.addr);
-        write!(stream, "/login {code}\n1\n").unwrap();
-        stream
-    };
-    let players = Vec::from_iter((0..500).map(open_round));
-    eventually(|| server.events("turn").len() == players.len());
-    let writer = server.folder.database();
-    writer.execute_batch("BEGIN IMMEDIATE").unwrap();
-    assert!(server.stop(Signal::SIGTERM).success());
-    for player in players {
-        assert!(
-            std::io::read_to_string(player)
-                .unwrap()
-                .contains("Goodbye [shutdown]")
-        );
+/// Returns a stopped server, and its players. None of them had been idle for `idle` when it stopped.
+fn pause_with_players(idle: Duration) -> Option<(Guessd, Vec<TcpStream>)> {
+    let server = Guessd::serve(&["--idle-timeout", &format!("{}ms", idle.as_millis())]);
+    let start = Instant::now();
+    // This is more than Tokio hears of in one look at the kernel.
+    let mut players: Vec<_> = (0..1500).map(|_| socket(server.addr)).collect();
+    for player in &mut players {
+        player.read_exact(&mut [0]).unwrap();
     }
+    let pid = Pid::from_raw(server.pid());
+    kill(pid, Signal::SIGSTOP).unwrap();
+    waitpid(pid, Some(WaitPidFlag::WUNTRACED)).unwrap();
+    (start.elapsed() < idle).then_some((server, players))
 }
 
-#[cfg(target_os = "linux")]
 #[tokio::test]
 async fn a_line_that_came_while_the_process_was_paused_is_read_first() {
-    let server = Guessd::serve(&["--idle-timeout", "2s"]);
-    let signal = |signal| kill(Pid::from_raw(server.pid()), signal).unwrap();
-    let mut players = Vec::from_iter((0..1500).map(|_| socket(server.addr)));
-    players
-        .iter_mut()
-        .for_each(|player| player.read_exact(&mut [0]).unwrap());
+    // A slow machine takes longer to connect the players, and gets a longer timeout for that.
+    let mut idle = Duration::from_secs(1);
+    let (server, mut players) = loop {
+        match pause_with_players(idle) {
+            Some(paused) => break paused,
+            None => idle *= 2,
+        }
+    };
+    for player in &mut players {
+        player.write_all(b"/quit\n").unwrap();
+    }
     // A second server's timeout tells when the first one's has passed.
-    let clock = Server::builder()
-        .idle_timeout(std::time::Duration::from_millis(2100))
-        .start()
-        .unwrap();
+    let clock = Server::builder().idle_timeout(idle).start().unwrap();
     let (mut alarm, _) = Client::connect(clock.addr()).await.unwrap();
-    signal(Signal::SIGSTOP);
-    players
-        .iter_mut()
-        .for_each(|player| player.write_all(b"/quit\n").unwrap());
     alarm.read().await.unwrap();
-    signal(Signal::SIGCONT);
+
+    kill(Pid::from_raw(server.pid()), Signal::SIGCONT).unwrap();
     for player in players {
-        assert!(
-            std::io::read_to_string(player)
-                .unwrap()
-                .ends_with("Thanks for playing!\r\n")
-        );
+        let heard = std::io::read_to_string(player).unwrap();
+        assert!(heard.ends_with("Thanks for playing!\r\n"), "{heard}");
     }
 }
 

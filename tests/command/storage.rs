@@ -4,6 +4,7 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
 use crate::support::*;
+use crate::tables::Seated;
 
 #[tokio::test]
 async fn the_folder_and_its_files_are_private() {
@@ -71,6 +72,44 @@ async fn reading_does_not_wait_for_another_writer() {
         None
     );
     assert!(server.folder.gradebook().is_empty());
+}
+
+#[tokio::test]
+async fn a_read_does_not_wait_behind_a_write_that_is_blocked() {
+    let server = Guessd::serve(&[]);
+    let mut guest = server.connect().await;
+    let writer = server.folder.database();
+    writer.execute_batch("BEGIN IMMEDIATE").unwrap();
+    let mut blocked = Seated::after(server.addr, "/name Ada\n", "");
+    for _ in 0..50 {
+        assert_eq!(send(&mut guest, "/who|/scores").await.error(), None);
+    }
+
+    // If those reads had waited for the write, it would have given up by now.
+    drop(writer);
+    assert!(
+        blocked
+            .read_until("Welcome, Ada!")
+            .contains("Player is thinking")
+    );
+    assert!(server.events("storage-failed").is_empty());
+}
+
+#[tokio::test]
+async fn a_write_that_stays_blocked_fails_and_is_never_stored() {
+    let server = Guessd::serve(&[]);
+    let mut client = server.connect().await;
+    let writer = server.folder.database();
+    writer.execute_batch("BEGIN IMMEDIATE").unwrap();
+    assert_eq!(
+        send(&mut client, "/name Ada").await.error(),
+        Some("storage")
+    );
+    drop(writer);
+    assert_eq!(
+        send(&mut client, "/name Ada").await.lines[0],
+        "Welcome, Ada!"
+    );
 }
 
 #[test]

@@ -36,8 +36,6 @@ pub(crate) enum Line<'a> {
     Error(Error),
     Goodbye(Goodbye),
     Thanks,
-    /// Ends the line that an inline prompt left open.
-    Blank,
 
     PlayerThinks(Dialect, Range),
     YourNumber(i64),
@@ -150,7 +148,6 @@ impl Line<'_> {
             Self::Error(error) => write!(f, "{ERROR}{}]: {error}", error.code()),
             Self::Goodbye(goodbye) => write!(f, "{GOODBYE}{}]: {goodbye}", goodbye.code()),
             Self::Thanks => join(f, [THANKS]),
-            Self::Blank => Ok(()),
 
             Self::PlayerThinks(Dialect::Classic, range) => between(f, PLAYER_THINKS, range),
             Self::PlayerThinks(Dialect::Numeric, range) => between(f, CHOOSE, range),

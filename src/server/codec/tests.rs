@@ -1,35 +1,48 @@
+//! The codec, fed as `Framed` feeds it.
+
 use proptest::prelude::*;
 
 use super::*;
+use crate::protocol::{MAX_LINE_BYTES, Unreadable};
 
-/// A line, or else any other frame.
-type Decoded = Result<Received, Frame>;
-
-fn decode<'a>(pieces: impl IntoIterator<Item = &'a [u8]>) -> Vec<Decoded> {
-    let (mut codec, mut frames, mut line) = (LineCodec::default(), Vec::new(), Ok(String::new()));
-    let mut keep = |codec: &mut LineCodec, frame| {
-        frames.push(if frame == Frame::Line {
-            codec.take_line(&mut line);
-            Ok(line.clone())
-        } else {
-            Err(frame)
-        });
-    };
-    for piece in pieces {
-        codec.feed(piece);
-        while let Some(frame) = codec.decode() {
-            keep(&mut codec, frame);
+/// The frames that these reads give. `Incomplete` is left out, as it only marks the end of a read.
+fn decode<'a>(reads: impl IntoIterator<Item = &'a [u8]>) -> Vec<Frame> {
+    let mut codec = LineCodec::new("\r\n");
+    let mut input = BytesMut::new();
+    let mut frames = Vec::new();
+    for read in reads {
+        input.extend_from_slice(read);
+        while let Some(frame) = codec.decode(&mut input).unwrap() {
+            frames.push(frame);
         }
-        assert!(codec.received.capacity() == 0 && codec.line.len() <= MAX_LINE_BYTES);
+        assert!(input.is_empty() && codec.editor.line().len() <= MAX_LINE_BYTES);
     }
-    if let Some(frame) = codec.finish() {
-        keep(&mut codec, frame);
-    }
+    frames.extend(codec.decode_eof(&mut input).unwrap());
+    frames.retain(|frame| *frame != Frame::Incomplete);
     frames
 }
 
-fn line(text: &str) -> Decoded {
-    Ok(Ok(text.into()))
+fn line(text: &str) -> Frame {
+    Frame::Line(Ok(text.into()))
+}
+
+#[test]
+fn lines_get_the_streams_line_end_and_a_fresh_line_is_added_only_where_needed() {
+    let mut codec = LineCodec::new("\r\n");
+    let mut output = BytesMut::new();
+    for item in [
+        Outgoing::Lines(b"one\ntwo\n"),
+        Outgoing::FreshLine,
+        Outgoing::Lines(b"inline? "),
+        Outgoing::FreshLine,
+        Outgoing::FreshLine,
+        Outgoing::Lines(b"answered? "),
+    ] {
+        codec.encode(item, &mut output).unwrap();
+    }
+    codec.decode(&mut BytesMut::from("yes\n")).unwrap();
+    codec.encode(Outgoing::FreshLine, &mut output).unwrap();
+    assert_eq!(output, "one\r\ntwo\r\ninline? \r\nanswered? ");
 }
 
 #[test]
@@ -69,8 +82,8 @@ fn editing_keys_leave_what_the_player_sees() {
 #[test]
 fn options_are_refused_before_the_line_ends() {
     let refusals = [
-        Err(Frame::Decline(*b"\xff\xfc\x03")),
-        Err(Frame::Decline(*b"\xff\xfe\x18")),
+        Frame::Option(*b"\xff\xfc\x03"),
+        Frame::Option(*b"\xff\xfe\x18"),
         line("h"),
     ];
     assert_eq!(decode([&b"h\xff\xfd\x03\xff\xfb\x18\n"[..]]), refusals);
@@ -78,7 +91,7 @@ fn options_are_refused_before_the_line_ends() {
 
 #[test]
 fn every_kind_of_interrupt_is_noticed() {
-    let frames = [Frame::Leave, Frame::Leave, Frame::Leave, Frame::Interrupt].map(Err);
+    let frames = [Frame::Leave, Frame::Leave, Frame::Leave, Frame::Interrupt];
     assert_eq!(decode([&b"\x03\x04\xff\xec\xff\xf4"[..]]), frames);
 }
 
@@ -91,7 +104,7 @@ fn a_bad_line_is_one_error_and_the_next_line_works() {
         longest.as_bytes(),
         b"x\r\ncaf\xe9\n\xff\xff\nok\n",
     ];
-    let bad = |error| Ok(Err(error));
+    let bad = |error| Frame::Line(Err(error));
     let frames = [
         line(&longest),
         bad(Unreadable::TooLong),
@@ -106,7 +119,7 @@ fn a_bad_line_is_one_error_and_the_next_line_works() {
 fn an_endless_subnegotiation_is_given_up() {
     assert_eq!(
         decode([&b"\xff\xfa"[..], &[b'x'; 5000], b"\nok\n"]),
-        [Ok(Err(Unreadable::TooLong)), line("ok")]
+        [Frame::Line(Err(Unreadable::TooLong)), line("ok")]
     );
 }
 

@@ -1,7 +1,6 @@
 //! Programs such as students write sit the exam: right ones always score 10, and wrong ones never.
 
 use std::collections::{BTreeSet, VecDeque};
-use std::time::Duration;
 
 use super::*;
 use crate::game::Answer::{self, Correct, TooHigh, TooLow};
@@ -266,9 +265,9 @@ fn a_recorded_attempt_runs_out_of_time_and_practice_does_not() {
     for (setup, is_timed) in [("/name Ada|/exam", true), ("/exam", false)] {
         let mut dialogue = Dialogue::new(1);
         dialogue.send(setup);
-        dialogue.script.lock().now += Duration::from_secs(120);
+        dialogue.house.advance_clock(Duration::from_secs(120));
         assert!(!dialogue.send("").contains("Time is up"));
-        dialogue.script.lock().now += Duration::from_millis(1);
+        dialogue.house.advance_clock(Duration::from_millis(1));
         let reply = dialogue.send("1");
         assert_eq!(
             reply.starts_with("Time is up") && reply.ends_with("0 of 10.\nPlay again?\n"),

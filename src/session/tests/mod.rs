@@ -1,167 +1,217 @@
-//! The session, played in memory against a real database.
+//! The session, played through the real connection loop against a real database.
+//!
+//! The stream is a pipe in memory, the clock is paused, and the test itself polls the connection
+//! and runs the database's jobs. So nothing happens until the test says so, and an hour takes no time.
 
 mod dialogue;
 mod exam;
 mod players;
 mod property;
+mod shutdown;
 mod tables;
 
-use std::future::poll_fn;
-use std::pin::Pin;
-use std::task::{Poll, Waker};
-use std::time::Instant;
+use std::cell::Cell;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
 
+use futures::FutureExt;
+use futures::future::BoxFuture;
 use parking_lot::Mutex;
+use tokio::io::{AsyncReadExt, AsyncWriteExt, DuplexStream};
+use tokio::runtime::Runtime;
+use tokio_test::task::Spawn;
+use tokio_util::sync::CancellationToken;
 
+use super::request::JobQueue;
 use super::*;
-use crate::protocol::{Received, store_errors};
+use crate::game::{Outcome, Range, Record, Rng};
+use crate::server::codec::LineCodec;
+use crate::server::connection::Connection;
+use crate::server::{Builder, Server, Shared};
 use crate::store::{DataDir, Store};
 
-/// What a test shares with its session's host.
-struct Script {
-    line: Option<String>,
-    text: Vec<u8>,
-    events: Vec<EventKind>,
-    /// Stands in for the database's response, to show what a session does when it fails.
-    failure: Option<Error>,
+const PIPE_BYTES: usize = 1 << 20;
+
+/// All of a server but its listener and its threads.
+struct House {
+    shared: Arc<Shared>,
+    shutdown: CancellationToken,
+    events: Arc<Mutex<Vec<Event>>>,
+    queue: JobQueue,
     store: Store,
-    now: Instant,
+    storage_fails: Cell<bool>,
+    runtime: Runtime,
 }
 
-struct TestHost(Arc<Mutex<Script>>);
-
-impl Host for TestHost {
-    fn say(&mut self, line: Line<'_>) {
-        line.write(&mut self.0.lock().text, "\n");
-    }
-
-    fn emit(&mut self, _: Option<&Player>, event: EventKind) {
-        self.0.lock().events.push(event);
-    }
-
-    fn wants_lines(&self) -> bool {
-        true
-    }
-
-    fn now(&self) -> Instant {
-        self.0.lock().now
-    }
-
-    async fn read(&mut self, line: &mut Received) -> Result<(), Departure> {
-        let next = || self.0.lock().line.take().map_or(Poll::Pending, Poll::Ready);
-        *line = Ok(poll_fn(|_| next()).await);
-        Ok(())
-    }
-
-    async fn wait(&mut self, wait: Wait, listens: bool) -> Result<Option<Received>, Departure> {
-        poll_fn(|_| {
-            let mut script = self.0.lock();
-            if wait.news.has_changed().unwrap() || wait.until <= script.now {
-                return Poll::Ready(Ok(None));
-            }
-            script
-                .line
-                .take_if(|_| listens)
-                .map_or(Poll::Pending, |line| Poll::Ready(Ok(Some(Ok(line)))))
+impl House {
+    fn new(builder: Builder) -> Rc<Self> {
+        let events = Arc::new(Mutex::new(Vec::new()));
+        let record = events.clone();
+        let mut builder = builder
+            .without_record()
+            .idle_timeout(Duration::MAX)
+            .on_event(move |event| record.lock().push(event.clone()));
+        builder.check().unwrap();
+        let queue = builder.lobby.database.open_queue();
+        let mut runtime = tokio::runtime::Builder::new_current_thread();
+        Rc::new(Self {
+            shared: Arc::new(builder.into_shared()),
+            shutdown: CancellationToken::new(),
+            events,
+            queue,
+            store: DataDir::in_memory().open_or_create().unwrap(),
+            storage_fails: Cell::new(false),
+            runtime: runtime.enable_time().start_paused(true).build().unwrap(),
         })
-        .await
     }
 
-    async fn request<T: Send + 'static>(&mut self, request: Request<T>) -> Result<T, Error> {
-        let script = self.0.lock();
-        script.failure.map_or(Ok(()), Err)?;
-        let response = request(&script.store).map_err(|error| *error.downcast().unwrap());
-        script.store.commit().unwrap();
-        response
+    fn advance_clock(&self, time: Duration) {
+        self.runtime.block_on(tokio::time::advance(time));
+    }
+
+    /// Does what the store's thread does.
+    fn run_jobs(&self) {
+        for mut job in self.queue.jobs.try_iter() {
+            if !self.storage_fails.get() {
+                job.run(&self.store).unwrap();
+                self.store.commit().unwrap();
+                job.respond();
+            }
+        }
+    }
+
+    /// Makes every login lapse, as a teacher can.
+    fn remove_players(&self) {
+        for player in self.store.standings().unwrap() {
+            self.store.remove(&player).unwrap();
+        }
     }
 }
 
-/// A session with no socket between it and the test.
+/// One connection, and the client's end of it.
 struct Dialogue {
-    /// `None` once it has ended.
-    session: Option<Pin<Box<dyn Future<Output = ()>>>>,
-    script: Arc<Mutex<Script>>,
+    id: u64,
+    /// This is `None` once the connection has ended.
+    connection: Option<Spawn<BoxFuture<'static, ()>>>,
+    client: DuplexStream,
+    shutdown: CancellationToken,
+    house: Rc<House>,
 }
 
 impl Dialogue {
     fn new(seed: u64) -> Self {
-        Self::in_lobby(
-            1,
-            Arc::new(Lobby {
-                seed: Some(seed),
-                ..Lobby::default()
-            }),
-        )
+        Self::at(&House::new(Server::builder().seed(seed)), 1)
     }
 
-    fn in_lobby(id: u64, lobby: Arc<Lobby>) -> Self {
-        let store = DataDir::in_memory().open_or_create().unwrap();
-        let script = Script {
-            line: None,
-            text: vec![],
-            events: vec![],
-            failure: None,
-            store,
-            now: Instant::now(),
+    fn at(house: &Rc<House>, id: u64) -> Self {
+        let (client, stream) = tokio::io::duplex(PIPE_BYTES);
+        let session = Session::new(id, None, house.shared.lobby.clone());
+        let codec = LineCodec::new("\n");
+        let mut connection = Connection::new(stream, codec, session, house.shared.clone());
+        let shutdown = house.shutdown.child_token();
+        let token = shutdown.clone();
+        let task = async move {
+            connection.serve(&token).await;
         };
-        let script = Arc::new(Mutex::new(script));
-        let mut session = Session::new(id, lobby, TestHost(script.clone()));
-        let session = Box::pin(async move {
-            let Err(reason) = session.run().await;
-            session.leave(reason).await;
-            session.unlist();
-        });
         let mut dialogue = Self {
-            session: Some(session),
-            script,
+            id,
+            connection: Some(tokio_test::task::spawn(task.boxed())),
+            client,
+            shutdown,
+            house: house.clone(),
         };
         dialogue.hear();
         dialogue
     }
 
-    /// Lets the session go as far as it can, and returns what it said.
-    fn hear(&mut self) -> String {
-        let context = &mut std::task::Context::from_waker(Waker::noop());
-        self.session
-            .take_if(|session| session.as_mut().poll(context).is_ready());
-        String::from_utf8(take(&mut self.script.lock().text)).unwrap()
+    fn is_open(&self) -> bool {
+        self.connection.is_some()
     }
 
-    /// Returns the reply, and whether the session is still open.
-    fn step(&mut self, line: &str) -> (String, bool) {
-        self.script.lock().line = Some(line.into());
-        (self.hear(), self.session.is_some())
+    /// A line that is typed after the close goes nowhere.
+    fn type_line(&mut self, line: &str) {
+        let line = format!("{line}\n");
+        let _ = self
+            .client
+            .write_all(line.as_bytes())
+            .now_or_never()
+            .unwrap();
+    }
+
+    /// Lets the connection run until it has to wait.
+    fn poll(&mut self) {
+        let _inside_runtime = self.house.runtime.enter();
+        self.connection
+            .take_if(|connection| connection.poll().is_ready());
+    }
+
+    /// Lets the connection and the database go as far as they can, and returns what was said.
+    fn hear(&mut self) -> String {
+        loop {
+            self.poll();
+            self.house.run_jobs();
+            if !self.connection.as_ref().is_some_and(Spawn::is_woken) {
+                break;
+            }
+        }
+        let mut said = Vec::new();
+        while let Some(Ok(1..)) = self.client.read_buf(&mut said).now_or_never() {}
+        String::from_utf8(said).unwrap()
+    }
+
+    /// Returns the whole reply to `line`. If a fault holds some of it back, time passes.
+    fn step(&mut self, line: &str) -> String {
+        self.type_line(line);
+        let mut reply = self.hear();
+        let mut wait = Duration::from_millis(10);
+        while self.is_open() && !reply.trim_end().ends_with([':', '?']) {
+            assert!(
+                wait < Duration::from_secs(60),
+                "no prompt came after:\n{reply}"
+            );
+            self.house.advance_clock(wait);
+            wait *= 2;
+            reply += &self.hear();
+        }
+        reply
     }
 
     /// Sends lines that are set apart by `|`, and returns the reply to the last.
     fn send(&mut self, lines: &str) -> String {
-        lines
-            .split('|')
-            .map(|line| self.step(line).0)
-            .reduce(|_, reply| reply)
-            .unwrap()
+        let mut reply = String::new();
+        for line in lines.split('|') {
+            reply = self.step(line);
+        }
+        reply
     }
 
-    fn fail_with(&self, failure: Option<Error>) {
-        self.script.lock().failure = failure;
+    fn events(&self) -> Vec<EventKind> {
+        let events = self.house.events.lock();
+        let own = events.iter().filter(|event| event.session == self.id);
+        own.map(|event| event.kind.clone()).collect()
     }
 
+    /// The outcome and the turns of each round that has ended, and whether it was resumed.
     fn rounds(&self) -> Vec<(Outcome, u32, bool)> {
-        let round = |event: &EventKind| match *event {
-            EventKind::Round {
+        let mut rounds = Vec::new();
+        for event in self.events() {
+            if let EventKind::Round {
                 outcome,
                 turns,
                 resumed,
                 ..
-            } => Some((outcome, turns, resumed)),
-            _ => None,
-        };
-        self.script.lock().events.iter().filter_map(round).collect()
+            } = event
+            {
+                rounds.push((outcome, turns, resumed));
+            }
+        }
+        rounds
     }
 
     /// The first player's stored rounds.
-    fn saved(&self) -> Vec<crate::game::Record> {
-        let history = self.script.lock().store.history(1).unwrap();
+    fn saved(&self) -> Vec<Record> {
+        let history = self.house.store.history(1).unwrap();
         history.into_iter().flat_map(|entry| entry.rounds).collect()
     }
 }

@@ -1,15 +1,17 @@
 //! Logins, bets, exams, and what is stored of them.
 
 use super::*;
-use crate::game::Mistake;
 use crate::game::casino::{Balances, Settlement};
+use crate::store::Name;
+use crate::store::lab::Change;
 
 #[test]
 fn the_fifth_wrong_code_closes() {
     let mut dialogue = Dialogue::new(1);
-    assert!((0..4).all(|_| dialogue.step("/login nonsense").1));
-    let (reply, open) = dialogue.step("/login 0000000000000000");
-    assert!(reply.starts_with("Goodbye [wrong-code]: ") && !open);
+    dialogue.send(&"/login nonsense|".repeat(4));
+    assert!(dialogue.is_open());
+    let reply = dialogue.send("/login 0000000000000000");
+    assert!(reply.starts_with("Goodbye [wrong-code]: ") && !dialogue.is_open());
 }
 
 #[test]
@@ -24,7 +26,7 @@ fn what_the_database_cannot_store_is_said_not_to_count() {
     ] {
         let mut dialogue = Dialogue::new(1);
         dialogue.send(&format!("/name Ada|{setup}"));
-        dialogue.fail_with(Some(store_errors::STORAGE));
+        dialogue.house.storage_fails.set(true);
         let reply = dialogue.send(line);
         let (before, after) = reply.split_once("Error [storage]").expect(setup);
         assert!(
@@ -39,7 +41,7 @@ fn a_lapsed_login_ends_at_any_request() {
     for line in ["c", "/range 1 5", "/who", "/exam"] {
         let mut dialogue = Dialogue::new(1);
         dialogue.send("/name Ada|high");
-        dialogue.fail_with(Some(Error::LOGGED_OUT));
+        dialogue.house.remove_players();
         let reply = dialogue.send(line);
         assert!(reply.starts_with("Error [logged-out]") && reply.ends_with(".\nPlay again?\n"));
         assert!(dialogue.send("y|c").contains("Dave"));
@@ -50,7 +52,7 @@ fn a_lapsed_login_ends_at_any_request() {
 fn a_login_that_lapses_in_an_exam_ends_that_round_once() {
     let mut dialogue = Dialogue::new(1);
     dialogue.send("/name Ada|/exam");
-    dialogue.fail_with(Some(Error::LOGGED_OUT));
+    dialogue.house.remove_players();
     assert!(dialogue.send("rubbish").ends_with("Play again?\n"));
     assert_eq!(dialogue.rounds(), [(Outcome::Lost, 0, false)]);
 }
@@ -59,13 +61,11 @@ fn a_login_that_lapses_in_an_exam_ends_that_round_once() {
 fn a_refused_stake_shows_the_figures_afresh() {
     let mut dialogue = Dialogue::new(1);
     let set_chips = |dialogue: &Dialogue, chips| {
-        let (store, balances) = (
-            &dialogue.script.lock().store,
-            Balances {
-                chips,
-                pool: 10_000,
-            },
-        );
+        let store = &dialogue.house.store;
+        let balances = Balances {
+            chips,
+            pool: 10_000,
+        };
         let login = store.standings().unwrap()[0].login;
         store
             .set_balances(
@@ -154,4 +154,38 @@ fn only_the_bet_that_leaves_no_chip_brings_a_grant() {
     assert!(
         result.contains("Computer WINS\nThat was your last chip, so the house gives you 100 more.")
     );
+}
+
+#[test]
+fn once_the_database_is_large_a_chosen_name_keeps_little_and_a_student_all() {
+    let long_rounds = format!("{}/play seek|", "1|".repeat(256)).repeat(9);
+    let exams = "/exam|/play seek|".repeat(9);
+    for (is_large, is_student, kept) in [
+        (false, false, (9, 6)),
+        (true, false, (2, 2)),
+        (true, true, (9, 6)),
+    ] {
+        let mut house = House::new(Server::builder());
+        if is_large {
+            Rc::get_mut(&mut house).unwrap().store.large_database_bytes = 0;
+        }
+        let mut dialogue = Dialogue::at(&house, 1);
+        if is_student {
+            let enrolment = [Change::new_code(None, Name::new("Li").unwrap().into())];
+            house.store.apply(&[], &enrolment).unwrap();
+            dialogue.send(&format!("/login {}", enrolment[0].code.unwrap()));
+        } else {
+            dialogue.send("/name Chosen");
+        }
+        dialogue.send(&format!(
+            "/opponent adaptive|/play seek|{long_rounds}{exams}"
+        ));
+
+        let history = house.store.history(1).unwrap();
+        let attempts = history
+            .iter()
+            .filter(|entry| entry.attempt.is_some())
+            .count();
+        assert_eq!((history.len() - attempts, attempts), kept);
+    }
 }

@@ -21,14 +21,18 @@ proptest! {
     fn every_reply_ends_in_one_prompt_or_a_close(
         seed: u64,
         steps in prop::collection::vec(
-            (any_line(), prop::option::weighted(0.1, prop::sample::select(&[store_errors::STORAGE, Error::LOGGED_OUT][..]))),
+            (any_line(), prop::bool::weighted(0.05), prop::bool::weighted(0.05)),
             1..120,
         ),
     ) {
         let mut dialogue = Dialogue::new(seed);
-        for (line, failure) in steps {
-            dialogue.fail_with(failure);
-            let (reply, open) = dialogue.step(&line);
+        for (line, storage_fails, logins_lapse) in steps {
+            dialogue.house.storage_fails.set(storage_fails);
+            if logins_lapse {
+                dialogue.house.remove_players();
+            }
+            let reply = dialogue.step(&line);
+            let open = dialogue.is_open();
             let lines: Vec<_> = reply.lines().collect();
             let prompts = lines.iter().filter(|line| line.ends_with([':', '?'])).count();
             prop_assert_eq!(prompts, usize::from(open), "{}", reply);

@@ -1,61 +1,56 @@
 //! Races and duels between sessions in memory, on a clock that the test moves.
 
-use std::time::Duration;
-
 use proptest::prelude::*;
 
 use super::*;
 
-/// Sessions of one server, with all that each has been told.
+/// Connections to one server, with all that each has been told.
 struct Room {
-    lobby: Arc<Lobby>,
+    house: Rc<House>,
     players: Vec<(Dialogue, String)>,
 }
 
 impl Room {
     fn new(players: u64, max: i64) -> Self {
-        let settings = Settings {
-            range: Range::of(1, max),
-            ..Settings::default()
-        };
-        let lobby = Arc::new(Lobby {
-            settings,
-            secret: Some(2),
-            ..Lobby::default()
-        });
-        let player = |id| (Dialogue::in_lobby(id, lobby.clone()), String::new());
-        let (players, now) = (Vec::from_iter((0..players).map(player)), Instant::now());
-        players.iter().for_each(|it| it.0.script.lock().now = now);
-        Self { lobby, players }
+        Self::with(players, Server::builder().range(1, max))
+    }
+
+    fn with(players: u64, mut builder: Builder) -> Self {
+        builder.lobby.detail.lines = true;
+        let house = House::new(builder.secret(2));
+        let players = (0..players)
+            .map(|id| (Dialogue::at(&house, id), String::new()))
+            .collect();
+        Self { house, players }
     }
 
     /// Steps are set apart by `|`. Each is a player's digit and a line, or `+` and some seconds.
     fn play(&mut self, steps: &str) -> &mut Self {
         for step in steps.split('|') {
             match step.split_at(1) {
-                ("+", seconds) => {
-                    let time = Duration::from_secs(seconds.parse().unwrap());
-                    self.players
-                        .iter()
-                        .for_each(|it| it.0.script.lock().now += time);
-                }
+                ("+", seconds) => self
+                    .house
+                    .advance_clock(Duration::from_secs(seconds.parse().unwrap())),
                 (player, line) => {
-                    self.players[player.parse::<usize>().unwrap()]
-                        .0
-                        .script
-                        .lock()
-                        .line = Some(line.trim().into())
+                    let (dialogue, _) = &mut self.players[player.parse::<usize>().unwrap()];
+                    dialogue.type_line(line.trim());
                 }
             }
-            // Until nobody has more to say, since one player's move may be another's turn.
-            let hear = |(dialogue, told): &mut (Dialogue, String)| {
-                let new = dialogue.hear();
-                told.push_str(&new);
-                new.len()
-            };
-            while self.players.iter_mut().map(hear).sum::<usize>() > 0 {}
+            // One player's move may make it another's turn, so this goes on until all are quiet.
+            while self.hear_everyone() > 0 {}
         }
         self
+    }
+
+    /// Returns how many bytes were said.
+    fn hear_everyone(&mut self) -> usize {
+        let mut bytes = 0;
+        for (dialogue, told) in &mut self.players {
+            let new = dialogue.hear();
+            told.push_str(&new);
+            bytes += new.len();
+        }
+        bytes
     }
 
     #[track_caller]
@@ -121,7 +116,7 @@ fn a_duel_ends_in_each_of_its_ways() {
         let cheats = room
             .players
             .iter()
-            .filter(|it| it.0.script.lock().events.iter().any(is_cheat));
+            .filter(|(dialogue, _)| dialogue.events().iter().any(is_cheat));
         assert_eq!(
             cheats.count(),
             usize::from(room.players[0].1.contains("cannot be right"))
@@ -170,6 +165,52 @@ fn a_line_that_comes_during_a_wait_is_kept_for_the_next_prompt() {
     );
 }
 
+#[test]
+fn a_move_that_comes_as_the_server_stops_wins_nothing() {
+    let mut room = Room::new(2, 4);
+    room.play(&format!("{DUEL}|1 2|0 c|0 1|1 low|0 2"));
+    // The first player's connection hears of the shutdown just before the other plays its last move.
+    room.players[0].0.shutdown.cancel();
+    room.play("+0|1 c");
+    room.house.shutdown.cancel();
+    room.play("+0");
+    for (dialogue, told) in &room.players {
+        assert!(!told.contains("Duel result"), "{told}");
+        assert_eq!(dialogue.rounds(), [(Outcome::Abandoned, 1, false)]);
+    }
+}
+
+#[test]
+fn no_observer_runs_while_a_table_is_locked() {
+    let builder = Server::builder().range(1, 4);
+    let races = builder.lobby.races.clone();
+    let duels = builder.lobby.duels.clone();
+    let visits = Arc::new(Mutex::new(Vec::new()));
+    let results = visits.clone();
+    let visit_from_another_thread = move |event: &Event| {
+        if !matches!(event.kind, EventKind::Turn(_) | EventKind::Cheat { .. }) {
+            return;
+        }
+        let race = races.latest.lock().clone();
+        let duel = duels.latest.lock().clone();
+        let now = tokio::time::Instant::now().into_std();
+        let (sender, visited) = std::sync::mpsc::channel();
+        std::thread::spawn(move || {
+            race.inspect(|table| table.visit(now, |_| ()));
+            duel.inspect(|table| table.visit(now, |_| ()));
+            sender.send(())
+        });
+        results
+            .lock()
+            .push(visited.recv_timeout(Duration::from_secs(60)));
+    };
+    let mut room = Room::with(2, builder.on_event(visit_from_another_thread));
+    room.play(&format!(
+        "{DUEL}|1 1|0 high|0/play race|1/play race|+10|0 3"
+    ));
+    assert_eq!(*visits.lock(), [Ok(()); 3]);
+}
+
 fn any_step() -> impl Strategy<Value = String> {
     prop_oneof![
         3 => "[0-5](/play (race|duel)( A| a)?|yes|yes)",
@@ -185,18 +226,27 @@ proptest! {
     #[test]
     fn everyone_gets_one_result_that_agrees_with_the_others(steps in prop::collection::vec(any_step(), 0..150)) {
         let mut room = Room::new(6, 3);
-        steps.iter().for_each(|step| _ = room.play(step));
-        (0..6).for_each(|player| _ = room.play(&format!("{player}/quit|{player}/quit")));
-        prop_assert!(room.lobby.races.open.lock().is_empty() && room.lobby.duels.open.lock().is_empty());
-        prop_assert_eq!(room.lobby.online.lock().guests, [0; Game::ALL.len()]);
+        for step in &steps {
+            room.play(step);
+        }
+        for player in 0..6 {
+            room.play(&format!("{player}/quit|{player}/quit"));
+        }
+        // In the exam, a fault may still be holding back a reply that comes before the `/quit`.
+        for _ in 0..100 {
+            room.play("+1");
+        }
+        let lobby = &room.house.shared.lobby;
+        prop_assert!(lobby.races.open.lock().is_empty() && lobby.duels.open.lock().is_empty());
+        prop_assert_eq!(lobby.online.lock().guests, [0; Game::ALL.len()]);
 
         let mut duels = Vec::new();
         for (dialogue, told) in &room.players {
-            prop_assert!(dialogue.session.is_none() && told.ends_with("Thanks for playing!\n"));
+            prop_assert!(!dialogue.is_open() && told.ends_with("Thanks for playing!\n"));
             // Each line gets one prompt, but for the last, and any whose wait another line cut short.
             let prompts = told.lines().filter(|line| line.ends_with([':', '?']));
             prop_assert!(prompts.clone().all(|line| line.parse::<Prompt>().is_ok()));
-            let lines = dialogue.script.lock().events.iter().filter(|it| matches!(it, EventKind::Line { .. })).count();
+            let lines = dialogue.events().iter().filter(|event| matches!(event, EventKind::Line { .. })).count();
             let cut_short = told.split("You sit down").skip(1).count();
             prop_assert!((lines.saturating_sub(1 + cut_short)..lines).contains(&prompts.count()), "{}", told);
             for game in told.split("You sit down").skip(1) {

@@ -3,7 +3,7 @@
 //! A roster command works its changes out without a lock, so that it holds up no game meanwhile.
 //! They are then stored in one transaction, which first checks that the class is still the same.
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use rusqlite::{Connection, params};
 
 use super::standing::Standing;
@@ -96,11 +96,6 @@ impl Store {
         }
         self.commit()?;
         Ok(())
-    }
-
-    /// The same as `writing`, with the type of error that the commands use.
-    fn writing_for_teacher(&self) -> Result<&Connection> {
-        self.writing().map_err(|error| anyhow!(error))
     }
 }
 

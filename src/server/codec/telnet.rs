@@ -1,6 +1,8 @@
 //! Separates telnet's commands from the data around them (RFC 854).
 //!
-//! The server wants no option and never offers one, so all it ever sends is a refusal.
+//! Each command starts with the byte 255, which telnet calls IAC, "interpret as command". Many of
+//! them ask to turn on an option, such as echo. The server wants no option and never offers one, so
+//! all that it ever sends is a refusal. It must send that much, or some clients wait for ever.
 
 const IAC: u8 = 0xff;
 const DONT: u8 = 0xfe;
@@ -14,18 +16,24 @@ const INTERRUPT: u8 = 0xf4;
 const SUBNEGOTIATION_END: u8 = 0xf0;
 const END_OF_FILE: u8 = 0xec;
 
-/// A subnegotiation that runs on past this is given up, or it could swallow every later line.
+/// A subnegotiation is a long command with an end mark of its own. One that runs on past this is
+/// given up, or it could swallow every later line.
 const MAX_SUBNEGOTIATION_BYTES: u16 = 1024;
 
+/// The bytes that turn an option down.
+pub(crate) type Refusal = [u8; 3];
+
+/// What a byte, or the command that it completes, means.
 pub(super) enum Signal {
     Data(u8),
-    Decline([u8; 3]),
+    Option(Refusal),
     EraseCharacter,
     EraseLine,
     Interrupt,
     EndOfFile,
 }
 
+/// What the next byte is part of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Telnet {
     #[default]
@@ -41,7 +49,9 @@ pub(super) enum Telnet {
 }
 
 impl Telnet {
+    /// Returns `None` for a byte that means nothing yet, or nothing to us.
     pub(super) fn filter(&mut self, byte: u8) -> Option<Signal> {
+        // `take` sets the state back to `Data`, where it stays unless an arm says otherwise.
         match (std::mem::take(self), byte) {
             (Self::Data, IAC) => *self = Self::Command,
             (Self::Data, _) | (Self::Command, IAC) => return Some(Signal::Data(byte)),
@@ -59,9 +69,9 @@ impl Telnet {
             (Self::Command, END_OF_FILE) => return Some(Signal::EndOfFile),
             (Self::Command, _) => {}
 
-            (Self::Option { verb: DO }, _) => return Some(Signal::Decline([IAC, WONT, byte])),
-            (Self::Option { verb: WILL }, _) => return Some(Signal::Decline([IAC, DONT, byte])),
-            // Answering a refusal would start a loop.
+            (Self::Option { verb: DO }, _) => return Some(Signal::Option([IAC, WONT, byte])),
+            (Self::Option { verb: WILL }, _) => return Some(Signal::Option([IAC, DONT, byte])),
+            // The other two verbs are refusals themselves, and to answer one would start a loop.
             (Self::Option { .. }, _) => {}
 
             (

@@ -1,0 +1,205 @@
+//! Turns bytes into lines and lines into bytes, for `Framed`.
+//!
+//! tokio-util has a `LinesCodec`, but real terminals need more. They end a line in five ways, and
+//! they send telnet commands and editing keys in the middle of one. Each byte therefore goes
+//! through two filters: `telnet.rs` takes out telnet's commands, and `editor.rs` builds the line.
+//!
+//! `Framed` ends its stream at the first error from a decoder. So a bad line is not an error here.
+//! It is a frame like any other, and the lines after it still work.
+
+mod editor;
+mod telnet;
+#[cfg(test)]
+mod tests;
+
+use std::io;
+
+use tokio_util::bytes::{Buf, BytesMut};
+use tokio_util::codec::{Decoder, Encoder};
+
+use crate::protocol::Received;
+use editor::{Edit, Editor};
+use telnet::{Refusal, Signal, Telnet};
+
+/// The room for one read, which is plenty for a client that waits for each reply.
+const READ_BYTES: usize = 256;
+/// The room for a usual reply, so that it takes only one allocation.
+const REPLY_BYTES: usize = 1000;
+
+/// What the client has sent.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Frame {
+    /// A whole line without its ending, or the reason why it cannot be read as text.
+    Line(Received),
+    /// Bytes came that complete nothing yet. A usual decoder would return `None` and be given more,
+    /// but then a client that never ends its line could keep its task busy without the throttle.
+    Incomplete,
+    /// The first line is an HTTP request. Any web page can make a browser send one, with lines of
+    /// its own choosing in the body, so it must not be played.
+    Http,
+    /// Telnet asks for an option, and waits for this refusal.
+    Option(Refusal),
+    /// Ctrl-C, as telnet sends it.
+    Interrupt,
+    /// Ctrl-C from any other client, or Ctrl-D.
+    Leave,
+}
+
+/// What the server can send.
+pub(crate) enum Outgoing<'a> {
+    /// Text whose lines end in LF. Each gets the stream's own line end.
+    Lines(&'a [u8]),
+    /// Part of a reply that already has its line ends, because a fault has cut it up.
+    Piece(&'a [u8]),
+    /// A line end, if the client's cursor is in the middle of a line, as after an inline prompt.
+    FreshLine,
+    Refusal(Refusal),
+}
+
+#[derive(Debug)]
+pub(crate) struct LineCodec {
+    telnet: Telnet,
+    editor: Editor,
+    had_first_line: bool,
+    line_end: &'static str,
+    /// The last text that was sent did not end its line, and the player has not pressed Enter since.
+    cursor_is_mid_line: bool,
+}
+
+impl LineCodec {
+    /// `line_end` is for the lines that are sent. Any of the usual ones is accepted from the client.
+    pub(crate) fn new(line_end: &'static str) -> Self {
+        Self {
+            telnet: Telnet::default(),
+            editor: Editor::default(),
+            had_first_line: false,
+            line_end,
+            cursor_is_mid_line: false,
+        }
+    }
+
+    /// Whether the client has begun a line and not ended it.
+    pub(super) fn has_half_a_line(&self) -> bool {
+        !self.editor.line().is_empty()
+    }
+
+    /// The bytes that `Outgoing::Lines(text)` would send.
+    pub(super) fn on_the_wire(&self, text: &[u8]) -> Vec<u8> {
+        let mut bytes = BytesMut::new();
+        self.put_lines(text, &mut bytes);
+        bytes.into()
+    }
+
+    fn put_lines(&self, text: &[u8], output: &mut BytesMut) {
+        let mut start = 0;
+        for newline in memchr::memchr_iter(b'\n', text) {
+            output.extend_from_slice(&text[start..newline]);
+            output.extend_from_slice(self.line_end.as_bytes());
+            start = newline + 1;
+        }
+        output.extend_from_slice(&text[start..]);
+    }
+
+    fn note_cursor_after(&mut self, text: &[u8]) {
+        if let Some(&last) = text.last() {
+            self.cursor_is_mid_line = last != b'\n';
+        }
+    }
+
+    /// Takes one byte, and returns the frame that it completes, if any.
+    fn take(&mut self, byte: u8) -> Option<Frame> {
+        let key = match self.telnet.filter(byte)? {
+            Signal::Data(byte) => byte,
+            Signal::EraseCharacter => editor::BACKSPACE,
+            Signal::EraseLine => editor::CTRL_U,
+            Signal::EndOfFile => editor::CTRL_D,
+            Signal::Interrupt => return Some(Frame::Interrupt),
+            Signal::Option(refusal) => return Some(Frame::Option(refusal)),
+        };
+        match self.editor.press(key) {
+            Edit::Typing => None,
+            Edit::Enter => Some(self.end_line()),
+            Edit::Leave => Some(Frame::Leave),
+        }
+    }
+
+    fn end_line(&mut self) -> Frame {
+        if !self.had_first_line && self.is_http_request() {
+            return Frame::Http;
+        }
+        self.had_first_line = true;
+        self.cursor_is_mid_line = false;
+        Frame::Line(self.editor.take_line())
+    }
+
+    /// A request starts with a line such as `POST /path HTTP/1.1`.
+    fn is_http_request(&self) -> bool {
+        let mut words = self.editor.line().split(|&byte| byte == b' ');
+        let method = words.next().unwrap_or_default();
+        let path = words.next().unwrap_or_default();
+        let version = words.next().unwrap_or_default();
+
+        let has_method = method.len() >= 3 && method.iter().all(u8::is_ascii_uppercase);
+        // A very long path pushes the version past the end of what is kept.
+        let has_long_path = self.editor.is_too_long() && path.starts_with(b"/");
+        has_method && (version.starts_with(b"HTTP/") || has_long_path)
+    }
+}
+
+impl Decoder for LineCodec {
+    type Item = Frame;
+    type Error = io::Error;
+
+    /// This uses up every byte that it looks at, and the editor keeps only as much as a line may
+    /// hold. So neither buffer grows, however long a line is.
+    fn decode(&mut self, input: &mut BytesMut) -> io::Result<Option<Frame>> {
+        if input.is_empty() {
+            input.reserve(READ_BYTES);
+            return Ok(None);
+        }
+        for index in 0..input.len() {
+            if let Some(frame) = self.take(input[index]) {
+                input.advance(index + 1);
+                return Ok(Some(frame));
+            }
+        }
+        input.clear();
+        Ok(Some(Frame::Incomplete))
+    }
+
+    /// The end of the input ends a line too.
+    fn decode_eof(&mut self, input: &mut BytesMut) -> io::Result<Option<Frame>> {
+        match self.decode(input)? {
+            None if self.has_half_a_line() => Ok(Some(self.end_line())),
+            frame => Ok(frame),
+        }
+    }
+}
+
+impl Encoder<Outgoing<'_>> for LineCodec {
+    type Error = io::Error;
+
+    fn encode(&mut self, item: Outgoing<'_>, output: &mut BytesMut) -> io::Result<()> {
+        match item {
+            Outgoing::Lines(text) => {
+                if output.is_empty() && !text.is_empty() {
+                    output.reserve(REPLY_BYTES);
+                }
+                self.put_lines(text, output);
+                self.note_cursor_after(text);
+            }
+            Outgoing::Piece(bytes) => {
+                output.extend_from_slice(bytes);
+                self.note_cursor_after(bytes);
+            }
+            Outgoing::FreshLine => {
+                if self.cursor_is_mid_line {
+                    output.extend_from_slice(self.line_end.as_bytes());
+                    self.cursor_is_mid_line = false;
+                }
+            }
+            Outgoing::Refusal(bytes) => output.extend_from_slice(&bytes),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,152 @@
+//! How a connection ends.
+//!
+//! The order is the same whatever the reason: save the round, report the events, and only then send
+//! the last words. So a client that has seen the close can rely on the database and on the log.
+
+use std::io;
+use std::time::Duration;
+
+use futures::{SinkExt, StreamExt};
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
+
+use super::{Connection, Ending};
+use crate::protocol::{Goodbye, Line};
+use crate::server::codec::{Frame, Outgoing};
+use crate::server::transport::Transport;
+use crate::session::Departure;
+
+/// Once the server is stopping, a client has only this long to take its last lines.
+const SHUTDOWN_WRITE_TIMEOUT: Duration = Duration::from_millis(400);
+const TIMING_MARK_TIMEOUT: Duration = Duration::from_millis(100);
+
+/// What is left to do with the stream once the dialogue is over.
+#[derive(Debug)]
+pub(crate) enum Close {
+    /// Everything has been sent, but the client may still be sending.
+    Gently,
+    /// Everything has been sent, and the client's input has ended too.
+    Finished,
+    /// Whatever the client has not yet read should be thrown away.
+    Reset,
+    /// The stream has failed. Only a terminal has anybody left to show the error to.
+    Broken(#[cfg_attr(not(feature = "cli"), allow(dead_code))] io::Error),
+}
+
+impl<S: Transport> Connection<S> {
+    /// Lets the session save the round that the player is leaving.
+    pub(super) async fn leave(&mut self, reason: Departure) {
+        // Shutdown may have stopped a reply on its way out. Its result is stored, so it must be told.
+        // To feed only adds to a buffer, and cannot fail.
+        let _ = self.feed_held_back().await;
+        let _ = self.feed_outbox().await;
+        self.session.leave(reason).await;
+    }
+
+    pub(super) async fn close(
+        &mut self,
+        mut ending: Ending,
+        shutdown: &CancellationToken,
+    ) -> Close {
+        self.session.disconnect(ending.reason());
+        // An observer's panic has been noted, and cannot change how this connection ends.
+        let _ = self.report_events();
+
+        // To send the last words can itself go wrong, as when the client does not read them. That
+        // gives a new ending, with less left to say, so this loop is soon over.
+        let send = async {
+            loop {
+                match self.send_last_words(ending, shutdown).await {
+                    Ok(close) => return close,
+                    Err(new_ending) => ending = new_ending,
+                }
+            }
+        };
+        let out_of_time = async {
+            shutdown.cancelled().await;
+            sleep(SHUTDOWN_WRITE_TIMEOUT).await;
+        };
+        tokio::select! {
+            biased;
+            close = send => close,
+            () = out_of_time => Close::Reset,
+        }
+    }
+
+    async fn send_last_words(
+        &mut self,
+        ending: Ending,
+        shutdown: &CancellationToken,
+    ) -> Result<Close, Ending> {
+        let reason = match ending {
+            Ending::Departure(reason) => reason,
+            Ending::TelnetInterrupt => {
+                self.answer_timing_mark().await?;
+                Departure::Quit
+            }
+            Ending::Broken(error) => return Ok(Close::Broken(error)),
+        };
+
+        match reason {
+            Departure::Lost | Departure::Stalled | Departure::Reset => return Ok(Close::Reset),
+            Departure::Cut | Departure::Http => self.session.outbox().clear_text(),
+            Departure::Eof => {}
+            Departure::Quit => self.reply_with(Line::Thanks, shutdown).await?,
+            Departure::WrongCodes => {
+                self.reply_with(Line::Goodbye(Goodbye::WrongCodes), shutdown)
+                    .await?;
+            }
+            Departure::Idle if self.framed.codec().has_half_a_line() => {
+                self.say(Goodbye::IdleMidLine)
+            }
+            Departure::Idle => self.say(Goodbye::Idle),
+            Departure::Shutdown => self.say(Goodbye::Shutdown),
+            Departure::Fault => self.say(Goodbye::Bug),
+        }
+
+        self.feed_held_back().await?;
+        if !self.session.outbox().text.is_empty() {
+            self.framed.feed(Outgoing::FreshLine).await?;
+            self.feed_outbox().await?;
+        }
+        self.flush().await?;
+        match reason {
+            Departure::Eof => Ok(Close::Finished),
+            _ => Ok(Close::Gently),
+        }
+    }
+
+    fn say(&mut self, goodbye: Goodbye) {
+        self.session.outbox().say(Line::Goodbye(goodbye));
+    }
+
+    /// These last words answer a line of the player's, so they get faults as any other reply does.
+    async fn reply_with(
+        &mut self,
+        line: Line<'_>,
+        shutdown: &CancellationToken,
+    ) -> Result<(), Ending> {
+        self.session.outbox().say(line);
+        self.framed.feed(Outgoing::FreshLine).await?;
+        let sent = shutdown.run_until_cancelled(self.end_reply()).await;
+        sent.unwrap_or(Ok(()))
+    }
+
+    /// After Ctrl-C, telnet asks for an option called the timing mark. It hides all output until
+    /// that is answered, so the farewell would not be seen.
+    async fn answer_timing_mark(&mut self) -> io::Result<()> {
+        let next_option = async {
+            loop {
+                match self.framed.next().await {
+                    Some(Ok(Frame::Incomplete)) => {}
+                    Some(Ok(Frame::Option(refusal))) => return Some(refusal),
+                    _ => return None,
+                }
+            }
+        };
+        if let Ok(Some(refusal)) = timeout(TIMING_MARK_TIMEOUT, next_option).await {
+            self.framed.feed(Outgoing::Refusal(refusal)).await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,114 @@
+//! The server's own Tokio runtime, from its start to an orderly stop.
+//!
+//! A program would usually have `#[tokio::main]`. This is also a library, whose caller may have a
+//! runtime of its own or none at all, so each server runs on a thread of its own.
+//!
+//! To stop, somebody cancels the `shutdown` token. The listeners then stop accepting, and each
+//! connection finishes what it is doing, saves its round and says goodbye. This waits for them all.
+
+use std::io;
+use std::net::TcpListener;
+use std::sync::{Arc, mpsc};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use tokio::runtime::{self, Runtime};
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+use super::error::StopError;
+use super::listener::Listener;
+use super::shared::Shared;
+
+/// How long a stopping server waits for another program that has locked its database.
+const LOCK_PATIENCE: Duration = Duration::from_millis(900);
+/// How long it then waits for the last connections to say goodbye.
+const GOODBYE_PATIENCE: Duration = Duration::from_millis(600);
+
+pub(super) type ServerThread = JoinHandle<Result<(), StopError>>;
+
+/// Serves on a new thread, and returns once the listeners are accepting.
+pub(super) fn spawn(
+    sockets: Vec<TcpListener>,
+    shared: Shared,
+    threads: usize,
+    shutdown: CancellationToken,
+) -> io::Result<ServerThread> {
+    let (report_start, started) = mpsc::channel();
+    // The runtime is built on the new thread too, because one cannot be dropped inside another.
+    let serve = move || match start(sockets, threads) {
+        Ok((runtime, sockets)) => {
+            let _ = report_start.send(Ok(()));
+            runtime.block_on(serve(sockets, Arc::new(shared), shutdown))
+        }
+        Err(error) => {
+            let _ = report_start.send(Err(error));
+            Ok(())
+        }
+    };
+    let thread = std::thread::Builder::new()
+        .name("guessd".into())
+        .spawn(serve)?;
+    started.recv().map_err(io::Error::other)??;
+    Ok(thread)
+}
+
+/// Builds the runtime, and hands the sockets over to it.
+fn start(
+    sockets: Vec<TcpListener>,
+    threads: usize,
+) -> io::Result<(Runtime, Vec<tokio::net::TcpListener>)> {
+    let mut builder = if threads > 1 {
+        runtime::Builder::new_multi_thread()
+    } else {
+        runtime::Builder::new_current_thread()
+    };
+    let runtime = builder
+        .worker_threads(threads.max(1))
+        .thread_name("guessd")
+        .enable_all()
+        .build()?;
+
+    let _inside_runtime = runtime.enter();
+    let sockets = sockets
+        .into_iter()
+        .map(tokio::net::TcpListener::from_std)
+        .collect::<io::Result<_>>()?;
+    Ok((runtime, sockets))
+}
+
+async fn serve(
+    sockets: Vec<tokio::net::TcpListener>,
+    shared: Arc<Shared>,
+    shutdown: CancellationToken,
+) -> Result<(), StopError> {
+    let tasks = TaskTracker::new();
+    let listener = Arc::new(Listener::new(
+        shared.clone(),
+        tasks.clone(),
+        shutdown.clone(),
+    ));
+    for socket in sockets {
+        tasks.spawn(listener.clone().accept(socket));
+    }
+    // A tracker's `wait` completes only once it is both closed and empty. It still takes new tasks.
+    tasks.close();
+
+    shutdown.cancelled().await;
+    let database = &shared.lobby.database;
+    let failures_before = database.failures();
+    if timeout(LOCK_PATIENCE, tasks.wait()).await.is_err() {
+        database.stop_waiting_for_locks();
+        let _ = timeout(GOODBYE_PATIENCE, tasks.wait()).await;
+    }
+
+    // A session is no longer online once it has saved its round, even if its task is still closing.
+    let requests = database.failures() - failures_before;
+    let sessions = shared.lobby.online.session_count();
+    if requests == 0 && sessions == 0 {
+        return Ok(());
+    }
+    tracing::error!(target: "guessd", event = "shutdown-incomplete", requests, sessions);
+    Err(StopError::NotStored)
+}

@@ -1,0 +1,38 @@
+//! The stream under a connection.
+//!
+//! Anything that can be read and written will do, and an empty `impl Transport` is all it needs.
+//! The two methods are for times when a connection is not reading on purpose, as during a delay,
+//! but would still like to know what the client is doing. A TCP socket can tell it that.
+
+use std::io;
+use std::mem::MaybeUninit;
+
+use socket2::SockRef;
+use tokio::io::{AsyncRead, AsyncWrite, Interest};
+use tokio::net::TcpStream;
+
+pub(crate) trait Transport: AsyncRead + AsyncWrite + Unpin {
+    /// Whether input has come that has not been read yet.
+    fn has_input(&self) -> bool {
+        false
+    }
+
+    /// Completes if the stream fails, as when the client resets it. It reads nothing.
+    fn broken(&self) -> impl Future<Output = io::Error> + Send {
+        std::future::pending()
+    }
+}
+
+impl Transport for TcpStream {
+    fn has_input(&self) -> bool {
+        let peeked = SockRef::from(self).peek(&mut [MaybeUninit::uninit()]);
+        peeked.is_ok_and(|bytes| bytes > 0)
+    }
+
+    async fn broken(&self) -> io::Error {
+        match self.ready(Interest::ERROR).await {
+            Ok(_) => io::ErrorKind::ConnectionReset.into(),
+            Err(error) => error,
+        }
+    }
+}

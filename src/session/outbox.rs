@@ -1,0 +1,39 @@
+//! What a session has said and done since its connection last looked.
+//!
+//! A session only fills this, and the connection empties it between two wakes. So the session never
+//! waits for a slow client, and no observer of events can run while the session holds a lock.
+
+use super::event::Event;
+use crate::protocol::Line;
+use crate::protocol::fault::Fault;
+
+/// A usual turn needs no more room than this. What a rare, long one took is given back.
+const USUAL_TEXT_BYTES: usize = 256;
+const USUAL_EVENTS: usize = 4;
+
+#[derive(Debug, Default)]
+pub(crate) struct Outbox {
+    /// Lines that end in LF. The codec gives them the line ends that the stream needs.
+    pub(crate) text: Vec<u8>,
+    pub(crate) events: Vec<Event>,
+    /// The exam asks for this fault, in the part of `text` from this offset on.
+    pub(crate) fault: Option<(Fault, usize)>,
+}
+
+impl Outbox {
+    pub(crate) fn say(&mut self, line: Line<'_>) {
+        line.write(&mut self.text, "\n");
+    }
+
+    /// Forgets the text and its fault, once they have been sent or can no longer be.
+    pub(crate) fn clear_text(&mut self) {
+        self.fault = None;
+        self.text.clear();
+        self.text.shrink_to(USUAL_TEXT_BYTES);
+    }
+
+    pub(crate) fn clear_events(&mut self) {
+        self.events.clear();
+        self.events.shrink_to(USUAL_EVENTS);
+    }
+}

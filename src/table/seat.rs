@@ -1,0 +1,171 @@
+//! How a player finds a table by its name, and keeps a place at it.
+//!
+//! A [`Seat`] is given up when it is dropped, so no way of leaving can forget it, not even a panic.
+//! A table whose game has started is taken off the list, and lives only as long as its seats do.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Instant;
+
+use parking_lot::Mutex;
+
+use super::rules::Rules;
+use super::shared::{SharedTable, Wait};
+use super::state::{Notice, Occupant, Seating, Setup, Table, Ticket, View};
+use crate::protocol::TableName;
+
+/// The tables of one game.
+#[derive(Debug)]
+pub(crate) struct Tables<R> {
+    /// The tables at which players are still waiting for the start.
+    pub(crate) open: Mutex<BTreeMap<TableName, Arc<SharedTable<R>>>>,
+    /// The latest game at the main table, which the projector shows.
+    pub(crate) latest: Mutex<Option<Arc<SharedTable<R>>>>,
+}
+
+impl<R> Default for Tables<R> {
+    fn default() -> Self {
+        Self {
+            open: Mutex::default(),
+            latest: Mutex::default(),
+        }
+    }
+}
+
+impl<R: Rules> Tables<R> {
+    /// Sits down at the open table with this name. If there is none, one is made with `setup`.
+    ///
+    /// Returns `None` if the player has a seat there already.
+    pub(crate) fn sit(
+        self: &Arc<Self>,
+        name: &TableName,
+        occupant: Occupant,
+        setup: Setup,
+        now: Instant,
+    ) -> Option<Seat<R>> {
+        let mut open = self.open.lock();
+        loop {
+            let new_table = || Arc::new(SharedTable::new(setup));
+            let shared = open.entry(name.clone()).or_insert_with(new_table).clone();
+            let seating = shared.visit(now, |table| table.sit(&occupant, now));
+            match seating {
+                Seating::AlreadySeated => return None,
+                // That game goes on without the list, and the next turn of the loop makes a table.
+                Seating::NoRoom => open.remove(name),
+                Seating::Seated { ticket, notices } => {
+                    return Some(Seat {
+                        tables: self.clone(),
+                        name: name.clone(),
+                        shared,
+                        ticket,
+                        notices_read: Some(notices),
+                        number: None,
+                    });
+                }
+            };
+        }
+    }
+
+    /// Takes a table off the list if nobody is waiting at it.
+    fn unlist_if_empty(&self, name: &TableName, shared: &Arc<SharedTable<R>>) {
+        let mut open = self.open.lock();
+        // A newer table may have taken over the name.
+        let is_listed = open
+            .get(name)
+            .is_some_and(|listed| Arc::ptr_eq(listed, shared));
+        if is_listed && shared.change(|table| table.waiting.is_empty()) {
+            open.remove(name);
+        }
+    }
+}
+
+/// One player's place at a table.
+pub(crate) struct Seat<R: Rules> {
+    tables: Arc<Tables<R>>,
+    name: TableName,
+    shared: Arc<SharedTable<R>>,
+    ticket: Ticket,
+    /// How many of the table's notices have been read. One who left before the start reads no more.
+    notices_read: Option<usize>,
+    number: Option<usize>,
+}
+
+impl<R: Rules> Seat<R> {
+    /// The seat's number in the game, from 0. It has one once the player has seen the game start.
+    pub(crate) fn number(&self) -> Option<usize> {
+        self.number
+    }
+
+    pub(crate) fn visit<T>(&self, now: Instant, visit: impl FnOnce(&mut Table<R>) -> T) -> T {
+        self.shared.visit(now, visit)
+    }
+
+    /// Shows `read` the notices that are new to this seat, and the game if it has started.
+    ///
+    /// This also returns the wait for whatever happens after that.
+    pub(crate) fn read<T>(
+        &mut self,
+        now: Instant,
+        read: impl FnOnce(&[Notice], Option<View<'_, R>>) -> T,
+    ) -> (T, Wait) {
+        let had_started = self.number.is_some();
+        let result_and_wait = self.shared.visit(now, |table| {
+            if !had_started {
+                self.number = table.seat_of(self.ticket);
+            }
+            let mut unread: &[Notice] = &[];
+            if let Some(notices_read) = &mut self.notices_read {
+                unread = &table.notices[*notices_read..];
+                *notices_read = table.notices.len();
+            }
+            let result = read(unread, table.view(self.number));
+            let wait = self.shared.wait_until(table.next_deadline().unwrap_or(now));
+            (result, wait)
+        });
+
+        if self.number.is_some() && !had_started {
+            self.tables.unlist_if_empty(&self.name, &self.shared);
+            if self.name == TableName::default() {
+                *self.tables.latest.lock() = Some(self.shared.clone());
+            }
+        }
+        result_and_wait
+    }
+
+    /// Gives up the seat if nobody has come in time, and returns whether it did.
+    pub(crate) fn give_up_if_alone(&self, now: Instant) -> bool {
+        if self.number.is_some() {
+            return false;
+        }
+        // The look and the leaving share one lock, so that nobody can sit down between them.
+        self.visit(now, |table| {
+            let is_alone = table.nobody_came_by(now);
+            if is_alone {
+                table.leave(self.ticket);
+            }
+            is_alone
+        })
+    }
+
+    /// Stops the table's game where it stands, with no winner.
+    pub(crate) fn call_off(&self) {
+        self.shared.change(Table::call_off);
+    }
+
+    /// To leave twice does no harm.
+    pub(crate) fn leave(&mut self) {
+        self.shared.change(|table| {
+            table.leave(self.ticket);
+            if table.game.is_none() {
+                self.notices_read = None;
+            }
+        });
+    }
+}
+
+impl<R: Rules> Drop for Seat<R> {
+    fn drop(&mut self) {
+        self.leave();
+        self.tables.unlist_if_empty(&self.name, &self.shared);
+    }
+}
