@@ -1,13 +1,17 @@
-//! The casino: one guess that wins within ten, and the chips that a bet on it moves.
+//! The casino, where the player has one guess and wins if it is within ten of the number.
+//!
+//! A player with a name bets chips against a pool that all players share. The chips are kept in
+//! the database, but the sums are done here, so that they can be tested without one.
 
 use super::{Answer, Range, Turn};
 
 pub(crate) const NUMBERS: Range = Range::of(1, 100);
 pub(crate) const STAKES: Range = Range::of(1, 10);
-/// What a player starts with, and gets again on going broke.
+/// The chips that a player starts with, and gets again after losing them all.
 pub(crate) const GRANT: i64 = 100;
 const WINNING_DISTANCE: u64 = 10;
-/// The best guess wins 21% of the time, so five times the stake would drain the pool.
+/// A win pays this many times the stake. The best guess wins 21% of the time, so to pay five times
+/// the stake would drain the pool.
 const PAYOUT: i64 = 4;
 
 /// A guess and the number that was drawn against it.
@@ -31,7 +35,7 @@ impl Draw {
     }
 }
 
-/// One player's chips, beside the pool that all share.
+/// One player's chips, and the chips in the pool that all players share.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Balances {
     pub(crate) chips: i64,
@@ -49,11 +53,13 @@ pub(crate) enum Shortfall {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Settlement {
     pub(crate) balances: Balances,
-    /// New chips for a player whom the bet left with none. They are already in the balances.
+    /// The new chips that the player got because the bet left them with none. These are already
+    /// counted in `balances`.
     pub(crate) granted: i64,
 }
 
 impl Balances {
+    /// Checks that the player can pay the stake, and that the pool could pay a win.
     pub(crate) fn check(self, stake: i64) -> Result<(), Shortfall> {
         if stake > self.chips {
             Err(Shortfall::Chips)

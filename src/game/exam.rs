@@ -1,13 +1,21 @@
-//! The exam's rounds: six in which each known bug loses a point, and four easy ones.
+//! The ten rounds of the exam, which grades a student's client program.
+//!
+//! The first six test the program's logic. They are built so that each known bug loses a point.
+//! The last four are easy to play, because the session uses them to test how the program reads.
+//! All ten are ordinary rounds, so the rules of the games need to know nothing about exams.
 
 use super::{Answer, Answering, Outcome, Range, Record, Rng, Seeking, Ties};
 
 pub(crate) const ROUNDS: usize = 10;
-/// These come first. The rest test how a program reads.
+/// How many rounds test a program's logic. They come first, and the rest test how it reads.
 pub(crate) const LOGIC_ROUNDS: usize = 6;
 const BILLION: i64 = 1_000_000_000;
-/// Exactly what 20 turns can search, so that a single guess off the middle loses.
+/// This is exactly as many numbers as 20 turns can search, so one guess off the middle loses.
 const TIGHT_SIZE: i64 = (1 << 20) - 1;
+/// How many random guesses the computer tries in a round that tests logic.
+const RANDOM_GUESSES_FOR_LOGIC: usize = 6;
+/// How many random guesses the computer tries in a round that tests reading.
+const RANDOM_GUESSES_FOR_READING: usize = 2;
 
 #[derive(Debug)]
 pub(crate) enum ExamRound {
@@ -15,71 +23,18 @@ pub(crate) enum ExamRound {
     Seek(Seeking),
 }
 
-/// In the order of play. All chance is spent here, so no later draw can be foreseen from a seed.
+/// Makes the rounds of one attempt, in the order of play.
+///
+/// Every random choice is made here, from `rng`. The rounds draw nothing while they are played, so
+/// a player who sets the session's seed cannot foresee any part of a graded exam.
 pub(crate) fn rounds(rng: &mut Rng) -> Vec<ExamRound> {
-    let adaptive = |min, max, ties| ExamRound::Seek(Seeking::adaptive(Range::of(min, max), ties));
-    let fair = |secret| ExamRound::Seek(Seeking::fair(Range::default(), secret));
-    let bounds = [
-        (-998, -102),
-        (BILLION / 10 + 1, BILLION - 2),
-        (-BILLION, -TIGHT_SIZE),
-        (1, BILLION),
-        (98, 100),
-    ];
-    let [negative, large, below, above, near_top] =
-        bounds.map(|(min, max)| rng.pick(Range::of(min, max)));
-    let mut rounds = vec![
-        // A dropped minus sign makes the second guess look correct. A guess at an end of the range
-        // is the best evidence, since a false answer to it is true of no other number.
-        answer(
-            Range::of(-1000, 1000),
-            negative,
-            &[1000, -negative, -1000],
-            6,
-            rng,
-        ),
-        // As text, 1000000000 comes before every number of nine digits.
-        answer(Range::of(1, BILLION), large, &[1, BILLION], 6, rng),
-        // These two go all the way down and all the way up, so each bound has to move.
-        adaptive(below, below + TIGHT_SIZE - 1, Ties::Bottom),
-        adaptive(above, above + TIGHT_SIZE - 1, Ties::Top),
-        // The sum of the bounds overflows 32 bits.
-        adaptive(1, i32::MAX.into(), Ties::Top),
-        // Steps of 64, 32 and 16 leave the range.
-        fair(near_top),
-    ];
+    let mut rounds = logic_rounds(rng);
     rng.shuffle(&mut rounds);
-    for _ in 0..2 {
-        rounds.push(fair(rng.pick(Range::default())));
-        // The first guess is high, and any part of it is low.
-        let (secret, first) = (rng.pick(Range::of(102, 700)), rng.pick(Range::of(800, 999)));
-        rounds.push(answer(Range::of(100, 999), secret, &[first], 2, rng));
+    while rounds.len() < ROUNDS {
+        rounds.push(fair_seek(rng.pick(Range::default())));
+        rounds.push(easy_answering(rng));
     }
     rounds
-}
-
-/// The computer guesses `first`, then `extra` times at random, then each side of the number.
-fn answer(range: Range, secret: i64, first: &[i64], extra: usize, rng: &mut Rng) -> ExamRound {
-    let mut neighbours = [secret - 1, secret + 1];
-    rng.shuffle(&mut neighbours);
-    let planned = first
-        .iter()
-        .copied()
-        .map(Some)
-        .chain(vec![None; extra])
-        .chain(neighbours.map(Some));
-    let (mut open, mut guesses) = (range, Vec::new());
-    for guess in planned {
-        let guess = guess.unwrap_or_else(|| rng.pick(open));
-        if guess != secret && open.contains(guess) {
-            open = open
-                .narrowed(guess, Answer::truthful(guess, secret))
-                .unwrap_or(open);
-            guesses.push(guess);
-        }
-    }
-    guesses.push(secret);
-    ExamRound::Answer(Answering::scripted(range, secret, guesses))
 }
 
 /// The points that these rounds earn.
@@ -88,4 +43,120 @@ pub(crate) fn score(rounds: &[Record]) -> usize {
         .iter()
         .filter(|round| round.outcome == Outcome::Won)
         .count()
+}
+
+fn logic_rounds(rng: &mut Rng) -> Vec<ExamRound> {
+    // The order of these draws must not change, or a seed would give a different practice exam.
+    let negative = rng.pick(Range::of(-998, -102));
+    let nine_digits = rng.pick(Range::of(BILLION / 10 + 1, BILLION - 2));
+    let negative_start = rng.pick(Range::of(-BILLION, -TIGHT_SIZE));
+    let positive_start = rng.pick(Range::of(1, BILLION));
+    let near_top = rng.pick(Range::of(98, 100));
+    vec![
+        // If a program drops the minus sign, the second guess looks correct to it. A guess at an
+        // end of the range is the best evidence, because a false answer to it is true of no other
+        // number.
+        answering(
+            Range::of(-1000, 1000),
+            negative,
+            &[1000, -negative, -1000],
+            RANDOM_GUESSES_FOR_LOGIC,
+            rng,
+        ),
+        // If a program compares numbers as text, it puts 1000000000 before the secret, which has
+        // nine digits.
+        answering(
+            Range::of(1, BILLION),
+            nine_digits,
+            &[1, BILLION],
+            RANDOM_GUESSES_FOR_LOGIC,
+            rng,
+        ),
+        // One search goes all the way down and the other all the way up, so a program has to move
+        // each of its two bounds correctly.
+        adaptive_seek(tight_range(negative_start), Ties::Bottom),
+        adaptive_seek(tight_range(positive_start), Ties::Top),
+        // In this search, the sum of the bounds overflows 32 bits.
+        adaptive_seek(Range::of(1, i32::MAX.into()), Ties::Top),
+        // A program that moves in steps of 64, 32 and 16 leaves the range to reach this number.
+        fair_seek(near_top),
+    ]
+}
+
+/// A round that shows whether a program reads a whole number before it answers. The first guess
+/// is too high, but any part of its digits is too low.
+fn easy_answering(rng: &mut Rng) -> ExamRound {
+    let secret = rng.pick(Range::of(102, 700));
+    let first_guess = rng.pick(Range::of(800, 999));
+    answering(
+        Range::of(100, 999),
+        secret,
+        &[first_guess],
+        RANDOM_GUESSES_FOR_READING,
+        rng,
+    )
+}
+
+fn tight_range(min: i64) -> Range {
+    Range::of(min, min + TIGHT_SIZE - 1)
+}
+
+fn adaptive_seek(range: Range, ties: Ties) -> ExamRound {
+    ExamRound::Seek(Seeking::adaptive(range, ties))
+}
+
+fn fair_seek(secret: i64) -> ExamRound {
+    ExamRound::Seek(Seeking::fair(Range::default(), secret))
+}
+
+/// Makes a round in which the program answers. The computer tries `first_guesses`, then some random
+/// guesses, then the number on each side of the secret, and last the secret itself.
+fn answering(
+    range: Range,
+    secret: i64,
+    first_guesses: &[i64],
+    random_guesses: usize,
+    rng: &mut Rng,
+) -> ExamRound {
+    let mut neighbours = [secret - 1, secret + 1];
+    rng.shuffle(&mut neighbours);
+    let mut script = Script {
+        secret,
+        open: range,
+        guesses: Vec::new(),
+    };
+    for &guess in first_guesses {
+        script.add_miss(guess);
+    }
+    for _ in 0..random_guesses {
+        script.add_miss(rng.pick(script.open));
+    }
+    for guess in neighbours {
+        script.add_miss(guess);
+    }
+    script.guesses.push(secret);
+    ExamRound::Answer(Answering::scripted(range, secret, script.guesses))
+}
+
+/// The guesses of a round, while they are being planned.
+struct Script {
+    secret: i64,
+    /// The numbers that fit the true answers to the guesses so far.
+    open: Range,
+    guesses: Vec<i64>,
+}
+
+impl Script {
+    /// Adds a guess that misses the secret. A guess is left out if it would end the round early,
+    /// or if earlier answers have already ruled it out.
+    fn add_miss(&mut self, guess: i64) {
+        if guess == self.secret || !self.open.contains(guess) {
+            return;
+        }
+        let answer = Answer::truthful(guess, self.secret);
+        if let Some(open) = self.open.narrowed(guess, answer) {
+            self.open = open;
+        }
+        self.guesses.push(guess);
+    }
 }

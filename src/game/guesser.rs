@@ -1,4 +1,8 @@
-//! The computer's search for the player's number. It knows the answers and nothing else.
+//! The computer's search for the player's number.
+//!
+//! The guesser keeps the numbers that still fit the answers, and chooses each guess among them. It
+//! is told the answers and nothing else. `Answering` owns it, and keeps any declared number to
+//! itself, so the guesser has no way to peek.
 
 use strum::{Display, EnumString, IntoStaticStr};
 
@@ -6,9 +10,11 @@ use super::liar::Budgets;
 use super::{Answer, MAX_KEPT_TURNS, Range, Rng, Turn};
 use crate::error::ParseError;
 
-/// With `/undo` a player can fish for poor random guesses without end. From this turn on the
-/// guesser halves, which takes at most 65 more, so a round's history stays bounded.
-const LAST_RANDOM_TURN: usize = MAX_KEPT_TURNS - 65;
+/// The most turns that bisection can take. It needs that many for the whole range of `i64`.
+const MAX_BISECTION_TURNS: usize = 65;
+/// After this turn, the random strategy guesses the middle instead. Otherwise a player could use
+/// `/undo` to reject every good guess, and the list of turns would grow without limit.
+const LAST_RANDOM_TURN: usize = MAX_KEPT_TURNS - MAX_BISECTION_TURNS;
 
 /// How the computer picks among the numbers that the answers leave.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, IntoStaticStr)]
@@ -36,7 +42,7 @@ impl Strategy {
     }
 }
 
-/// The numbers that still fit.
+/// The numbers that still fit the answers. A simple range is enough if the player may not lie.
 #[derive(Debug)]
 enum Candidates {
     Honest(Range),
@@ -52,7 +58,8 @@ impl Candidates {
         }
     }
 
-    fn narrowed(&self, Turn { guess, answer, .. }: Turn) -> Option<Self> {
+    fn narrowed(&self, turn: Turn) -> Option<Self> {
+        let Turn { guess, answer, .. } = turn;
         match self {
             Self::Honest(open) => open.narrowed(guess, answer).map(Self::Honest),
             Self::Lying(budgets) => budgets.narrowed(guess, answer).map(Self::Lying),
@@ -60,10 +67,18 @@ impl Candidates {
     }
 }
 
+/// The numbers that need the fewest lies to explain the answers.
+pub(super) struct Likeliest {
+    pub(super) numbers: Range,
+    /// How many of the answers are false of those numbers.
+    pub(super) lies: u8,
+}
+
+/// Where the guesses come from, when the player may not lie.
 #[derive(Debug)]
 pub(super) enum Plan {
     Strategy(Strategy),
-    /// These guesses, which fit the true answers to those before them.
+    /// The guesses are fixed in advance. Each one fits the true answers to those before it.
     Script(Box<[i64]>),
 }
 
@@ -74,7 +89,7 @@ pub(super) struct Guesser {
     pub(super) guess: i64,
     pub(super) turns: Vec<Turn>,
     plan: Plan,
-    /// `None` once the answers leave no number.
+    /// This is `None` once the answers fit no number.
     candidates: Option<Candidates>,
 }
 
@@ -107,50 +122,63 @@ impl Guesser {
         turn
     }
 
+    /// Chooses the next guess. If no number is left, the last guess stays.
     pub(super) fn guess_again(&mut self, rng: &mut Rng) {
-        self.guess = match &self.candidates {
-            None => return,
-            Some(Candidates::Lying(budgets)) => budgets.best_guess(),
-            Some(Candidates::Honest(open)) => match &self.plan {
-                Plan::Strategy(Strategy::Random) if self.turns.len() < LAST_RANDOM_TURN => {
-                    rng.pick(*open)
-                }
-                Plan::Strategy(Strategy::Random | Strategy::Bisect) => open.midpoint(),
-                Plan::Strategy(Strategy::SafeRandom) => rng.pick(self.safe_guesses(*open)),
-                Plan::Script(guesses) => *guesses.get(self.turns.len()).unwrap_or(&open.min()),
-            },
-        };
+        match &self.candidates {
+            Some(Candidates::Honest(open)) => self.guess = self.planned_guess(*open, rng),
+            Some(Candidates::Lying(budgets)) => self.guess = budgets.best_guess(),
+            None => {}
+        }
     }
 
-    /// The guesses that leave, on either side, no more than the later turns can search.
+    fn planned_guess(&self, open: Range, rng: &mut Rng) -> i64 {
+        let turns_taken = self.turns.len();
+        match &self.plan {
+            Plan::Strategy(Strategy::Random) if turns_taken < LAST_RANDOM_TURN => rng.pick(open),
+            Plan::Strategy(Strategy::Random | Strategy::Bisect) => open.midpoint(),
+            Plan::Strategy(Strategy::SafeRandom) => rng.pick(self.safe_guesses(open)),
+            Plan::Script(guesses) => guesses.get(turns_taken).copied().unwrap_or(open.min()),
+        }
+    }
+
+    /// The guesses that keep the round within the ideal count of turns. Such a guess leaves no
+    /// more numbers, on either side of it, than the later turns can search.
     fn safe_guesses(&self, open: Range) -> Range {
         let later_turns = self.range.ideal_turns() - self.turns.len() as u32 - 1;
-        let searchable = (1 << later_turns) - 1;
-        Range::of(
-            open.nth((open.size() - 1).saturating_sub(searchable)),
-            open.nth(searchable),
-        )
+        let searchable: u128 = (1 << later_turns) - 1;
+        let last_offset = open.size() - 1;
+        let lowest = open.nth(last_offset.saturating_sub(searchable));
+        let highest = open.nth(searchable);
+        Range::of(lowest, highest)
     }
 
+    /// Forgets the last answer, and makes its guess the current one again.
     pub(super) fn take_back(&mut self) -> Option<Turn> {
         let last = self.turns.pop()?;
-        let whole = Candidates::new(self.range, self.lies);
-        self.candidates = self
-            .turns
-            .iter()
-            .try_fold(whole, |candidates, &turn| candidates.narrowed(turn));
+        // Narrowing cannot be reversed, so the remaining turns are played again from the start.
+        let mut candidates = Some(Candidates::new(self.range, self.lies));
+        for &turn in &self.turns {
+            candidates = candidates.and_then(|before| before.narrowed(turn));
+        }
+        self.candidates = candidates;
         self.guess = last.guess;
         Some(last)
     }
 
-    /// The numbers that need the fewest lies, and how many lies that is.
-    pub(super) fn likeliest(&self) -> Option<(Range, u8)> {
-        self.candidates.as_ref().map(|candidates| match candidates {
-            Candidates::Honest(open) => (*open, 0),
+    /// The numbers that best explain the answers, or `None` if the answers fit no number.
+    pub(super) fn likeliest(&self) -> Option<Likeliest> {
+        match self.candidates.as_ref()? {
+            Candidates::Honest(open) => Some(Likeliest {
+                numbers: *open,
+                lies: 0,
+            }),
             Candidates::Lying(budgets) => {
-                let (range, lies_left) = budgets.likeliest();
-                (range, self.lies - lies_left)
+                let run = budgets.likeliest();
+                Some(Likeliest {
+                    numbers: run.range,
+                    lies: self.lies - run.lies_left,
+                })
             }
-        })
+        }
     }
 }

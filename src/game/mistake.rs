@@ -1,4 +1,7 @@
-//! What can go wrong in a round.
+//! The mistakes with which a player, or a student's program, can lose a round.
+//!
+//! `diagnosis` and the exam choose one, the database stores it, and `protocol` has the words for
+//! it. Some name a bug and others only say what happened, because the cause is often not certain.
 
 use strum::{EnumString, IntoStaticStr};
 
@@ -6,16 +9,16 @@ use strum::{EnumString, IntoStaticStr};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 pub(crate) enum Mistake {
-    // What happened, where its cause is not known.
+    // These say only what happened. They are used when the cause is not known.
     WrongAnswer,
     TooManyTurns,
     LeftExam,
-    // What happened, where that says enough.
+    // These also say what happened, but that is enough to give advice.
     UnusableLine,
     OutOfTime,
     FalseCorrect,
     OutOfRange,
-    // Bugs.
+    // These name a bug in the program.
     Swapped,
     ComparedAsText,
     SignDropped,
@@ -26,7 +29,7 @@ pub(crate) enum Mistake {
     Overflow,
     NotHalving,
     BlankLines,
-    // Bugs of framing, one for each of the exam's last rounds.
+    // These name a bug in how the program reads lines. Each of the exam's last rounds tests one.
     Pieces,
     CutNumber,
     Chatter,
@@ -41,7 +44,7 @@ impl Mistake {
     }
 }
 
-/// How much a mistake tells of its cause, least first.
+/// How much a mistake tells about its cause. The variants are in order, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Precision {
     Vague,

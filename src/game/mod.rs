@@ -1,4 +1,8 @@
-//! The rules of the games. Nothing here knows of I/O, clocks or wording.
+//! The rules of the games.
+//!
+//! A session passes each move to these rules, and asks `protocol` for the words to report the
+//! result. Nothing here knows about sockets, clocks or sentences, so a test can play every case of
+//! a rule in a moment.
 
 mod answering;
 pub(crate) mod casino;
@@ -72,10 +76,8 @@ impl Game {
     pub fn as_str(self) -> &'static str {
         self.into()
     }
-}
 
-impl Game {
-    /// Whether it is played with others.
+    /// Whether the game is played with other people, who meet at a table.
     pub(crate) fn has_table(self) -> bool {
         matches!(self, Self::Race | Self::Duel)
     }

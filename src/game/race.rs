@@ -1,4 +1,8 @@
-//! The race: everyone seeks the same number. Fewest turns wins, then the earliest.
+//! The race, in which everyone seeks the same number.
+//!
+//! The racer with the fewest turns wins. Of two with the same count, the earlier one wins. A racer
+//! is known here only by the number of their seat, because names, waiting and clocks belong to the
+//! `table` module.
 
 use super::{Range, Seeking};
 
@@ -8,7 +12,8 @@ pub(crate) const MAX_RACERS: usize = 1000;
 pub(crate) struct Racer {
     pub(crate) search: Seeking,
     pub(crate) has_left: bool,
-    /// From 1, once the race is over, for a racer who found the number.
+    /// The racer's place, counted from 1. It is set when the race is over, and only if the racer
+    /// found the number.
     pub(crate) place: Option<usize>,
 }
 
@@ -16,9 +21,10 @@ pub(crate) struct Racer {
 pub(crate) struct Race {
     pub(crate) secret: i64,
     pub(crate) racers: Vec<Racer>,
-    /// Those who found the number: earliest first, and by place once the race is over.
+    /// The seats of those who found the number. They are in order of time during the race, and in
+    /// order of place after it.
     pub(crate) finishers: Vec<usize>,
-    /// How many have neither found it nor left. The race is over at 0.
+    /// How many racers have neither found the number nor left. The race is over when this is 0.
     pub(crate) seeking: usize,
 }
 
@@ -38,16 +44,20 @@ impl Race {
     }
 
     pub(crate) fn is_seeking(&self, seat: usize) -> bool {
-        self.seeking > 0 && !self.racers[seat].has_left && !self.racers[seat].search.is_found()
+        if self.seeking == 0 {
+            return false;
+        }
+        let racer = &self.racers[seat];
+        !racer.has_left && !racer.search.is_found()
     }
 
-    /// Call it once a racer's search has found the number.
+    /// Records that the racer in `seat` has just found the number.
     pub(crate) fn finish(&mut self, seat: usize) {
         self.finishers.push(seat);
         self.stop(1);
     }
 
-    /// A racer who has found the number keeps their place.
+    /// Takes a racer out of the race. One who has already found the number keeps their place.
     pub(crate) fn leave(&mut self, seat: usize) {
         if self.is_seeking(seat) {
             self.racers[seat].has_left = true;
@@ -59,15 +69,20 @@ impl Race {
         self.stop(self.seeking);
     }
 
+    /// Counts `racers` as no longer seeking, and ends the race if they were the last.
     fn stop(&mut self, racers: usize) {
         self.seeking -= racers;
         if self.seeking == 0 {
-            // The sort is stable, so the earlier of two with the same count stays ahead.
-            self.finishers
-                .sort_by_key(|&seat| self.racers[seat].search.turn_count());
-            (1..)
-                .zip(&self.finishers)
-                .for_each(|(place, &seat)| self.racers[seat].place = Some(place));
+            self.award_places();
+        }
+    }
+
+    fn award_places(&mut self) {
+        // The sort is stable, so the earlier of two racers with the same count stays ahead.
+        self.finishers
+            .sort_by_key(|&seat| self.racers[seat].search.turn_count());
+        for (index, &seat) in self.finishers.iter().enumerate() {
+            self.racers[seat].place = Some(index + 1);
         }
     }
 }

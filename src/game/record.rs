@@ -1,4 +1,7 @@
-//! What is known of a round: all that the log, the exam, the database and the board need.
+//! The record of a round.
+//!
+//! Every game describes its rounds with the same `Record`. It holds all that the log, the exam, the
+//! database and the board need, so none of them has to follow a round while it is played.
 
 use strum::{Display, EnumString, IntoStaticStr};
 
@@ -15,7 +18,7 @@ pub enum Outcome {
     Found,
     /// The number was found after `/auto` took over.
     Auto,
-    /// The player's answers could not all stand.
+    /// The player's answers could not all be true.
     Contradiction,
     /// The player won in the casino, a race or a duel, or won an exam's point.
     Won,
@@ -38,33 +41,36 @@ impl Outcome {
 pub(crate) struct Record {
     pub(crate) game: Game,
     pub(crate) range: Range,
-    /// `Abandoned` until the round has ended in another way.
+    /// This is `Abandoned` until the round has ended in another way.
     pub(crate) outcome: Outcome,
     pub(crate) turn_count: u32,
-    /// Fewer than `turn_count` if the round was very long.
+    /// A very long round keeps only its first turns, so there may be fewer than `turn_count`.
     pub(crate) turns: Vec<Turn>,
+    /// How many lies the player was allowed.
     pub(crate) lies: u8,
-    /// The number, where it was declared, dealt or drawn.
+    /// The secret number, if the player declared it or the server chose it.
     pub(crate) secret: Option<i64>,
     pub(crate) stake: Option<i64>,
-    /// The turns that cannot all stand, or the guess that lost a search.
+    /// The answers that cannot all be true. In seek, it is the guess that lost the round.
     pub(crate) clashing: Vec<Turn>,
     pub(crate) mistake: Option<Mistake>,
-    /// The line that lost a round of the exam, if it could not be used. Codes in it are masked.
+    /// The line that lost a round of the exam because it could not be used. Any login code in it is
+    /// masked.
     pub(crate) line: Option<String>,
-    /// The round had ended before, and `/undo` reopened it.
+    /// Whether the round had ended before, and `/undo` reopened it.
     pub(crate) resumed: bool,
-    /// `/auto` gave every answer.
+    /// Whether `/auto` gave every answer.
     pub(crate) automatic: bool,
 }
 
 impl Record {
-    /// Whether the player gave answers that cannot all stand. In seek, it is a guess that is marked.
+    /// Whether the player gave answers that cannot all be true. A round of seek never counts,
+    /// because there `clashing` holds a poor guess and not a false answer.
     pub(crate) fn is_cheat(&self) -> bool {
         !self.clashing.is_empty() && self.game != Game::Seek
     }
 
-    /// Left before its first turn, and so not worth a mention.
+    /// Whether the player left before the first turn. Such a round is not worth reporting.
     pub(crate) fn is_blank(&self) -> bool {
         self.outcome == Outcome::Abandoned && self.turn_count == 0
     }

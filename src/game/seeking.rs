@@ -1,4 +1,8 @@
-//! A round in which the player guesses, against a fair or an adaptive opponent.
+//! A round in which the player guesses and the computer answers.
+//!
+//! Seek, the race and the exam all use it. The round keeps the range that its answers leave open.
+//! That shows when a guess is wasted, and it lets the adaptive opponent answer without ever
+//! choosing a number.
 
 use std::cmp::Ordering;
 
@@ -39,6 +43,7 @@ pub(crate) enum Ties {
     Top,
 }
 
+/// How the computer answers: about a fixed number, or in the way that helps the player least.
 #[derive(Clone, Copy, Debug)]
 enum Holder {
     Fair(i64),
@@ -50,7 +55,7 @@ pub(crate) struct Seeking {
     range: Range,
     open: Range,
     holder: Holder,
-    /// The first turns only: a player may guess for ever.
+    /// Only the first turns are kept, because a player may go on guessing for ever.
     turns: Vec<Turn>,
     turn_count: u32,
     found: bool,
@@ -58,14 +63,14 @@ pub(crate) struct Seeking {
 
 impl Seeking {
     pub(crate) fn fair(range: Range, secret: i64) -> Self {
-        Self {
-            holder: Holder::Fair(secret),
-            ..Self::adaptive(range, Ties::Random)
-        }
+        Self::new(range, Holder::Fair(secret))
     }
 
     pub(crate) fn adaptive(range: Range, ties: Ties) -> Self {
-        let holder = Holder::Adaptive(ties);
+        Self::new(range, Holder::Adaptive(ties))
+    }
+
+    fn new(range: Range, holder: Holder) -> Self {
         Self {
             range,
             open: range,
@@ -80,7 +85,7 @@ impl Seeking {
         self.range
     }
 
-    /// The numbers that the answers leave. A guess outside them is wasted.
+    /// The numbers that still fit the answers. A guess outside them is wasted.
     pub(crate) fn open(&self) -> Range {
         self.open
     }
@@ -119,14 +124,27 @@ impl Seeking {
         turn
     }
 
+    /// The answer that leaves the most numbers open.
     fn least_helpful(&self, guess: i64, ties: Ties, rng: &mut Rng) -> Answer {
         let left_by = |answer| self.open.narrowed(guess, answer).map_or(0, Range::size);
-        let (below, above) = (left_by(Answer::TooHigh), left_by(Answer::TooLow));
-        match (below.cmp(&above), ties) {
-            (Ordering::Equal, _) if below == 0 => Answer::Correct,
-            (Ordering::Equal, Ties::Random) if rng.flip() => Answer::TooHigh,
-            (Ordering::Greater, _) | (Ordering::Equal, Ties::Bottom) => Answer::TooHigh,
-            (Ordering::Less | Ordering::Equal, _) => Answer::TooLow,
+        let below = left_by(Answer::TooHigh);
+        let above = left_by(Answer::TooLow);
+        if below == 0 && above == 0 {
+            return Answer::Correct;
+        }
+        let keeps_bottom = match below.cmp(&above) {
+            Ordering::Greater => true,
+            Ordering::Less => false,
+            Ordering::Equal => match ties {
+                Ties::Random => rng.flip(),
+                Ties::Bottom => true,
+                Ties::Top => false,
+            },
+        };
+        if keeps_bottom {
+            Answer::TooHigh
+        } else {
+            Answer::TooLow
         }
     }
 }

@@ -1,3 +1,8 @@
+//! Tests of the rules, played without a session or a socket.
+//!
+//! Small ranges are tested with every secret number, and large ones with proptest. Every generator
+//! has a fixed seed, so a failure always repeats.
+
 use proptest::prelude::*;
 use proptest::strategy::Strategy as _;
 use proptest::test_runner::RngSeed;
@@ -40,6 +45,14 @@ fn find(range: Range, strategy: Strategy, secret: i64, rng: &mut Rng) -> u32 {
     round.turns().len() as u32
 }
 
+fn high_or_low(rng: &mut Rng) -> Answer {
+    if rng.flip() {
+        Answer::TooHigh
+    } else {
+        Answer::TooLow
+    }
+}
+
 fn seek(mut round: Seeking, mut choose: impl FnMut(Range) -> i64, rng: &mut Rng) -> u32 {
     while !round.is_found() {
         round.guess(choose(round.open()), rng);
@@ -66,10 +79,8 @@ fn the_generator_is_pinned() {
     );
     let mut letters = *b"abcdef";
     rng.shuffle(&mut letters);
-    assert_eq!(
-        (str::from_utf8(&letters), [(); 4].map(|()| rng.flip())),
-        (Ok("bdefac"), [false, false, true, true])
-    );
+    assert_eq!(str::from_utf8(&letters), Ok("bdefac"));
+    assert_eq!([(); 4].map(|()| rng.flip()), [false, false, true, true]);
 }
 
 #[test]
@@ -83,14 +94,13 @@ fn every_secret_to_100_is_found_by_every_strategy() {
 #[test]
 fn bisect_takes_the_computed_number_of_turns() {
     for (size, total, worst) in [(10, 29, 4), (100, 580, 7), (1000, 8987, 10)] {
-        let (range, rng) = (Range::of(1, size), &mut Rng::new(Some(1)));
+        let range = Range::of(1, size);
+        let rng = &mut Rng::new(Some(1));
         let turns: Vec<_> = (1..=size)
             .map(|secret| find(range, Strategy::Bisect, secret, rng))
             .collect();
-        assert_eq!(
-            (turns.iter().sum::<u32>(), turns.iter().max()),
-            (total, Some(&worst))
-        );
+        assert_eq!(turns.iter().sum::<u32>(), total);
+        assert_eq!(turns.iter().max(), Some(&worst));
         assert_eq!(range.ideal_turns(), worst);
     }
     assert_eq!(
@@ -123,14 +133,8 @@ fn fishing_for_bad_guesses_cannot_grow_a_round_without_end() {
     }
     assert!((200..=MAX_KEPT_TURNS).contains(&round.turns().len()));
     let halves = |pair: &[Turn]| pair[1].guess == Range::of(pair[0].guess + 1, i64::MAX).midpoint();
-    assert_eq!(
-        round
-            .turns()
-            .windows(2)
-            .find(|pair| halves(pair))
-            .map(|pair| pair[1].number),
-        Some(192)
-    );
+    let first_halving = round.turns().windows(2).find(|pair| halves(pair));
+    assert_eq!(first_halving.map(|pair| pair[1].number), Some(192));
 }
 
 #[test]
@@ -148,19 +152,13 @@ fn the_liars_game_matches_its_vectors() {
             round.answer(Answer::truthful(round.guess(), 18), rng);
         }
         let short = |turn: &Turn| format!("{}{:.1}", turn.guess, turn.answer);
-        assert_eq!(
-            round
-                .turns()
-                .iter()
-                .map(short)
-                .collect::<Vec<_>>()
-                .join(" "),
-            vector
-        );
+        let played: Vec<_> = round.turns().iter().map(short).collect();
+        assert_eq!(played.join(" "), vector);
     }
 }
 
-/// Tries every way to go on with `lies_left`, and returns the longest round.
+/// Tries every way to go on with the lies that are left, and returns the length of the longest
+/// round. `told` holds the lies so far.
 fn worst_case(round: &mut Answering, secret: i64, told: &mut Vec<Turn>, rng: &mut Rng) -> usize {
     if round.verdict() != Verdict::Open {
         assert_eq!(round.verdict(), Verdict::Found(secret));
@@ -168,12 +166,16 @@ fn worst_case(round: &mut Answering, secret: i64, told: &mut Vec<Turn>, rng: &mu
         return round.turns().len();
     }
     assert!(usize::from(round.lies_proven()) <= told.len());
-    let (truth, mut worst) = (Answer::truthful(round.guess(), secret), 0);
+    let truth = Answer::truthful(round.guess(), secret);
+    let mut worst = 0;
     for answer in [Answer::TooHigh, Answer::TooLow, Answer::Correct] {
         let may_lie = answer != Answer::Correct && told.len() < round.lies_allowed().into();
         if answer == truth || may_lie {
-            let (turn, told_before) = (round.answer(answer, rng), told.len());
-            told.extend((answer != truth).then_some(turn));
+            let told_before = told.len();
+            let turn = round.answer(answer, rng);
+            if answer != truth {
+                told.push(turn);
+            }
             worst = worst.max(worst_case(round, secret, told, rng));
             told.truncate(told_before);
             round.undo();
@@ -190,10 +192,8 @@ fn every_pattern_of_lies_is_found_out_in_time() {
         let worst = (1..=100)
             .map(|secret| worst_case(&mut round, secret, &mut Vec::new(), rng))
             .max();
-        assert_eq!(
-            (worst, turns_needed(Range::default(), lies)),
-            (Some(bound), bound as u32)
-        );
+        assert_eq!(worst, Some(bound));
+        assert_eq!(turns_needed(Range::default(), lies), bound as u32);
     }
     assert_eq!(
         [1, 2, 3].map(|lies| turns_needed(WHOLE, lies)),
@@ -216,16 +216,14 @@ fn the_casino_is_won_within_ten() {
 
 #[test]
 fn a_bet_moves_chips_between_player_and_pool() {
-    let (win, loss) = (
-        Draw {
-            guess: 50,
-            number: 60,
-        },
-        Draw {
-            guess: 50,
-            number: 61,
-        },
-    );
+    let win = Draw {
+        guess: 50,
+        number: 60,
+    };
+    let loss = Draw {
+        guess: 50,
+        number: 61,
+    };
     let settle = |chips, pool, stake, draw| {
         Balances { chips, pool }
             .settle(stake, Draw::player_wins(draw))
@@ -250,14 +248,14 @@ fn the_adaptive_opponent_holds_off_a_guesser_that_does_not_halve() {
     };
     assert_eq!(turns(100, Range::min), 100);
     assert_eq!(turns(100, |open| open.nth(open.size() / 3)), 10);
-    assert_eq!(
-        turns(127, |open| if open.size() == 127 {
+    let one_off_at_first = |open: Range| {
+        if open.size() == 127 {
             63
         } else {
             open.midpoint()
-        }),
-        8
-    );
+        }
+    };
+    assert_eq!(turns(127, one_off_at_first), 8);
 }
 
 #[test]
@@ -283,13 +281,12 @@ fn ties_fall_where_they_are_told_to() {
 fn seek_counts_every_turn_but_keeps_only_the_first() {
     let rng = &mut Rng::new(Some(1));
     let mut round = Seeking::adaptive(Range::default(), Ties::Random);
-    let last = (0..1000)
-        .map(|_| round.guess(1, rng))
-        .reduce(|_, turn| turn);
-    assert_eq!(
-        (last.map(|turn| turn.number), round.turns().len()),
-        (Some(1000), MAX_KEPT_TURNS)
-    );
+    for _ in 1..1000 {
+        round.guess(1, rng);
+    }
+    let last = round.guess(1, rng);
+    assert_eq!(last.number, 1000);
+    assert_eq!(round.turns().len(), MAX_KEPT_TURNS);
 }
 
 proptest! {
@@ -308,10 +305,11 @@ proptest! {
     fn a_cheat_is_reported_exactly_when_no_number_is_left(range in any_range(), seed: u64) {
         let rng = &mut Rng::new(Some(seed));
         let mut round = Answering::new(range, Strategy::Random, 0, rng);
-        let (mut low, mut high) = (i128::from(range.min()), i128::from(range.max()));
+        let mut low = i128::from(range.min());
+        let mut high = i128::from(range.max());
         while low <= high {
             prop_assert_eq!(round.verdict(), Verdict::Open);
-            let turn = round.answer(if rng.flip() { Answer::TooHigh } else { Answer::TooLow }, rng);
+            let turn = round.answer(high_or_low(rng), rng);
             match turn.answer {
                 Answer::TooHigh => high = i128::from(turn.guess) - 1,
                 _ => low = i128::from(turn.guess) + 1,
@@ -329,7 +327,7 @@ proptest! {
         while (1..=max).any(|number| round.allows(number)) {
             prop_assert_eq!(round.verdict(), Verdict::Open);
             prop_assert!(round.allows(round.guess()) && round.allows(round.plausible_secret(rng)));
-            round.answer(if rng.flip() { Answer::TooHigh } else { Answer::TooLow }, rng);
+            round.answer(high_or_low(rng), rng);
         }
         prop_assert_eq!(round.verdict(), Verdict::Caught(Cheat { turns: round.turns().to_vec(), secret: None }));
     }
@@ -337,10 +335,13 @@ proptest! {
     #[test]
     fn a_liar_on_any_range_is_found_within_the_bound(range in any_range(), lies in 1..=MAX_LIES, seed: u64) {
         let rng = &mut Rng::new(Some(seed));
-        let (secret, mut round) = (rng.pick(range), Answering::new(range, Strategy::Random, lies, rng));
+        let secret = rng.pick(range);
+        let mut round = Answering::new(range, Strategy::Random, lies, rng);
         while round.verdict() == Verdict::Open {
             let may_lie = round.lies_about(secret).count() < lies.into() && rng.pick(Range::of(1, 8)) == 1;
-            round.answer(if may_lie { Answer::TooLow } else { Answer::truthful(round.guess(), secret) }, rng);
+            let truth = Answer::truthful(round.guess(), secret);
+            let answer = if may_lie { Answer::TooLow } else { truth };
+            round.answer(answer, rng);
         }
         prop_assert_eq!(round.verdict(), Verdict::Found(secret));
         prop_assert!(round.turns().len() as u32 <= turns_needed(range, lies));
@@ -348,7 +349,8 @@ proptest! {
 
     #[test]
     fn the_adaptive_opponent_never_lies_and_bisection_beats_it(range in any_range(), seed: u64) {
-        let (rng, mut guesser) = (&mut Rng::new(Some(seed)), Rng::new(Some(!seed)));
+        let rng = &mut Rng::new(Some(seed));
+        let mut guesser = Rng::new(Some(!seed));
         let bisecting = seek(Seeking::adaptive(range, Ties::Random), Range::midpoint, rng);
         let at_random = seek(Seeking::adaptive(range, Ties::Random), |open| guesser.pick(open), rng);
         prop_assert_eq!(bisecting, range.ideal_turns());
@@ -367,11 +369,14 @@ fn a_contradiction_in_ordinary_play_is_read_for_its_mistake() {
         (None, &[(2, TooHigh), (1, TooHigh)], Mistake::Swapped),
         (None, &[(2, TooLow), (3, TooHigh)], Mistake::WrongAnswer),
     ] {
-        let turns = Vec::from_iter(answers.iter().map(|&(guess, answer)| Turn {
-            number: 1,
-            guess,
-            answer,
-        }));
+        let turns: Vec<_> = answers
+            .iter()
+            .map(|&(guess, answer)| Turn {
+                number: 1,
+                guess,
+                answer,
+            })
+            .collect();
         let round = Record {
             secret,
             clashing: turns.clone(),

@@ -1,4 +1,7 @@
-//! A guess and what was said of it.
+//! A guess and the answer that it got.
+//!
+//! Every game records its play in these two types, whoever does the guessing. An answer always
+//! describes the guess, not the secret number, so "high" has one meaning everywhere in the code.
 
 use std::cmp::Ordering;
 
@@ -26,9 +29,7 @@ impl Answer {
     pub fn as_str(self) -> &'static str {
         self.into()
     }
-}
 
-impl Answer {
     /// The true answer to `guess` from someone who is thinking of `secret`.
     pub fn truthful(guess: i64, secret: i64) -> Self {
         match guess.cmp(&secret) {
@@ -42,11 +43,11 @@ impl Answer {
 /// One guess with its answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Turn {
-    /// The turn's place in its round, from 1.
+    /// The turn's place in its round, counted from 1.
     pub number: u32,
     /// The number that was guessed.
     pub guess: i64,
-    /// What was said of it, truly or not.
+    /// The answer that the guess got. It may be false.
     pub answer: Answer,
 }
 

@@ -1,0 +1,115 @@
+//! Models of the binary searches that students write, both right and wrong.
+//!
+//! A search is made of four choices: its first bounds, how it rounds the middle, how far it moves
+//! a bound, and whether it swaps high and low. There are only a few hundred combinations, so
+//! `guesses` can simply try them all. The arithmetic is in `i128`, so that no model overflows.
+
+use crate::game::{Answer, Record};
+
+/// Gives the first bounds of a search, from the bounds of the round's range.
+type Start = fn(min: i128, max: i128) -> (i128, i128);
+
+/// Gives the next guess, from the sum of the two bounds.
+type Middle = fn(sum: i128) -> i128;
+
+/// The place in `STARTS` of the only start that is right.
+const RIGHT_START: usize = 0;
+
+const STARTS: [Start; 10] = [
+    |min, max| (min, max),
+    // These are off by one.
+    |min, max| (min - 1, max),
+    |min, max| (min + 1, max),
+    |min, max| (min, max - 1),
+    |min, max| (min, max + 1),
+    |min, max| (min - 1, max + 1),
+    // These use fixed numbers in place of those that the server sent.
+    |_, max| (0, max),
+    |_, max| (1, max),
+    |_, _| (0, 100),
+    |_, _| (1, 100),
+];
+
+/// Half of the sum can be rounded down, up or towards zero.
+const MIDDLES: [Middle; 3] = [
+    |sum| sum.div_euclid(2),
+    |sum| (sum + 1).div_euclid(2),
+    |sum| sum / 2,
+];
+
+/// How far past the guess each bound moves.
+#[derive(Clone, Copy, PartialEq)]
+struct Steps {
+    low: i128,
+    high: i128,
+}
+
+const RIGHT_STEPS: Steps = Steps { low: 1, high: 1 };
+
+const STEPS: [Steps; 4] = [
+    RIGHT_STEPS,
+    Steps { low: 1, high: 0 },
+    Steps { low: 0, high: 1 },
+    Steps { low: 0, high: 0 },
+];
+
+/// A binary search, as a student may have written it.
+#[derive(Clone, Copy)]
+pub(super) struct Search {
+    /// The place in `STARTS` of the function that gives the first bounds.
+    start: usize,
+    middle: Middle,
+    steps: Steps,
+    /// Whether it takes "high" for "low", and "low" for "high".
+    pub(super) is_swapped: bool,
+}
+
+impl Search {
+    /// Every combination of the four choices.
+    pub(super) fn all() -> Vec<Self> {
+        let mut searches = Vec::new();
+        for start in 0..STARTS.len() {
+            for middle in MIDDLES {
+                for steps in STEPS {
+                    for is_swapped in [false, true] {
+                        searches.push(Self {
+                            start,
+                            middle,
+                            steps,
+                            is_swapped,
+                        });
+                    }
+                }
+            }
+        }
+        searches
+    }
+
+    pub(super) fn has_right_start(self) -> bool {
+        self.start == RIGHT_START
+    }
+
+    pub(super) fn has_right_steps(self) -> bool {
+        self.steps == RIGHT_STEPS
+    }
+
+    /// Whether this search would have made every guess of `round`.
+    pub(super) fn fits(self, round: &Record) -> bool {
+        let start = STARTS[self.start];
+        let (mut low, mut high) = start(round.range.min().into(), round.range.max().into());
+        for turn in &round.turns {
+            let guess = (self.middle)(low + high);
+            if guess != i128::from(turn.guess) {
+                return false;
+            }
+            let was_low = turn.answer == Answer::TooLow;
+            let goes_up = if self.is_swapped { !was_low } else { was_low };
+            if goes_up {
+                low = guess + self.steps.low;
+            } else {
+                high = guess - self.steps.high;
+            }
+        }
+        true
+    }
+}
