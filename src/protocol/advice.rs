@@ -1,90 +1,114 @@
-//! What each mistake is called, and what to do about it.
+//! What each mistake is called, and what a student should do about it.
+//!
+//! The `game` module finds the mistake, but knows no sentences. The exam, the gradebook and the
+//! board all take their words from here, so a student and a teacher see the same name for it.
 
 use crate::game::Mistake;
 
 const READ_LINES: &str = "Read whole lines until one ends in a colon or a question mark.";
 
+struct Words {
+    label: &'static str,
+    /// This is empty for a mistake that is too vague to give advice on.
+    advice: &'static str,
+}
+
 impl Mistake {
-    /// A few words, for the teacher and the student.
+    /// The name of the mistake in a few words, for both the teacher and the student.
     pub(crate) fn label(self) -> &'static str {
-        self.words().0
+        self.words().label
     }
 
     pub(super) fn advice(self) -> &'static str {
-        self.words().1
+        self.words().advice
     }
 
-    fn words(self) -> (&'static str, &'static str) {
+    fn words(self) -> Words {
         match self {
-            Self::WrongAnswer => ("wrong answer", ""),
-            Self::TooManyTurns => ("too many turns", ""),
-            Self::LeftExam => ("left the exam", ""),
-            Self::UnusableLine => (
-                "unusable line",
-                "Read up to the prompt, then send just what it asks for.",
-            ),
-            Self::OutOfTime => (
-                "out of time",
-                "The exam is for a program, which needs no sleeps.",
-            ),
-            Self::FalseCorrect => (
-                "false correct",
-                "Say correct only when the guess equals your number.",
-            ),
-            Self::OutOfRange => (
-                "guess out of range",
-                "Keep each guess within this round's bounds, signs included.",
-            ),
-            Self::Swapped => (
-                "high and low swapped",
-                "High means that the guess is above the number, and low that it is below.",
-            ),
-            Self::ComparedAsText => (
-                "numbers compared as text",
-                "Convert both to integers before you compare them.",
-            ),
-            Self::SignDropped => (
-                "minus sign dropped",
-                "A number may be negative; read its sign too.",
-            ),
-            Self::NeverCorrect => (
-                "never says correct",
-                "Say correct when the guess equals your number.",
-            ),
-            Self::NumberNotRead => (
-                "number not read",
-                "Each round gives you a new number; answer about that one.",
-            ),
-            Self::BoundNotMoved => (
-                "bound not moved",
-                "Move the bound past the guess, to guess - 1 or guess + 1.",
-            ),
-            Self::StartingBounds => (
-                "wrong starting bounds",
-                "Check your starting bounds; the range includes both of its ends.",
-            ),
-            Self::Overflow => (
-                "overflow",
-                "The sum of the bounds needs over 32 bits; use low + (high - low) / 2.",
-            ),
-            Self::NotHalving => (
-                "not halving",
-                "Guess the middle of what is left, every turn.",
-            ),
-            Self::BlankLines => (
-                "blank lines",
-                "Each blank line gets a reply of its own; end a line with one newline.",
-            ),
-            Self::Pieces => ("framing, with lines in pieces", READ_LINES),
-            Self::CutNumber => ("framing, with a number in pieces", READ_LINES),
-            Self::Chatter => (
-                "framing, with unknown lines",
-                "Skip lines that you do not know, however long, and read on to the prompt.",
-            ),
-            Self::Pause => (
-                "framing, with a pause",
-                "Silence does not end a reply; wait for the whole prompt.",
-            ),
+            Self::WrongAnswer => Words {
+                label: "wrong answer",
+                advice: "",
+            },
+            Self::TooManyTurns => Words {
+                label: "too many turns",
+                advice: "",
+            },
+            Self::LeftExam => Words {
+                label: "left the exam",
+                advice: "",
+            },
+            Self::UnusableLine => Words {
+                label: "unusable line",
+                advice: "Read up to the prompt, then send just what it asks for.",
+            },
+            Self::OutOfTime => Words {
+                label: "out of time",
+                advice: "The exam is for a program, which needs no sleeps.",
+            },
+            Self::FalseCorrect => Words {
+                label: "false correct",
+                advice: "Say correct only when the guess equals your number.",
+            },
+            Self::OutOfRange => Words {
+                label: "guess out of range",
+                advice: "Keep each guess within this round's bounds, signs included.",
+            },
+            Self::Swapped => Words {
+                label: "high and low swapped",
+                advice: "High means that the guess is above the number, and low that it is below.",
+            },
+            Self::ComparedAsText => Words {
+                label: "numbers compared as text",
+                advice: "Convert both to integers before you compare them.",
+            },
+            Self::SignDropped => Words {
+                label: "minus sign dropped",
+                advice: "A number may be negative; read its sign too.",
+            },
+            Self::NeverCorrect => Words {
+                label: "never says correct",
+                advice: "Say correct when the guess equals your number.",
+            },
+            Self::NumberNotRead => Words {
+                label: "number not read",
+                advice: "Each round gives you a new number; answer about that one.",
+            },
+            Self::BoundNotMoved => Words {
+                label: "bound not moved",
+                advice: "Move the bound past the guess, to guess - 1 or guess + 1.",
+            },
+            Self::StartingBounds => Words {
+                label: "wrong starting bounds",
+                advice: "Check your starting bounds; the range includes both of its ends.",
+            },
+            Self::Overflow => Words {
+                label: "overflow",
+                advice: "The sum of the bounds needs over 32 bits; use low + (high - low) / 2.",
+            },
+            Self::NotHalving => Words {
+                label: "not halving",
+                advice: "Guess the middle of what is left, every turn.",
+            },
+            Self::BlankLines => Words {
+                label: "blank lines",
+                advice: "Each blank line gets a reply of its own; end a line with one newline.",
+            },
+            Self::Pieces => Words {
+                label: "framing, with lines in pieces",
+                advice: READ_LINES,
+            },
+            Self::CutNumber => Words {
+                label: "framing, with a number in pieces",
+                advice: READ_LINES,
+            },
+            Self::Chatter => Words {
+                label: "framing, with unknown lines",
+                advice: "Skip lines that you do not know, however long, and read on to the prompt.",
+            },
+            Self::Pause => Words {
+                label: "framing, with a pause",
+                advice: "Silence does not end a reply; wait for the whole prompt.",
+            },
         }
     }
 }

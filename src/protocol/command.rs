@@ -1,8 +1,12 @@
-//! The commands: one table, which both the parser and `/help` read.
+//! The commands, such as `/play` and `/range`, and how their arguments are read.
+//!
+//! The parser and `/help` both read one table, `COMMANDS`. So a command cannot be added to one and
+//! forgotten in the other. This file only turns text into a `Command`, and the session carries it
+//! out.
 
 use std::str::FromStr;
 
-use super::{Error, Prompts, TableName, input};
+use super::{Error, Prompts, TableName, number};
 use crate::game::{Game, MAX_LIES, Opponent, Range, Strategy};
 
 #[derive(Debug, PartialEq)]
@@ -39,16 +43,22 @@ pub(crate) enum Setting {
     Seed(u64),
 }
 
+/// The result of reading a command's arguments.
+///
+/// `None` means that they do not have the right shape, and the player is shown the command's usage.
+/// `Some(Err(..))` is for a slip that has a more helpful error of its own.
+type Parsed = Option<Result<Command, Error>>;
+
+/// One form of a command: its line in `/help`, and the function that reads its arguments.
 #[derive(Debug)]
 pub(crate) struct CommandSpec {
-    /// The name, then its arguments.
+    /// The command's name, followed by its arguments.
     pub(crate) usage: &'static str,
     pub(crate) purpose: &'static str,
-    /// `None` if the arguments do not have the shape that `usage` shows.
-    parse: fn(&str) -> Option<Result<Command, Error>>,
+    parse: fn(arguments: &str) -> Parsed,
 }
 
-/// A line of `/help` each.
+/// Each entry is one line of `/help`, in this order.
 pub(crate) const COMMANDS: [CommandSpec; 20] = [
     CommandSpec {
         usage: "/play classic|numeric|casino|seek",
@@ -68,10 +78,7 @@ pub(crate) const COMMANDS: [CommandSpec; 20] = [
     CommandSpec {
         usage: "/range MIN MAX",
         purpose: "Play with other numbers.",
-        parse: |text| {
-            let (min, max) = text.split_once(char::is_whitespace)?;
-            Some(range(min, max.trim_start()).map(|range| Command::Set(Setting::Range(range))))
-        },
+        parse: range,
     },
     CommandSpec {
         usage: "/strategy random|bisect|safe-random",
@@ -81,15 +88,12 @@ pub(crate) const COMMANDS: [CommandSpec; 20] = [
     CommandSpec {
         usage: "/lies 0|1|2|3",
         purpose: "Lie that often, and still be found out.",
-        parse: |text| {
-            let lies = text.parse().ok().filter(|&lies| lies <= MAX_LIES)?;
-            Some(Ok(Command::Set(Setting::Lies(lies))))
-        },
+        parse: lies,
     },
     CommandSpec {
         usage: "/opponent fair|adaptive",
         purpose: "Choose who hides the number in seek.",
-        parse: |text| setting(text, Setting::Opponent).or(Some(Err(Error::NotAnOpponent))),
+        parse: opponent,
     },
     CommandSpec {
         usage: "/seed N",
@@ -99,61 +103,52 @@ pub(crate) const COMMANDS: [CommandSpec; 20] = [
     CommandSpec {
         usage: "/prompts line|inline",
         purpose: "Answer below the prompt, or beside it.",
-        parse: |text| Some(Ok(Command::Prompts(text.parse().ok()?))),
+        parse: prompts,
     },
     CommandSpec {
         usage: "/undo",
         purpose: "Take back your last answer.",
-        parse: |text| bare(text, Command::Round(RoundCommand::Undo)),
+        parse: |text| no_arguments(text, Command::Round(RoundCommand::Undo)),
     },
     CommandSpec {
         usage: "/secret N",
         purpose: "Have your answers checked against N.",
-        parse: |text| {
-            Some(
-                any_number(given(text)?)
-                    .map(RoundCommand::Secret)
-                    .map(Command::Round),
-            )
-        },
+        parse: secret,
     },
     CommandSpec {
         usage: "/auto [N]",
         purpose: "Let the computer answer for you.",
-        parse: |text| {
-            let about = given(text).map(any_number).transpose();
-            Some(about.map(RoundCommand::Auto).map(Command::Round))
-        },
+        parse: auto,
     },
     CommandSpec {
         usage: "/stats",
         purpose: "Count your turns and wins.",
-        parse: |text| bare(text, Command::Stats),
+        parse: |text| no_arguments(text, Command::Stats),
     },
     CommandSpec {
         usage: "/name NAME",
         purpose: "Become a new player, with chips to bet.",
-        parse: |text| Some(Ok(Command::Name(given(text)?.into()))),
+        parse: |text| any_text(text, Command::Name),
     },
     CommandSpec {
         usage: "/login CODE",
         purpose: "Play as the player with that code.",
-        parse: |text| Some(Ok(Command::Login(given(text)?.into()))),
+        parse: |text| any_text(text, Command::Login),
     },
     CommandSpec {
         usage: "/who",
         purpose: "See who is here, and the open tables.",
-        parse: |text| bare(text, Command::Who),
+        parse: |text| no_arguments(text, Command::Who),
     },
     CommandSpec {
         usage: "/scores",
         purpose: "See who has won the most chips.",
-        parse: |text| bare(text, Command::Scores),
+        parse: |text| no_arguments(text, Command::Scores),
     },
     CommandSpec {
         usage: "/exam",
         purpose: "Have your program graded.",
-        parse: |text| bare(text, Command::Exam),
+        parse: |text| no_arguments(text, Command::Exam),
     },
     CommandSpec {
         usage: "/help",
@@ -163,7 +158,7 @@ pub(crate) const COMMANDS: [CommandSpec; 20] = [
     CommandSpec {
         usage: "/quit",
         purpose: "Leave.",
-        parse: |text| bare(text, Command::Quit),
+        parse: |text| no_arguments(text, Command::Quit),
     },
 ];
 
@@ -181,7 +176,8 @@ impl Command {
         )
     }
 
-    /// The name, with its slash, of the command that is the first word of `line`.
+    /// If the first word of `line` is a command without its slash, this is that command's name,
+    /// with the slash.
     pub(super) fn named_in(line: &str) -> Option<&'static str> {
         let word = line.split_whitespace().next()?;
         COMMANDS
@@ -190,54 +186,122 @@ impl Command {
             .find(|name| name[1..].eq_ignore_ascii_case(word))
     }
 
-    /// `line` is trimmed, and starts with a slash.
+    /// Reads a command. The caller has trimmed `line`, and has checked that it starts with a slash.
     pub(super) fn parse(line: &str) -> Result<Self, Error> {
-        let (name, arguments) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        let (name, arguments) = split_first_word(line);
         let spec = COMMANDS
             .iter()
-            .find(|spec| spec.name().eq_ignore_ascii_case(name));
-        let &CommandSpec { usage, parse, .. } = spec.ok_or(Error::UnknownCommand)?;
-        parse(arguments.trim_start()).unwrap_or(Err(Error::Usage(usage)))
+            .find(|spec| spec.name().eq_ignore_ascii_case(name))
+            .ok_or(Error::UnknownCommand)?;
+        let parsed = (spec.parse)(arguments.trim_start());
+        parsed.unwrap_or(Err(Error::Usage(spec.usage)))
     }
 }
 
 impl CommandSpec {
     fn name(&self) -> &'static str {
-        self.usage
-            .split_once(' ')
-            .map_or(self.usage, |(name, _)| name)
+        let (name, _arguments) = split_first_word(self.usage);
+        name
     }
 }
 
-fn play(text: &str) -> Option<Result<Command, Error>> {
-    let (game, table) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-    let game = game
-        .parse()
-        .ok()
-        .filter(|game: &Game| game.has_table() || table.is_empty());
-    let setting = game
-        .ok_or(Error::NotAGame)
-        .and_then(|game| Ok(Setting::Game(game, TableName::parse(table.trim())?)));
+/// If `line` is a command without its slash, this rewords `error` to say so. The error keeps its
+/// code, so that a program sees no difference.
+pub(super) fn with_slash_hint(line: &str, error: Error) -> Error {
+    match Command::named_in(line) {
+        Some(name) => Error::NeedsSlash {
+            name,
+            code: error.code(),
+        },
+        None => error,
+    }
+}
+
+fn split_first_word(text: &str) -> (&str, &str) {
+    text.split_once(char::is_whitespace).unwrap_or((text, ""))
+}
+
+fn play(text: &str) -> Parsed {
+    Some(game_and_table(text).map(Command::Set))
+}
+
+fn game_and_table(text: &str) -> Result<Setting, Error> {
+    let (game, table) = split_first_word(text);
+    let game: Game = game.parse().map_err(|_| Error::NotAGame)?;
+    if !game.has_table() && !table.is_empty() {
+        return Err(Error::NotAGame);
+    }
+    let table = TableName::parse(table.trim()).ok_or(Error::BadTableName)?;
+    Ok(Setting::Game(game, table))
+}
+
+fn range(text: &str) -> Parsed {
+    let (min, max) = text.split_once(char::is_whitespace)?;
+    let setting = range_between(min, max.trim_start()).map(Setting::Range);
     Some(setting.map(Command::Set))
 }
 
-fn given(text: &str) -> Option<&str> {
-    (!text.is_empty()).then_some(text)
+fn range_between(min: &str, max: &str) -> Result<Range, Error> {
+    let min = any_number(min)?;
+    let max = any_number(max)?;
+    Range::new(min, max).ok_or(Error::MinAboveMax { min, max })
 }
 
-fn bare(text: &str, command: Command) -> Option<Result<Command, Error>> {
+fn lies(text: &str) -> Parsed {
+    let lies: u8 = text.parse().ok()?;
+    if lies > MAX_LIES {
+        return None;
+    }
+    Some(Ok(Command::Set(Setting::Lies(lies))))
+}
+
+fn opponent(text: &str) -> Parsed {
+    // A player who types a friend's name here wants a duel, so the error points to that.
+    setting(text, Setting::Opponent).or(Some(Err(Error::NotAnOpponent)))
+}
+
+fn prompts(text: &str) -> Parsed {
+    let prompts = text.parse().ok()?;
+    Some(Ok(Command::Prompts(prompts)))
+}
+
+fn secret(text: &str) -> Parsed {
+    if text.is_empty() {
+        return None;
+    }
+    let command = any_number(text).map(RoundCommand::Secret);
+    Some(command.map(Command::Round))
+}
+
+fn auto(text: &str) -> Parsed {
+    let secret = if text.is_empty() {
+        Ok(None)
+    } else {
+        any_number(text).map(Some)
+    };
+    let command = secret.map(RoundCommand::Auto);
+    Some(command.map(Command::Round))
+}
+
+/// Reads a command that takes nothing after its name.
+fn no_arguments(text: &str, command: Command) -> Parsed {
     text.is_empty().then_some(Ok(command))
 }
 
-fn setting<T: FromStr>(text: &str, wrap: fn(T) -> Setting) -> Option<Result<Command, Error>> {
-    Some(Ok(Command::Set(wrap(text.parse().ok()?))))
+/// Reads a command that takes the rest of the line, which must not be empty.
+fn any_text(text: &str, make_command: fn(String) -> Command) -> Parsed {
+    if text.is_empty() {
+        return None;
+    }
+    Some(Ok(make_command(text.to_owned())))
+}
+
+/// Reads a command whose one argument is the new value of a setting.
+fn setting<T: FromStr>(text: &str, make_setting: fn(T) -> Setting) -> Parsed {
+    let value = text.parse().ok()?;
+    Some(Ok(Command::Set(make_setting(value))))
 }
 
 fn any_number(text: &str) -> Result<i64, Error> {
-    input::number(text, Range::WHOLE)
-}
-
-fn range(min: &str, max: &str) -> Result<Range, Error> {
-    let (min, max) = (any_number(min)?, any_number(max)?);
-    Range::new(min, max).ok_or(Error::MinAboveMax { min, max })
+    number::parse(text, Range::WHOLE).map_err(|error| with_slash_hint(text, error))
 }

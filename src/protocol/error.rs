@@ -1,9 +1,14 @@
-//! Why a line could not be used: a stable code, and a sentence that says what would work.
+//! The reasons why a player's line could not be used.
+//!
+//! Each is sent as `Error [code]: sentence`. The code is for programs and never changes. The
+//! sentence is for people, and says what would work. An error is an ordinary reply, and the
+//! connection stays open after it.
 
 use super::{Dialect, MAX_LINE_BYTES, table_name};
 use crate::game::Range;
 use crate::game::casino::Shortfall;
 
+/// Why the bytes of a line could not be turned into text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Unreadable {
     #[error("That line is longer than {MAX_LINE_BYTES} bytes; send a shorter one.")]
@@ -12,7 +17,8 @@ pub(crate) enum Unreadable {
     NotText,
 }
 
-/// Each fits in 80 columns, unless its numbers are very long.
+/// Why a line could not be used. Each sentence is short enough for a terminal of 80 columns, unless
+/// the numbers in it are very long.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Error {
     #[error(transparent)]
@@ -29,6 +35,8 @@ pub(crate) enum Error {
     OutOfRange(Range),
     #[error("The lower number goes first, as in /range {max} {min}.")]
     MinAboveMax { min: i64, max: i64 },
+    /// The line is a command without its slash. `code` is that of the error which this one
+    /// replaces.
     #[error("A command starts with a slash, as in {name}.")]
     NeedsSlash {
         name: &'static str,
@@ -59,7 +67,7 @@ pub(crate) enum Error {
     DoesNotFit,
     #[error("Only /help, /stats, /play and /quit work during the exam.")]
     InExam,
-    /// From the database, or for want of one.
+    /// The database refused the request, or the server has no database.
     #[error("{sentence}")]
     Refused {
         code: &'static str,
@@ -77,6 +85,7 @@ pub(crate) enum Error {
     LeftRoundNotStored,
 }
 
+/// The end of a sentence that says which numbers are allowed.
 fn bounds(range: Range) -> String {
     if range == Range::WHOLE {
         " within 64 bits".into()

@@ -1,4 +1,7 @@
-//! Why the server closes a connection that the player did not ask to close.
+//! The reasons why the server closes a connection that the player did not ask to close.
+//!
+//! Each is sent as `Goodbye [code]: sentence`. The code is for programs and never changes. The
+//! sentence is for people, so two reasons can share a code and still give different advice.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Goodbye {

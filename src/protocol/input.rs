@@ -1,24 +1,80 @@
 //! Reads what a player types in reply to a prompt.
+//!
+//! `Input::new` first sorts a line into a blank, a command or text. The round that asked the
+//! question then reads the text with `answer`, `number` or `is_yes`, because only it knows what it
+//! asked for. This runs on every turn, so the usual replies are read without allocating memory.
 
-use std::num::IntErrorKind;
-
+use super::command::with_slash_hint;
+pub(crate) use super::number::within;
 use super::{Command, Dialect, Error, Unreadable};
 use crate::game::Answer::{self, Correct, TooHigh, TooLow};
 use crate::game::Range;
 
-/// Each word, less its spaces, with its meaning in classic and in numeric. `None` is a word that real people read
-/// both ways there: classic speaks of the guess, and numeric of the player's number.
-const WORDS: [(&str, Option<Answer>, Option<Answer>); 10] = [
-    ("high", Some(TooHigh), None),
-    ("low", Some(TooLow), None),
-    ("correct", Some(Correct), Some(Correct)),
-    ("h", Some(TooHigh), None),
-    ("l", Some(TooLow), None),
-    ("c", Some(Correct), Some(Correct)),
-    ("toohigh", Some(TooHigh), Some(TooHigh)),
-    ("toolow", Some(TooLow), Some(TooLow)),
-    ("higher", None, Some(TooLow)),
-    ("lower", None, Some(TooHigh)),
+/// Some programs put this invisible character before the first line that they send.
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
+/// A word that answers a guess, with its meaning in each dialect.
+///
+/// Classic speaks about the guess, but numeric speaks about the player's number. So people read
+/// some words both ways in one of the dialects. The meaning of such a word is `None` there.
+struct Word {
+    /// The word is written without its spaces.
+    text: &'static str,
+    classic: Option<Answer>,
+    numeric: Option<Answer>,
+}
+
+const WORDS: [Word; 10] = [
+    Word {
+        text: "high",
+        classic: Some(TooHigh),
+        numeric: None,
+    },
+    Word {
+        text: "low",
+        classic: Some(TooLow),
+        numeric: None,
+    },
+    Word {
+        text: "correct",
+        classic: Some(Correct),
+        numeric: Some(Correct),
+    },
+    Word {
+        text: "h",
+        classic: Some(TooHigh),
+        numeric: None,
+    },
+    Word {
+        text: "l",
+        classic: Some(TooLow),
+        numeric: None,
+    },
+    Word {
+        text: "c",
+        classic: Some(Correct),
+        numeric: Some(Correct),
+    },
+    Word {
+        text: "toohigh",
+        classic: Some(TooHigh),
+        numeric: Some(TooHigh),
+    },
+    Word {
+        text: "toolow",
+        classic: Some(TooLow),
+        numeric: Some(TooLow),
+    },
+    Word {
+        text: "higher",
+        classic: None,
+        numeric: Some(TooLow),
+    },
+    Word {
+        text: "lower",
+        classic: None,
+        numeric: Some(TooHigh),
+    },
 ];
 
 /// A line, or the reason why it is not text.
@@ -29,79 +85,71 @@ pub(crate) type Received = Result<String, Unreadable>;
 pub(crate) enum Input<'a> {
     Blank,
     Command(Result<Command, Error>),
-    /// Meant for the prompt. A line that could not be read comes as its error.
+    /// A reply to the prompt. A line that could not be read is also here, as its error.
     Text(Result<&'a str, Error>),
 }
 
 impl<'a> Input<'a> {
     pub(crate) fn new(line: &'a Received) -> Self {
         let line = match line {
-            Ok(line) => line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}'),
+            Ok(line) => line.trim_matches(|c: char| c.is_whitespace() || c == BYTE_ORDER_MARK),
             Err(error) => return Self::Text(Err((*error).into())),
         };
-        let is = |word: &str| {
-            line.strip_prefix('/')
-                .unwrap_or(line)
-                .eq_ignore_ascii_case(word)
-        };
-        match line {
-            "" => Self::Blank,
-            _ if is("help") => Self::Command(Ok(Command::Help)),
-            _ if is("quit") || is("exit") => Self::Command(Ok(Command::Quit)),
-            _ if line.starts_with('/') => Self::Command(Command::parse(line)),
-            _ => Self::Text(Ok(line)),
+        // These few commands work without their slash too, for a person who is lost.
+        let without_slash = line.strip_prefix('/').unwrap_or(line);
+        let says = |word: &str| without_slash.eq_ignore_ascii_case(word);
+        if line.is_empty() {
+            Self::Blank
+        } else if says("help") {
+            Self::Command(Ok(Command::Help))
+        } else if says("quit") || says("exit") {
+            Self::Command(Ok(Command::Quit))
+        } else if line.starts_with('/') {
+            Self::Command(Command::parse(line))
+        } else {
+            Self::Text(Ok(line))
         }
     }
 }
 
+/// Reads the player's answer to a guess.
 pub(crate) fn answer(line: &str, dialect: Dialect) -> Result<Answer, Error> {
     let typed = line.trim_end_matches(['.', '!', ' ']);
-    let find = |typed: &str| {
-        WORDS
-            .iter()
-            .find(|(word, ..)| word.eq_ignore_ascii_case(typed))
-    };
-    let word = find(typed).or_else(|| find(&typed.replace(char::is_whitespace, "")));
-    match (word, dialect) {
-        (Some(&(_, meaning, _)), Dialect::Classic) | (Some(&(_, _, meaning)), Dialect::Numeric) => {
-            meaning.ok_or(Error::Ambiguous(dialect))
-        }
-        (None, _) => [Correct, TooLow, TooHigh]
-            .into_iter()
-            .find(|&answer| dialect.word(answer) == typed)
-            .ok_or_else(|| with_hint(line, Error::NotAnAnswer(dialect))),
+    // To remove the spaces needs an allocation, so it is tried only if the first search fails.
+    let word = find_word(typed).or_else(|| find_word(&typed.replace(char::is_whitespace, "")));
+    if let Some(word) = word {
+        let meaning = match dialect {
+            Dialect::Classic => word.classic,
+            Dialect::Numeric => word.numeric,
+        };
+        return meaning.ok_or(Error::Ambiguous(dialect));
     }
+    // The digits of numeric are not in `WORDS`, because they are no answer at all in classic.
+    for answer in [Correct, TooLow, TooHigh] {
+        if dialect.word(answer) == typed {
+            return Ok(answer);
+        }
+    }
+    Err(with_slash_hint(line, Error::NotAnAnswer(dialect)))
 }
 
+fn find_word(typed: &str) -> Option<&'static Word> {
+    WORDS
+        .iter()
+        .find(|word| word.text.eq_ignore_ascii_case(typed))
+}
+
+/// Reads a reply to a yes-or-no question, by its first letter.
 pub(crate) fn is_yes(line: &str) -> Result<bool, Error> {
     match line.as_bytes().first() {
         Some(b'y' | b'Y') => Ok(true),
-        // `name Ada` is no way to say no.
+        // A player who types `name Ada` has forgotten the slash, and does not mean "no".
         Some(b'n' | b'N') if Command::named_in(line).is_none() => Ok(false),
-        _ => Err(with_hint(line, Error::NotYesOrNo)),
+        _ => Err(with_slash_hint(line, Error::NotYesOrNo)),
     }
 }
 
+/// Reads a number that must be in `range`, such as a guess or a stake.
 pub(crate) fn number(line: &str, range: Range) -> Result<i64, Error> {
-    match line.parse::<i64>().map_err(|error| *error.kind()) {
-        Ok(number) => within(number, range),
-        Err(IntErrorKind::PosOverflow | IntErrorKind::NegOverflow) => Err(Error::OutOfRange(range)),
-        Err(_) => Err(with_hint(line, Error::NotANumber(range))),
-    }
-}
-
-pub(crate) fn within(number: i64, range: Range) -> Result<i64, Error> {
-    if range.contains(number) {
-        Ok(number)
-    } else {
-        Err(Error::OutOfRange(range))
-    }
-}
-
-/// Rewords `error` if the line is a command without its slash.
-fn with_hint(line: &str, error: Error) -> Error {
-    Command::named_in(line).map_or(error, |name| Error::NeedsSlash {
-        name,
-        code: error.code(),
-    })
+    super::number::parse(line, range).map_err(|error| with_slash_hint(line, error))
 }

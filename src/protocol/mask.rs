@@ -1,47 +1,65 @@
 //! Hides whatever could be a login code in a player's line.
+//!
+//! A code is a password, such as `QEDD-8R4D-0A3Y-S7HE`. Players paste it at the wrong prompt or
+//! mistype it, and such a line must not reach the log or the database as it is. A mistyped code
+//! cannot be looked up, so this goes by the shape of the text, and sometimes hides too much.
 
-/// Enough of a code's 16 characters to be worth hiding.
+/// A code has 16 characters, and this many of them are already worth hiding.
 const MIN_CODE_CHARS: usize = 12;
+/// A code is written in groups of this many characters.
+const GROUP_CHARS: usize = 4;
 const MAX_EXCERPT_CHARS: usize = 40;
+const LOGIN: &str = "login";
 
-/// Turns the characters of anything like a code into `*`.
+/// Replaces the letters and digits of anything like a code with `*`.
 pub(crate) fn mask(line: &str) -> String {
     let mut masked = line.as_bytes().to_vec();
-    let mut hide = |span: std::ops::Range<usize>| {
-        masked[span]
-            .iter_mut()
-            .filter(|it| it.is_ascii_alphanumeric())
-            .for_each(|it| *it = b'*');
-    };
-    if let Some(at) = line.to_ascii_lowercase().find("login") {
-        hide(at + "login".len()..line.len());
+    // Whatever follows the word "login" is meant as a code, however it looks.
+    if let Some(start) = line.to_ascii_lowercase().find(LOGIN) {
+        hide(&mut masked[start + LOGIN.len()..]);
     }
-    // A run is words that could each be a piece of a code, with only punctuation between them.
-    let (mut start, mut end, mut chars) = (0, 0, 0);
-    for piece in line.split_inclusive(|c: char| !c.is_ascii_alphanumeric()) {
-        let word = piece.trim_end_matches(|c: char| !c.is_ascii_alphanumeric());
-        end += piece.len();
-        (start, chars) = if is_plain(word) {
-            (end, 0)
+    // A run is a row of words that could each be a piece of a code. A plain word ends the run.
+    let mut run_start = 0;
+    let mut run_end = 0;
+    let mut run_chars = 0;
+    let is_separator = |c: char| !c.is_ascii_alphanumeric();
+    for piece in line.split_inclusive(is_separator) {
+        let word = piece.trim_end_matches(is_separator);
+        run_end += piece.len();
+        if is_plain(word) {
+            run_start = run_end;
+            run_chars = 0;
         } else {
-            (start, chars + word.len())
-        };
-        if chars >= MIN_CODE_CHARS {
-            hide(start..end);
+            run_chars += word.len();
+        }
+        if run_chars >= MIN_CODE_CHARS {
+            hide(&mut masked[run_start..run_end]);
         }
     }
     String::from_utf8_lossy(&masked).into()
 }
 
-/// A long number, or an ordinary word whose length is not that of a code's groups.
-fn is_plain(word: &str) -> bool {
-    let is_word = word.bytes().skip(1).all(|byte| byte.is_ascii_lowercase())
-        && word.starts_with(|c: char| c.is_ascii_alphabetic());
-    let is_number = word.bytes().all(|byte| byte.is_ascii_digit());
-    is_word && (5..MIN_CODE_CHARS).contains(&word.len()) || is_number && word.len() > 4
+fn hide(bytes: &mut [u8]) {
+    for byte in bytes {
+        if byte.is_ascii_alphanumeric() {
+            *byte = b'*';
+        }
+    }
 }
 
-/// The start of a line, masked.
+/// Whether `word` is an ordinary word or a number, and so is unlikely to be a piece of a code.
+fn is_plain(word: &str) -> bool {
+    if word.len() <= GROUP_CHARS {
+        return false;
+    }
+    let is_number = word.bytes().all(|byte| byte.is_ascii_digit());
+    let is_ordinary_word = word.len() < MIN_CODE_CHARS
+        && word.starts_with(|c: char| c.is_ascii_alphabetic())
+        && word.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
+    is_number || is_ordinary_word
+}
+
+/// The start of a line, with any code in it masked.
 pub(crate) fn excerpt(line: &str) -> String {
     let masked = mask(line);
     match masked.char_indices().nth(MAX_EXCERPT_CHARS) {

@@ -1,4 +1,7 @@
-//! The questions that the server asks. Only these lines end in `:` or `?`.
+//! The questions that the server asks.
+//!
+//! Only these lines end in `:` or `?`, so a client knows when to stop reading and send a line. The
+//! text of each is written once, on its variant. The server displays it and the client parses it.
 
 use strum::{Display, EnumString, IntoStaticStr};
 
@@ -27,7 +30,7 @@ pub enum Prompt {
     /// The casino or seek wants a number.
     #[strum(serialize = "Player guesses:")]
     Guess,
-    /// A round is over; yes or no.
+    /// The round is over, and the server wants yes or no.
     #[strum(serialize = "Play again?")]
     PlayAgain,
 }
@@ -46,10 +49,10 @@ impl Prompt {
 #[strum(parse_err_ty = ParseError, parse_err_fn = ParseError::new)]
 #[non_exhaustive]
 pub enum Prompts {
-    /// Like every other line, so that a program can read by lines.
+    /// It ends like every other line, so that a program can read by lines.
     #[default]
     Line,
-    /// With one space, so that a person answers on the same line.
+    /// It ends with one space, so that a person answers on the same line.
     Inline,
 }
 

@@ -1,4 +1,7 @@
 //! The errors that only a server with a database gives.
+//!
+//! They are constants in a file of their own, and not variants of `Error`, so that a build without
+//! the feature `store` can leave them all out at once.
 
 use super::Error;
 

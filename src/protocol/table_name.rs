@@ -1,33 +1,40 @@
-//! The word by which friends find each other's table.
+//! The word by which friends find each other's table, as in `/play duel kitchen`.
+//!
+//! A `TableName` can be made only by checking what the player typed. So every name that `/who`
+//! shows to other players is short and plain, and does not look like a login code.
 
 use std::fmt;
 use std::sync::Arc;
 
-use super::Error;
 use super::mask::mask;
 
 pub(super) const MAX_CHARS: usize = 20;
+/// A name with fewer bytes is never taken for a login code, so `cs101-lab-2027` is allowed.
+const MIN_CODE_BYTES: usize = 15;
 const MAIN: &str = "main";
 
-/// In lower case. `None` is the main table, which so takes no allocation.
+/// The name of a table, in lower case. The main table is `None`, so that it needs no allocation.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct TableName(Option<Arc<str>>);
 
 impl TableName {
-    /// Others see the name in `/who`, so a code typed by mistake must not become one.
-    pub(super) fn parse(text: &str) -> Result<Self, Error> {
+    /// Returns `None` if `text` cannot be a table's name. Empty text means the main table.
+    pub(super) fn parse(text: &str) -> Option<Self> {
         let is_word = text
             .chars()
             .all(|c| c.is_alphanumeric() || c == '-' || c == '_');
-        let is_like_a_code = text.len() >= 15 && mask(text) != text;
+        // Other players see the name, so a login code that is typed by mistake must not become one.
+        let is_like_a_code = text.len() >= MIN_CODE_BYTES && mask(text) != text;
         if !is_word || is_like_a_code || text.chars().count() > MAX_CHARS {
-            return Err(Error::BadTableName);
+            return None;
         }
-        // Upper case first, so that ß meets SS.
+        // Going through upper case makes "ß" and "SS" the same, which lower case alone would not.
         let name = text.to_uppercase().to_lowercase();
-        Ok(Self(
-            (!name.is_empty() && name != MAIN).then(|| name.into()),
-        ))
+        if name.is_empty() || name == MAIN {
+            Some(Self(None))
+        } else {
+            Some(Self(Some(name.into())))
+        }
     }
 }
 

@@ -1,4 +1,7 @@
 //! The lines of the exam.
+//!
+//! The exam's rounds use the same lines as ordinary play. These are the ones around them. They
+//! announce each round, and tell a student who lost a point what was received and what was due.
 
 use std::io::{self, Write};
 use std::time::Duration;
@@ -11,8 +14,10 @@ use crate::protocol::fault::Fault;
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum ExamLine<'a> {
     NotRecorded,
+    /// The mistake of the last attempt, for a program that crashed before it could read it.
     LastTime(Mistake),
     Round(usize),
+    /// A warning of the fault with which this round is sent.
     Delivery(Fault),
     FalseAnswer {
         given: Answer,
@@ -22,7 +27,8 @@ pub(crate) enum ExamLine<'a> {
         turn: Turn,
         middle: i64,
     },
-    /// `line` is already masked.
+    /// A line that was not a valid reply. The caller has already masked `line`. `seek_range` is
+    /// given if a guess was due, and not if an answer was.
     Unusable {
         line: &'a str,
         seek_range: Option<Range>,
@@ -37,86 +43,64 @@ pub(crate) enum ExamLine<'a> {
 }
 
 impl ExamLine<'_> {
-    pub(super) fn words(self, f: &mut Vec<u8>) -> io::Result<()> {
+    pub(super) fn words(self, out: &mut Vec<u8>) -> io::Result<()> {
         match self {
             Self::NotRecorded => {
                 write!(
-                    f,
+                    out,
                     "You are a guest, so nothing is recorded; /login CODE first to be graded."
                 )
             }
             Self::LastTime(mistake) => {
-                write!(f, "Your last attempt failed on {}.", mistake.label())
+                write!(out, "Your last attempt failed on {}.", mistake.label())
             }
-            Self::Round(number) => write!(f, "Exam round {number} of {ROUNDS}."),
+            Self::Round(number) => write!(out, "Exam round {number} of {ROUNDS}."),
             Self::Delivery(fault) => {
                 let how = match fault {
                     Fault::Chatter => "has lines that you must skip",
                     Fault::Pause(_) => "stops for a while in the middle",
                     _ => "comes in pieces",
                 };
-                write!(f, "This one tests your framing, so the text {how}.")
+                write!(out, "This one tests your framing, so the text {how}.")
             }
-            Self::FalseAnswer { given, due } => write!(f, "Received {given} where {due} was due."),
-            Self::OffMiddle {
-                turn: Turn {
-                    number: 1, guess, ..
-                },
-                middle,
-            } => {
-                write!(
-                    f,
-                    "Your first guess, {guess}, was off the middle; {middle} was due."
-                )
+            Self::FalseAnswer { given, due } => {
+                write!(out, "Received {given} where {due} was due.")
             }
-            Self::OffMiddle {
-                turn: Turn { number, guess, .. },
-                middle,
-            } => {
-                write!(
-                    f,
-                    "In turn {number}, {guess} was off the middle; {middle} was due."
-                )
+            Self::OffMiddle { turn, middle } => {
+                if turn.number == 1 {
+                    write!(out, "Your first guess, {},", turn.guess)?;
+                } else {
+                    write!(out, "In turn {}, {}", turn.number, turn.guess)?;
+                }
+                write!(out, " was off the middle; {middle} was due.")
             }
-            Self::Unusable {
-                line,
-                seek_range: Some(range),
-            } => {
-                write!(
-                    f,
-                    "Received {line:?} where an integer from {range} was due."
-                )
-            }
-            Self::Unusable {
-                line,
-                seek_range: None,
-            } => {
-                write!(
-                    f,
-                    "Received {line:?} where {} was due.",
-                    Dialect::Classic.choices()
-                )
+            Self::Unusable { line, seek_range } => {
+                write!(out, "Received {line:?} where ")?;
+                match seek_range {
+                    Some(range) => write!(out, "an integer from {range} was due."),
+                    None => write!(out, "{} was due.", Dialect::Classic.choices()),
+                }
             }
             Self::TimeIsUp(limit) => {
                 let limit = humantime::format_duration(limit);
                 write!(
-                    f,
+                    out,
                     "Time is up. An attempt may take {limit}, and keeps the points so far."
                 )
             }
-            Self::CameEarly => write!(f, "Your line came before the prompt had ended."),
-            Self::PointWon => write!(f, "Point won."),
+            Self::CameEarly => write!(out, "Your line came before the prompt had ended."),
+            Self::PointWon => write!(out, "Point won."),
             Self::PointLost(mistake) if mistake.precision() == Precision::Vague => {
-                write!(f, "Point lost.")
+                write!(out, "Point lost.")
             }
             Self::PointLost(mistake) => {
-                write!(f, "Point lost. Likely mistake: {}.", mistake.label())
+                write!(out, "Point lost. Likely mistake: {}.", mistake.label())
             }
-            Self::Advice(mistake) => write!(f, "{}", mistake.advice()),
-            Self::Score(score) => write!(f, "Exam score: {score} of {ROUNDS}."),
+            Self::Advice(mistake) => write!(out, "{}", mistake.advice()),
+            Self::Score(score) => write!(out, "Exam score: {score} of {ROUNDS}."),
             Self::Stopped => {
                 write!(
-                    f,
+                    out,
                     "The exam stops here. Points from its earlier rounds stand."
                 )
             }

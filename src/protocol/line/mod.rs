@@ -1,5 +1,10 @@
-//! Every line that the server sends. None but a prompt ends in `:` or `?`, and none starts or
-//! ends with a name, so no name can pass for the server's own words.
+//! Every line that the server sends.
+//!
+//! A session says what it means with a `Line`, and this module turns that into text. With all the
+//! wording in one place, two rules are easy to check:
+//!
+//! - Only a prompt ends in `:` or `?`, because a client stops reading at such a line.
+//! - No line starts or ends with a player's name, so a name cannot pass for the server's own words.
 
 mod exam;
 pub(crate) mod table;
@@ -9,13 +14,14 @@ use std::io::{self, Write};
 pub(crate) use exam::ExamLine;
 pub(crate) use table::TableLine;
 
+use super::accusation::Accusation;
 use super::command::CommandSpec;
-use super::phrase::{Count, Quote, accuse, write_list};
+use super::phrase::{Count, Quote, write_list};
 use super::{Dialect, Error, Goodbye, Prompt, Prompts};
 use crate::game::casino::Balances;
 use crate::game::{Answer, Answering, Cheat, Game, Range, Turn};
 
-// The words that the client looks for.
+// The client looks for these words in a reply, so it shares them with the code that writes them.
 pub(crate) const GUESS: &str = "Computer guesses: ";
 pub(crate) const ANSWER: &str = "Computer responds, this is: ";
 pub(crate) const CAUGHT: &str = "Computer says: That cannot be right.";
@@ -30,6 +36,12 @@ const CHOOSE: &str = "Choose";
 const COMPUTER_THINKS: &str = "Computer is thinking of";
 const YOU_GUESS: &str = "You guess";
 
+/// The computer calls a player this if they have no name.
+const DEFAULT_NAME: &str = "Dave";
+/// The width of the first column of `/help`, which holds each command's usage.
+const USAGE_WIDTH: usize = 37;
+
+/// One line from the server, before it is put into words.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Line<'a> {
     Prompt(Prompt, Prompts),
@@ -37,6 +49,7 @@ pub(crate) enum Line<'a> {
     Goodbye(Goodbye),
     Thanks,
 
+    // These are for classic and numeric.
     PlayerThinks(Dialect, Range),
     YourNumber(i64),
     ComputerGuesses(i64),
@@ -55,6 +68,7 @@ pub(crate) enum Line<'a> {
     AutoAbout(i64),
     AutoAnswer(Dialect, Answer),
 
+    // These are for a round in which the player may lie.
     LiesAllowed {
         lies: u8,
         turns: u32,
@@ -69,6 +83,7 @@ pub(crate) enum Line<'a> {
     },
     Lie(Dialect, Turn),
 
+    // These are for a round in which the player seeks a number.
     ComputerThinks(Range),
     ComputerResponds(Answer),
     Wasted(Range),
@@ -78,6 +93,7 @@ pub(crate) enum Line<'a> {
         ideal: u32,
     },
 
+    // These are for the casino.
     GuessBetween(Range),
     ComputersNumber(i64),
     Winner {
@@ -89,6 +105,7 @@ pub(crate) enum Line<'a> {
     Exam(ExamLine<'a>),
     Table(TableLine<'a>),
 
+    // These are for `/help`, `/stats` and the settings.
     HowToPlay(Game),
     Help(&'a CommandSpec),
     SettingIsFor(&'a [Game]),
@@ -107,6 +124,7 @@ pub(crate) enum Line<'a> {
         contradictions: u32,
     },
 
+    // These are for logins, `/who` and `/scores`.
     Welcome(&'a str),
     YourCode(&'a str),
     KeepYourCode,
@@ -137,28 +155,31 @@ impl Line<'_> {
         } else {
             line_end
         };
-        self.words(output)
-            .and_then(|()| join(output, [end]))
-            .expect("writing to memory cannot fail");
+        self.words(output).expect("writing to memory cannot fail");
+        output.extend_from_slice(end.as_bytes());
     }
 
-    fn words(&self, f: &mut Vec<u8>) -> io::Result<()> {
+    fn words(&self, out: &mut Vec<u8>) -> io::Result<()> {
         match *self {
-            Self::Prompt(prompt, _) => join(f, [prompt.as_str()]),
-            Self::Error(error) => write!(f, "{ERROR}{}]: {error}", error.code()),
-            Self::Goodbye(goodbye) => write!(f, "{GOODBYE}{}]: {goodbye}", goodbye.code()),
-            Self::Thanks => join(f, [THANKS]),
+            Self::Prompt(prompt, _) => join(out, [prompt.as_str()]),
+            Self::Error(error) => write!(out, "{ERROR}{}]: {error}", error.code()),
+            Self::Goodbye(goodbye) => write!(out, "{GOODBYE}{}]: {goodbye}", goodbye.code()),
+            Self::Thanks => join(out, [THANKS]),
 
-            Self::PlayerThinks(Dialect::Classic, range) => between(f, PLAYER_THINKS, range),
-            Self::PlayerThinks(Dialect::Numeric, range) => between(f, CHOOSE, range),
-            Self::YourNumber(secret) => write!(f, "Your number is {secret}."),
-            Self::ComputerGuesses(guess) => join(f, [GUESS, itoa::Buffer::new().format(guess)]),
-            Self::GoodGame(name) => join(
-                f,
-                ["Computer says: Good game, ", name.unwrap_or("Dave"), "!"],
-            ),
+            Self::PlayerThinks(Dialect::Classic, range) => between(out, PLAYER_THINKS, range),
+            Self::PlayerThinks(Dialect::Numeric, range) => between(out, CHOOSE, range),
+            Self::YourNumber(secret) => write!(out, "Your number is {secret}."),
+            Self::ComputerGuesses(guess) => join(out, [GUESS, itoa::Buffer::new().format(guess)]),
+            Self::GoodGame(name) => {
+                let name = name.unwrap_or(DEFAULT_NAME);
+                join(out, ["Computer says: Good game, ", name, "!"])
+            }
             Self::Steps(steps) => {
-                write!(f, "It took {} to guess your number.", Count(steps, "step"))
+                write!(
+                    out,
+                    "It took {} to guess your number.",
+                    Count(steps, "step")
+                )
             }
             Self::Caught {
                 dialect,
@@ -166,177 +187,175 @@ impl Line<'_> {
                 cheat,
                 can_undo,
             } => {
-                join(f, [CAUGHT, " "])?;
-                accuse(
-                    f,
-                    "You",
+                let accusation = Accusation {
+                    speaker: "You",
                     dialect,
-                    (round.range(), round.lies_allowed()),
+                    range: round.range(),
+                    lies_allowed: round.lies_allowed(),
                     cheat,
-                )?;
-                join(
-                    f,
-                    [if can_undo {
-                        " If that was a slip, type /undo."
-                    } else {
-                        ""
-                    }],
-                )
+                };
+                join(out, [CAUGHT, " "])?;
+                accusation.write(out)?;
+                if can_undo {
+                    join(out, [" If that was a slip, type /undo."])?;
+                }
+                Ok(())
             }
             Self::Meaning(dialect) => {
-                write!(f, "In case they were swapped, {}.", dialect.meaning())
+                write!(out, "In case they were swapped, {}.", dialect.meaning())
             }
             Self::TakenBack(dialect, turn) => {
-                write!(f, "You take back that {}.", Quote(dialect, turn))
+                write!(out, "You take back that {}.", Quote { dialect, turn })
             }
             Self::SecretKept(secret) => {
                 write!(
-                    f,
+                    out,
                     "Your answers are checked against {secret}. The guesser will not peek."
                 )
             }
             Self::SecretDropped => {
                 write!(
-                    f,
+                    out,
                     "Your declared number still does not fit, so it is dropped."
                 )
             }
-            Self::AutoAbout(secret) => write!(f, "Answering for you, about {secret}."),
+            Self::AutoAbout(secret) => write!(out, "Answering for you, about {secret}."),
             Self::AutoAnswer(dialect, answer) => {
-                write!(f, "{} {}", dialect.prompt(), dialect.word(answer))
+                write!(out, "{} {}", dialect.prompt(), dialect.word(answer))
             }
 
             Self::LiesAllowed { lies, turns } => write!(
-                f,
+                out,
                 "Computer says: You may tell {}. I will still find it within {turns} turns.",
                 Count(lies, "lie")
             ),
             Self::LiesProven { proven, allowed } if proven == allowed => {
                 write!(
-                    f,
+                    out,
                     "Computer says: Aha! Your lies are used up. Only the truth from here on.",
                 )
             }
             Self::LiesProven { proven, .. } => {
                 let lies = Count(proven, "lie");
-                write!(f, "Computer says: Aha! That makes at least {lies} so far.")
+                write!(
+                    out,
+                    "Computer says: Aha! That makes at least {lies} so far."
+                )
             }
             Self::LiesTold { told: 0, .. } => {
-                write!(f, "Computer says: And you never lied once.")
+                write!(out, "Computer says: And you never lied once.")
             }
             Self::LiesTold { told, secret } => {
                 write!(
-                    f,
+                    out,
                     "Computer says: So it was {secret}, and you told {}.",
                     Count(told, "lie")
                 )
             }
             Self::Lie(dialect, turn) => {
-                write!(f, "You lied when you said {}.", Quote(dialect, turn))
+                write!(out, "You lied when you said {}.", Quote { dialect, turn })
             }
 
-            Self::ComputerThinks(range) => between(f, COMPUTER_THINKS, range),
-            Self::ComputerResponds(answer) => join(f, [ANSWER, answer.as_str()]),
+            Self::ComputerThinks(range) => between(out, COMPUTER_THINKS, range),
+            Self::ComputerResponds(answer) => join(out, [ANSWER, answer.as_str()]),
             Self::Wasted(open) if open.size() == 1 => {
                 write!(
-                    f,
+                    out,
                     "That guess was wasted; earlier answers left only {}.",
                     open.min()
                 )
             }
             Self::Wasted(open) => {
                 write!(
-                    f,
+                    out,
                     "That guess was wasted; earlier answers left only {open}."
                 )
             }
             Self::Sought { name, turns, ideal } => {
-                Self::GoodGame(name).words(f)?;
+                Self::GoodGame(name).words(out)?;
                 let are = if ideal == 1 { "is" } else { "are" };
                 write!(
-                    f,
+                    out,
                     " That took {}; {ideal} {are} always enough.",
                     Count(turns, "turn")
                 )
             }
 
-            Self::GuessBetween(range) => between(f, YOU_GUESS, range),
-            Self::ComputersNumber(number) => write!(f, "Computer's number: {number}"),
-            Self::Winner { player: true } => write!(f, "Player WINS"),
-            Self::Winner { player: false } => write!(f, "Computer WINS"),
+            Self::GuessBetween(range) => between(out, YOU_GUESS, range),
+            Self::ComputersNumber(number) => write!(out, "Computer's number: {number}"),
+            Self::Winner { player: true } => write!(out, "Player WINS"),
+            Self::Winner { player: false } => write!(out, "Computer WINS"),
             Self::Balances(Balances { chips, pool }) => {
                 write!(
-                    f,
+                    out,
                     "You have {}. The pool holds {pool}.",
                     Count(chips, "chip")
                 )
             }
             Self::Granted(chips) => {
                 write!(
-                    f,
+                    out,
                     "That was your last chip, so the house gives you {chips} more."
                 )
             }
 
-            Self::Exam(line) => line.words(f),
-            Self::Table(line) => line.words(f),
+            Self::Exam(line) => line.words(out),
+            Self::Table(line) => line.words(out),
 
-            Self::HowToPlay(game) => join(f, [how_to_play(game)]),
-            Self::Help(spec) => write!(f, "  {:<37}{}", spec.usage, spec.purpose),
+            Self::HowToPlay(game) => join(out, [how_to_play(game)]),
+            Self::Help(spec) => write!(out, "  {:<USAGE_WIDTH$}{}", spec.usage, spec.purpose),
             Self::SettingIsFor(games) => {
-                write!(f, "That is set, but matters only in ")?;
-                write_list(f, games.iter())?;
-                write!(f, "; see /play.")
+                write!(out, "That is set, but matters only in ")?;
+                write_list(out, games)?;
+                write!(out, "; see /play.")
             }
             Self::RoundStats { this, last } => {
-                write!(f, "This round: {}. ", Count(this, "turn"))?;
+                write!(out, "This round: {}. ", Count(this, "turn"))?;
                 match last {
-                    Some(last) => write!(f, "Last round: {}.", Count(last, "turn")),
-                    None => write!(f, "Last round: none."),
+                    Some(last) => write!(out, "Last round: {}.", Count(last, "turn")),
+                    None => write!(out, "Last round: none."),
                 }
             }
             Self::IdealStats { range, lies, turns } => {
-                write!(f, "Ideal for {range}")?;
+                write!(out, "Ideal for {range}")?;
                 if lies > 0 {
-                    write!(f, " with {}", Count(lies, "lie"))?;
+                    write!(out, " with {}", Count(lies, "lie"))?;
                 }
-                write!(f, ": at most {}.", Count(turns, "turn"))
+                write!(out, ": at most {}.", Count(turns, "turn"))
             }
             Self::TotalStats {
                 rounds,
                 turns,
-                contradictions: caught,
+                contradictions,
             } => {
-                let (rounds, turns) = (Count(rounds, "round"), Count(turns, "turn"));
-                write!(
-                    f,
-                    "This connection: {rounds}, {turns}, {}.",
-                    Count(caught, "contradiction")
-                )
+                let rounds = Count(rounds, "round");
+                let turns = Count(turns, "turn");
+                let contradictions = Count(contradictions, "contradiction");
+                write!(out, "This connection: {rounds}, {turns}, {contradictions}.")
             }
 
-            Self::Welcome(name) => write!(f, "Welcome, {name}!"),
-            Self::YourCode(code) => write!(f, "Your code is {code}."),
-            Self::KeepYourCode => write!(f, "Keep it for /login; it cannot be shown again."),
+            Self::Welcome(name) => write!(out, "Welcome, {name}!"),
+            Self::YourCode(code) => write!(out, "Your code is {code}."),
+            Self::KeepYourCode => write!(out, "Keep it for /login; it cannot be shown again."),
             Self::Headcount { players, guests } => {
                 write!(
-                    f,
+                    out,
                     "Here now: {} and {}.",
                     Count(players, "player"),
                     Count(guests, "guest")
                 )
             }
-            Self::Present { name, game } => write!(f, "- {name} in {game}"),
-            Self::MorePresent(more) => write!(f, "- and {more} more"),
-            Self::GuestsIn(game, guests) => write!(f, "- {} in {game}", Count(guests, "guest")),
+            Self::Present { name, game } => write!(out, "- {name} in {game}"),
+            Self::MorePresent(more) => write!(out, "- and {more} more"),
+            Self::GuestsIn(game, guests) => write!(out, "- {} in {game}", Count(guests, "guest")),
             Self::NoScores => {
                 write!(
-                    f,
+                    out,
                     "Nobody has bet yet. Players with a name bet in /play casino."
                 )
             }
-            Self::ScoresTitle => write!(f, "Most chips won, after grants."),
-            Self::Score { rank, name, won } => write!(f, "{rank:>2}. {name} ({won:+})"),
+            Self::ScoresTitle => write!(out, "Most chips won, after grants."),
+            Self::Score { rank, name, won } => write!(out, "{rank:>2}. {name} ({won:+})"),
         }
     }
 }
@@ -358,25 +377,23 @@ fn how_to_play(game: Game) -> &'static str {
     }
 }
 
-fn between(f: &mut Vec<u8>, opening: &str, range: Range) -> io::Result<()> {
-    let (mut min, mut max) = (itoa::Buffer::new(), itoa::Buffer::new());
-    join(
-        f,
-        [
-            opening,
-            BETWEEN,
-            min.format(range.min()),
-            AND,
-            max.format(range.max()),
-            ".",
-        ],
-    )
+/// Writes the line that opens a round, such as `Choose a number between 1 and 100.`
+fn between(out: &mut Vec<u8>, opening: &str, range: Range) -> io::Result<()> {
+    let mut min_digits = itoa::Buffer::new();
+    let mut max_digits = itoa::Buffer::new();
+    let min = min_digits.format(range.min());
+    let max = max_digits.format(range.max());
+    join(out, [opening, BETWEEN, min, AND, max, "."])
 }
 
-/// For the lines of every turn and round, where `write!` would be a fifth of the server's work.
+/// Writes the pieces one after another, without any formatting.
+///
+/// The lines that are sent in every turn and round use this, with `itoa` for their numbers. If they
+/// used `write!`, formatting would be a fifth of the server's work.
 #[inline(always)]
-fn join<const N: usize>(f: &mut Vec<u8>, pieces: [&str; N]) -> io::Result<()> {
-    pieces
-        .iter()
-        .try_for_each(|piece| f.write_all(piece.as_bytes()))
+fn join<const N: usize>(out: &mut Vec<u8>, pieces: [&str; N]) -> io::Result<()> {
+    for piece in pieces {
+        out.write_all(piece.as_bytes())?;
+    }
+    Ok(())
 }

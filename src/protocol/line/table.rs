@@ -1,4 +1,7 @@
-//! The lines of the race and the duel.
+//! The lines of the race and the duel, which are the games played at a table.
+//!
+//! The turns themselves use the lines of seek and classic, so a client that can play those games
+//! can play these too. The lines here tell of waiting, of the other players and of the result.
 
 use std::io::{self, Write};
 use std::time::Duration;
@@ -7,10 +10,11 @@ use humantime::format_duration;
 
 use crate::game::duel::Ending;
 use crate::game::{Game, Outcome, Range};
-use crate::protocol::phrase::{Count, accuse, whole_seconds};
+use crate::protocol::accusation::Accusation;
+use crate::protocol::phrase::{Count, whole_seconds};
 use crate::protocol::{Dialect, TableName};
 
-// The words that the bot looks for.
+// The bot looks for these words in a reply, so it shares them with the code that writes them.
 pub(crate) const RACE_RESULT: &str = "Race result: ";
 pub(crate) const DUEL_RESULT: &str = "Duel result: ";
 pub(crate) const NOBODY_CAME: &str = "Nobody came.";
@@ -22,17 +26,23 @@ pub(crate) enum TableLine<'a> {
     Alone(Duration),
     HowToLeave,
     LineKept,
+    /// A player's name, and how many are at the table now that they have come.
     SatDown(&'a str, usize),
+    /// A player's name, and how many are at the table now that they have left.
     StoodUp(&'a str, usize),
+    /// The time until the race starts, and how many racers it has so far.
     StartsIn(Duration, usize),
     NobodyCame,
+    /// A table in the list of `/who`, and how many are waiting at it.
     Open(Game, &'a TableName, usize),
     Invitation,
+    /// Each pair is how many the player has won, and how many they have played.
     Wins {
         races: (u32, u32),
         duels: (u32, u32),
     },
 
+    /// The player's number, counted from 1, and how many racers there are.
     YouAreRacer(usize, usize),
     RaceRules(Duration),
     YouFinished {
@@ -55,8 +65,10 @@ pub(crate) enum TableLine<'a> {
         turns: u32,
     },
     LeftEarly,
+    /// The player's place, if they found the number, and how many racers there were.
     RaceResult(Option<usize>, usize),
 
+    /// The opponent's name, and the time that is allowed for each move.
     YouFace(&'a str, Duration),
     ComputerRelays,
     YouHold,
@@ -73,140 +85,126 @@ pub(crate) enum TableLine<'a> {
         ending: &'a Ending,
         you_lost: bool,
         range: Range,
+        /// How many turns this player took, and how many the opponent took.
         turns: (usize, usize),
     },
     DuelResult(Outcome),
 }
 
 impl TableLine<'_> {
-    pub(super) fn words(self, f: &mut Vec<u8>) -> io::Result<()> {
-        let turns = |count: u32| Count(count, "turn");
+    pub(super) fn words(self, out: &mut Vec<u8>) -> io::Result<()> {
         match self {
-            Self::YouSit(game, table) => write!(f, "You sit down for a {game} at table {table}."),
+            Self::YouSit(game, table) => write!(out, "You sit down for a {game} at table {table}."),
             Self::HowToJoin(game, table) => {
-                write!(f, "A friend can join you by typing /play {game} {table}")
+                write!(out, "A friend can join you by typing /play {game} {table}")
             }
-            Self::Alone(wait) => write!(f, "Waiting up to {} for company.", format_duration(wait)),
-            Self::HowToLeave => write!(f, "To leave the table, type /play classic or /quit."),
-            Self::LineKept => write!(f, "That line is kept for your next prompt."),
-            Self::SatDown(name, count) => write!(f, "- {name} sat down, which makes {count}."),
-            Self::StoodUp(name, count) => write!(f, "- {name} left, which makes {count}."),
+            Self::Alone(wait) => {
+                write!(out, "Waiting up to {} for company.", format_duration(wait))
+            }
+            Self::HowToLeave => write!(out, "To leave the table, type /play classic or /quit."),
+            Self::LineKept => write!(out, "That line is kept for your next prompt."),
+            Self::SatDown(name, count) => write!(out, "- {name} sat down, which makes {count}."),
+            Self::StoodUp(name, count) => write!(out, "- {name} left, which makes {count}."),
             Self::StartsIn(time, racers) => {
                 let seconds = Count(whole_seconds(time), "second");
                 write!(
-                    f,
+                    out,
                     "The race starts in {seconds}, with {racers} racers so far."
                 )
             }
-            Self::NobodyCame => write!(f, "{NOBODY_CAME}"),
+            Self::NobodyCame => write!(out, "{NOBODY_CAME}"),
             Self::Open(game, table, count) => {
-                write!(f, "- {count} waiting at /play {game} {table}")
+                write!(out, "- {count} waiting at /play {game} {table}")
             }
             Self::Invitation => {
                 write!(
-                    f,
+                    out,
                     "Meet a friend with /play duel, or everyone with /play race."
                 )
             }
             Self::Wins { races, duels } => {
-                let (race_count, duel_count) = (Count(races.1, "race"), Count(duels.1, "duel"));
-                write!(
-                    f,
-                    "Won: {} of {race_count}, {} of {duel_count}.",
-                    races.0, duels.0
-                )
+                let (races_won, races_played) = races;
+                let (duels_won, duels_played) = duels;
+                let races = Count(races_played, "race");
+                let duels = Count(duels_played, "duel");
+                write!(out, "Won: {races_won} of {races}, {duels_won} of {duels}.")
             }
 
-            Self::YouAreRacer(racer, racers) => write!(f, "You are racer {racer} of {racers}."),
+            Self::YouAreRacer(racer, racers) => write!(out, "You are racer {racer} of {racers}."),
             Self::RaceRules(time) => {
                 write!(
-                    f,
+                    out,
                     "Fewest turns wins, then the earliest. You have {}. Go!",
                     format_duration(time)
                 )
             }
-            Self::YouFinished {
-                turns: count,
-                others,
-            } => {
-                write!(
-                    f,
-                    "You found it in {}! Waiting for {}.",
-                    turns(count),
-                    Count(others, "more racer")
-                )
+            Self::YouFinished { turns, others } => {
+                let turns = Count(turns, "turn");
+                let others = Count(others, "more racer");
+                write!(out, "You found it in {turns}! Waiting for {others}.")
             }
-            Self::Finished {
-                racer,
-                name,
-                turns: count,
-            } => {
-                write!(f, "- Racer {racer} ({name}) found it in {}.", turns(count))
+            Self::Finished { racer, name, turns } => {
+                let turns = Count(turns, "turn");
+                write!(out, "- Racer {racer} ({name}) found it in {turns}.")
             }
             Self::NumberWas {
                 secret,
                 timed_out: true,
             } => {
-                write!(f, "Time is up. The number was {secret}.")
+                write!(out, "Time is up. The number was {secret}.")
             }
             Self::NumberWas { secret, .. } => {
-                write!(f, "The race is over. The number was {secret}.")
+                write!(out, "The race is over. The number was {secret}.")
             }
             Self::Standing {
                 place,
                 racer,
                 name,
-                turns: count,
+                turns,
             } => {
-                write!(f, "{place:>2}. Racer {racer} ({name}), {}", turns(count))
+                let turns = Count(turns, "turn");
+                write!(out, "{place:>2}. Racer {racer} ({name}), {turns}")
             }
-            Self::LeftEarly => write!(f, "You keep your place, but leave before it is known."),
+            Self::LeftEarly => write!(out, "You keep your place, but leave before it is known."),
             Self::RaceResult(Some(place), racers) => {
-                write!(f, "{RACE_RESULT}place {place} of {racers}.")
+                write!(out, "{RACE_RESULT}place {place} of {racers}.")
             }
-            Self::RaceResult(None, _) => write!(f, "{RACE_RESULT}not found."),
+            Self::RaceResult(None, _) => write!(out, "{RACE_RESULT}not found."),
 
             Self::YouFace(name, time) => {
                 write!(
-                    f,
+                    out,
                     "You face {name}. Fewer turns wins, with {} a move.",
                     format_duration(time)
                 )
             }
             Self::ComputerRelays => {
                 write!(
-                    f,
+                    out,
                     "The computer is the referee, and speaks for your opponent."
                 )
             }
             Self::YouHold => write!(
-                f,
+                out,
                 "You hold the number. Think of your own, or take this one."
             ),
             Self::YouSeek { to_beat: None } => {
-                write!(f, "You seek first, and your opponent holds the number.")
+                write!(out, "You seek first, and your opponent holds the number.")
             }
             Self::YouSeek {
                 to_beat: Some(count),
             } => {
                 write!(
-                    f,
+                    out,
                     "You seek now, and the score to beat is {}.",
                     Count(count, "turn")
                 )
             }
-            Self::AwaitingGuess => write!(f, "Waiting for your opponent to guess."),
-            Self::AwaitingAnswer => write!(f, "Waiting for your opponent to answer."),
-            Self::Found {
-                by_you,
-                turns: count,
-            } => {
-                write!(
-                    f,
-                    "{} found it in {}.",
-                    if by_you { "You" } else { "Your opponent" },
-                    turns(count)
-                )
+            Self::AwaitingGuess => write!(out, "Waiting for your opponent to guess."),
+            Self::AwaitingAnswer => write!(out, "Waiting for your opponent to answer."),
+            Self::Found { by_you, turns } => {
+                let turns = Count(turns, "turn");
+                write!(out, "{} found it in {turns}.", duellist(by_you))
             }
             Self::DuelEnded {
                 ending,
@@ -214,25 +212,37 @@ impl TableLine<'_> {
                 range,
                 turns: (yours, theirs),
             } => {
-                let loser = if you_lost { "You" } else { "Your opponent" };
+                let loser = duellist(you_lost);
                 match ending {
                     Ending::Found => {
                         write!(
-                            f,
+                            out,
                             "You took {}, and your opponent {theirs}.",
                             Count(yours, "turn")
                         )
                     }
                     Ending::Cheated(cheat) => {
-                        write!(f, "{} ", super::CAUGHT)?;
-                        accuse(f, loser, Dialect::Classic, (range, 0), cheat)
+                        let accusation = Accusation {
+                            speaker: loser,
+                            dialect: Dialect::Classic,
+                            range,
+                            lies_allowed: 0,
+                            cheat,
+                        };
+                        write!(out, "{} ", super::CAUGHT)?;
+                        accusation.write(out)
                     }
-                    Ending::TooManyGuesses => write!(f, "{loser} ran out of guesses."),
-                    Ending::Left => write!(f, "{loser} left the table."),
-                    Ending::OutOfTime => write!(f, "{loser} ran out of time."),
+                    Ending::TooManyGuesses => write!(out, "{loser} ran out of guesses."),
+                    Ending::Left => write!(out, "{loser} left the table."),
+                    Ending::OutOfTime => write!(out, "{loser} ran out of time."),
                 }
             }
-            Self::DuelResult(outcome) => write!(f, "{DUEL_RESULT}{outcome}."),
+            Self::DuelResult(outcome) => write!(out, "{DUEL_RESULT}{outcome}."),
         }
     }
+}
+
+/// How a sentence that starts with one of the two players of a duel names them.
+fn duellist(is_you: bool) -> &'static str {
+    if is_you { "You" } else { "Your opponent" }
 }
