@@ -1,4 +1,8 @@
-//! A small client that reads up to a prompt, under a deadline.
+//! A small client, for tests and for the bot.
+//!
+//! It follows the protocol's one rule: read lines until a prompt comes, then send one line. Every
+//! read has a deadline and a limit on its size, so a broken server gives an error and cannot make
+//! a test hang or run out of memory.
 
 use std::io;
 use std::time::Duration;
@@ -11,7 +15,8 @@ use crate::game::{Answer, Range};
 use crate::protocol::{Prompt, line};
 
 const DEFAULT_DEADLINE: Duration = Duration::from_secs(30);
-/// Far above any reply of guessd's, so that a client pointed at something else stays small.
+// These limits are far above any reply of guessd's. They keep a client from using much memory if
+// it is pointed at some other server.
 const MAX_LINE_BYTES: usize = 16 * 1024;
 const MAX_LINES: usize = 1024;
 
@@ -21,7 +26,7 @@ const MAX_LINES: usize = 1024;
 pub struct Reply {
     /// The lines before the prompt, without their endings.
     pub lines: Vec<String>,
-    /// `None` if the server closed the connection.
+    /// The prompt that ends the reply, or `None` if the server closed the connection.
     pub prompt: Option<Prompt>,
 }
 
@@ -46,14 +51,7 @@ impl Reply {
 
     /// The range, if a round starts in this reply.
     pub fn range(&self) -> Option<Range> {
-        self.lines.iter().rev().find_map(|line| {
-            let rest = line::OPENINGS
-                .iter()
-                .find_map(|opening| line.strip_prefix(opening))?;
-            let bounds = rest.strip_prefix(line::BETWEEN)?.strip_suffix('.')?;
-            let (min, max) = bounds.split_once(line::AND)?;
-            Range::new(min.parse().ok()?, max.parse().ok()?)
-        })
+        self.lines.iter().rev().find_map(|line| range_in(line))
     }
 
     /// Whether the server says that the answers cannot be right.
@@ -63,13 +61,28 @@ impl Reply {
 
     /// The code of an `Error [code]` line.
     pub fn error(&self) -> Option<&str> {
-        Some(self.after(line::ERROR)?.split_once(']')?.0)
+        self.code_after(line::ERROR)
     }
 
     /// The code of a `Goodbye [code]` line.
     pub fn goodbye(&self) -> Option<&str> {
-        Some(self.after(line::GOODBYE)?.split_once(']')?.0)
+        self.code_after(line::GOODBYE)
     }
+
+    fn code_after(&self, prefix: &str) -> Option<&str> {
+        let (code, _sentence) = self.after(prefix)?.split_once(']')?;
+        Some(code)
+    }
+}
+
+/// Reads the range from a line that opens a round, such as `Choose a number between 1 and 100.`
+fn range_in(text: &str) -> Option<Range> {
+    let rest = line::OPENINGS
+        .iter()
+        .find_map(|opening| text.strip_prefix(opening))?;
+    let bounds = rest.strip_prefix(line::BETWEEN)?.strip_suffix('.')?;
+    let (min, max) = bounds.split_once(line::AND)?;
+    Range::new(min.parse().ok()?, max.parse().ok()?)
 }
 
 /// One connection to a server whose prompts end their lines, as they do by default.
@@ -79,8 +92,10 @@ impl Reply {
 #[derive(Debug)]
 pub struct Client {
     stream: BufReader<TcpStream>,
-    /// What has come of the next reply, kept here so that a read can be tried again.
+    /// The whole lines that have come of the next reply. They are kept here, and not in a local
+    /// variable, so that nothing is lost when a read times out and is tried again.
     lines: Vec<String>,
+    /// The start of a line whose end has not come yet. It is kept here for the same reason.
     line: Vec<u8>,
     deadline: Duration,
 }
@@ -91,18 +106,18 @@ impl Client {
         Self::connect_with_deadline(address, DEFAULT_DEADLINE).await
     }
 
-    /// The same with another deadline, for a greeting that waits for a race or a duel to start.
+    /// Connects, and reads the greeting, with another deadline. A greeting can take long if it
+    /// waits for a race or a duel to start.
     pub async fn connect_with_deadline(
         address: impl ToSocketAddrs,
         deadline: Duration,
     ) -> io::Result<(Self, Reply)> {
         let stream = timeout(deadline, TcpStream::connect(address)).await??;
         stream.set_nodelay(true)?;
-        let (stream, lines, line) = (BufReader::new(stream), Vec::new(), Vec::new());
         let mut client = Self {
-            stream,
-            lines,
-            line,
+            stream: BufReader::new(stream),
+            lines: Vec::new(),
+            line: Vec::new(),
             deadline,
         };
         let greeting = client.read().await?;
@@ -130,39 +145,49 @@ impl Client {
             );
             return Err(io::Error::new(io::ErrorKind::TimedOut, message));
         };
-        Ok(Reply {
-            prompt: prompt?,
-            lines: std::mem::take(&mut self.lines),
-        })
+        let prompt = prompt?;
+        let lines = std::mem::take(&mut self.lines);
+        Ok(Reply { lines, prompt })
     }
 
+    /// Gathers lines until a prompt comes. It returns `None` if the server closes the connection.
     async fn read_to_prompt(&mut self) -> io::Result<Option<Prompt>> {
-        let invalid = |what| io::Error::new(io::ErrorKind::InvalidData, what);
         while self.lines.len() < MAX_LINES {
-            let room = (MAX_LINE_BYTES - self.line.len()) as u64;
-            (&mut self.stream)
-                .take(room)
-                .read_until(b'\n', &mut self.line)
-                .await?;
-            match self.line.last() {
-                None => return Ok(None),
-                Some(b'\n') => {}
-                Some(_) if self.line.len() == MAX_LINE_BYTES => {
-                    return Err(invalid("a line is too long"));
-                }
-                Some(_) => {
-                    let message = "the server closed the connection in the middle of a line";
-                    return Err(io::Error::new(io::ErrorKind::UnexpectedEof, message));
-                }
-            }
-            let line = String::from_utf8(std::mem::take(&mut self.line));
-            let mut line = line.map_err(|_| invalid("a line is not UTF-8"))?;
-            line.truncate(line.trim_end_matches(['\r', '\n']).len());
+            let Some(line) = self.read_line().await? else {
+                return Ok(None);
+            };
             match line.parse() {
                 Ok(prompt) => return Ok(Some(prompt)),
                 Err(_) => self.lines.push(line),
             }
         }
-        Err(invalid("no prompt came"))
+        Err(invalid_data("no prompt came"))
     }
+
+    /// Reads one line, without its ending. It returns `None` if the server closes between lines.
+    async fn read_line(&mut self) -> io::Result<Option<String>> {
+        let room = (MAX_LINE_BYTES - self.line.len()) as u64;
+        let mut limited = (&mut self.stream).take(room);
+        limited.read_until(b'\n', &mut self.line).await?;
+        if self.line.is_empty() {
+            return Ok(None);
+        }
+        // A read that stops before a newline has met either the limit or the end of the stream.
+        if !self.line.ends_with(b"\n") {
+            if self.line.len() == MAX_LINE_BYTES {
+                return Err(invalid_data("a line is too long"));
+            }
+            let message = "the server closed the connection in the middle of a line";
+            return Err(io::Error::new(io::ErrorKind::UnexpectedEof, message));
+        }
+        let bytes = std::mem::take(&mut self.line);
+        let mut line = String::from_utf8(bytes).map_err(|_| invalid_data("a line is not UTF-8"))?;
+        let length = line.trim_end_matches(['\r', '\n']).len();
+        line.truncate(length);
+        Ok(Some(line))
+    }
+}
+
+fn invalid_data(message: &str) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, message)
 }
