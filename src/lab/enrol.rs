@@ -1,105 +1,168 @@
-//! What an import gives the teacher: the new codes, and an account of what it did.
+//! What an import gives the teacher: the new login codes, and a report of what it did.
+//!
+//! The import has to interpret a file that was not made for it. So the report says which columns
+//! were read, and lists each row that was skipped or weakly matched, for the teacher to check.
+//! Nothing is stored here, because the caller must write the codes out before it stores them.
 
 use std::collections::HashMap;
 use std::io::{self, Write};
 
 use anyhow::Result;
 
-use super::identity::Evidence;
+use super::index::Evidence;
+use super::listing;
+use super::matching::{self, Match};
 use super::roster::Roster;
 use super::sheet::Sheet;
-use super::{listing, matching};
 use crate::protocol::phrase::Count;
-use crate::store::lab::{Change, Standing};
+use crate::store::lab::{Change, Standing, Student};
 
 pub(crate) const CODES_HEADER: [&str; 5] = ["name", "id", "code", "login", "section"];
 
-/// The changes, and what to tell the teacher once they are stored.
+const WITHOUT_ID: &str = "Check that each of these is a student, since it has no ID: row";
+const BY_NAME_ALONE: &str =
+    "Matched by name alone, which changes no ID that a student has without --rename: row";
+
+/// Returns the changes to store, and the notes to show the teacher once they are stored.
 pub(crate) fn import(
     players: &[Standing],
     roster: &Roster,
     rename: bool,
 ) -> Result<(Vec<Change>, Vec<String>)> {
-    let class = Vec::from_iter(players.iter().filter(|player| player.enrolled));
+    let class: Vec<&Standing> = players.iter().filter(|player| player.enrolled).collect();
     let plan = matching::plan(&class, &roster.students, rename)?;
-    let before =
-        HashMap::<_, _>::from_iter(class.iter().map(|it| (Some(it.login.player), &it.student)));
-    let (mut changes, mut renamed, mut by_name, mut known) =
-        (Vec::new(), Vec::new(), Vec::new(), 0);
-    let (mut moved, mut without_id) = (Vec::new(), Vec::new());
-    let has_ids = roster.students.iter().any(|it| !it.1.shown_id().is_empty());
-    for (change, line, evidence) in plan {
-        let (old, name) = (before.get(&change.player).copied(), &change.student.name);
-        if let Some(old) = old.filter(|old| old.name != *name && old.name.key() != name.key()) {
-            renamed.push(format!("{:?} to {:?}", old.name.as_str(), name.as_str()));
-        }
-        let has_id = !change.student.shown_id().is_empty();
-        let is_notable = has_id || change.code.is_some();
-        by_name.extend((evidence == Some(Evidence::NameOnly) && is_notable).then_some(line));
-        without_id.extend((has_ids && !has_id).then_some(line));
-        let sections = old
-            .and_then(|old| old.section.as_ref())
-            .zip(change.student.section.as_ref());
-        if let Some((from, to)) = sections.filter(|(from, to)| from != to) {
-            moved.push(format!("{:?} from {from:?} to {to:?}", name.as_str()));
-        }
-        known += usize::from(change.code.is_none());
-        changes.extend(Some(change).filter(|it| it.code.is_some() || old != Some(&it.student)));
-    }
-    let new = Count(
-        changes
-            .iter()
-            .filter(|change| change.code.is_some())
-            .count(),
-        "student",
-    );
-    let left_out = Count(
-        class.iter().filter(|it| !it.removed).count() - known,
-        "enrolled student",
-    );
-    let skipped = roster
-        .skipped
+    let before: HashMap<i64, &Student> = class
         .iter()
-        .map(|(line, what)| format!("row {line} ({what})"));
-    let lists = [
-        ("Read", roster.read.clone()),
-        ("Ignored", listing(&roster.ignored)),
-        ("Skipped", listing(skipped)),
-        ("Renamed", listing(renamed)),
-        ("Moved", listing(moved)),
-        (
-            "Check that each of these is a student, since it has no ID: row",
-            listing(without_id),
-        ),
-        (
-            "Matched by name alone, which changes no ID that a student has without --rename: row",
-            listing(by_name),
-        ),
-    ];
-    let lists = lists
-        .into_iter()
-        .filter(|it| !it.1.is_empty())
-        .map(|(what, list)| format!("{what} {list}."));
-    let counts = format!(
-        "Enrolled {new}; {known} already enrolled.\nThe file leaves out {left_out}. Nobody was removed."
-    );
-    Ok((changes, lists.chain([counts]).collect()))
+        .map(|player| (player.login.player, &player.student))
+        .collect();
+    let mut report = Report::new(roster);
+    let mut changes = Vec::new();
+    for matched in plan {
+        let old = matched
+            .change
+            .player
+            .and_then(|player| before.get(&player).copied());
+        report.add(&matched, old);
+        let change = matched.change;
+        let changes_anything = change.code.is_some() || old != Some(&change.student);
+        if changes_anything {
+            changes.push(change);
+        }
+    }
+    let class_size = class.iter().filter(|player| !player.removed).count();
+    Ok((changes, report.notes(class_size)))
 }
 
+/// Writes a row of CSV for each student who gets a new code.
 pub(crate) fn write_codes(changes: &[Change], output: impl Write) -> io::Result<()> {
     let mut sheet = Sheet::new(output);
     sheet.row(&CODES_HEADER)?;
     for Change { student, code, .. } in changes {
         if let Some(code) = code {
-            let section = student.section();
             sheet.row(&[
                 student.name.as_str(),
                 student.shown_id(),
                 &code.to_string(),
                 student.login(),
-                section,
+                student.section(),
             ])?;
         }
     }
     sheet.finish()
+}
+
+/// Gathers what the teacher should be told about an import.
+struct Report<'a> {
+    roster: &'a Roster,
+    roster_has_ids: bool,
+    newly_enrolled: usize,
+    already_enrolled: usize,
+    renamed: Vec<String>,
+    moved: Vec<String>,
+    lines_without_id: Vec<usize>,
+    lines_matched_by_name: Vec<usize>,
+}
+
+impl<'a> Report<'a> {
+    fn new(roster: &'a Roster) -> Self {
+        Self {
+            roster,
+            roster_has_ids: roster.students.iter().any(|entry| entry.has_id()),
+            newly_enrolled: 0,
+            already_enrolled: 0,
+            renamed: Vec::new(),
+            moved: Vec::new(),
+            lines_without_id: Vec::new(),
+            lines_matched_by_name: Vec::new(),
+        }
+    }
+
+    /// Takes note of one student. `old` is what was known of them before the import.
+    fn add(&mut self, matched: &Match, old: Option<&Student>) {
+        let student = &matched.change.student;
+        let has_id = !student.shown_id().is_empty();
+        let gets_code = matched.change.code.is_some();
+        if gets_code {
+            self.newly_enrolled += 1;
+        } else {
+            self.already_enrolled += 1;
+        }
+        // In a class without IDs every match is by name, so those are listed only if the student
+        // is coming back.
+        if matched.evidence == Some(Evidence::NameOnly) && (has_id || gets_code) {
+            self.lines_matched_by_name.push(matched.line);
+        }
+        if self.roster_has_ids && !has_id {
+            self.lines_without_id.push(matched.line);
+        }
+        if let Some(old) = old {
+            self.add_differences(old, student);
+        }
+    }
+
+    fn add_differences(&mut self, old: &Student, new: &Student) {
+        let name = new.name.as_str();
+        // The keys are slower to compare, and most names have not changed at all.
+        if old.name != new.name && old.name.key() != new.name.key() {
+            self.renamed
+                .push(format!("{:?} to {name:?}", old.name.as_str()));
+        }
+        if let (Some(from), Some(to)) = (&old.section, &new.section)
+            && from != to
+        {
+            self.moved.push(format!("{name:?} from {from:?} to {to:?}"));
+        }
+    }
+
+    /// `class_size` is how many students were enrolled before the import.
+    fn notes(&self, class_size: usize) -> Vec<String> {
+        let skipped = self
+            .roster
+            .skipped
+            .iter()
+            .map(|row| format!("row {} ({})", row.line, row.reason));
+        let lists = [
+            ("Read", self.roster.read.clone()),
+            ("Ignored", listing(&self.roster.ignored)),
+            ("Skipped", listing(skipped)),
+            ("Renamed", listing(&self.renamed)),
+            ("Moved", listing(&self.moved)),
+            (WITHOUT_ID, listing(&self.lines_without_id)),
+            (BY_NAME_ALONE, listing(&self.lines_matched_by_name)),
+        ];
+        let mut notes = Vec::new();
+        for (opening, list) in lists {
+            if !list.is_empty() {
+                notes.push(format!("{opening} {list}."));
+            }
+        }
+        let new = Count(self.newly_enrolled, "student");
+        let known = self.already_enrolled;
+        let left_out = Count(class_size - known, "enrolled student");
+        notes.push(format!(
+            "Enrolled {new}; {known} already enrolled.\n\
+             The file leaves out {left_out}. Nobody was removed."
+        ));
+        notes
+    }
 }

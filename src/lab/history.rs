@@ -1,4 +1,7 @@
 //! One player's stored rounds and exams, turn by turn.
+//!
+//! `guessd history` prints this, so that a teacher can see how a score came about. The board's page
+//! for a student uses `summary` and `flaw` too, so that both describe a round in the same words.
 
 use std::io::{self, Write};
 
@@ -7,14 +10,14 @@ use anyhow::Result;
 use super::timestamp;
 use crate::game::{Game, Record, exam};
 use crate::protocol::phrase::Count;
+use crate::session::Attempt;
 use crate::store::Store;
 use crate::store::lab::{HistoryEntry, Standing};
 
 pub(crate) fn read(store: &Store, who: &str) -> Result<(Standing, Vec<HistoryEntry>)> {
     let player = super::find(&store.standings()?, who)?.clone();
-    store
-        .history(player.login.player)
-        .map(|entries| (player, entries))
+    let entries = store.history(player.login.player)?;
+    Ok((player, entries))
 }
 
 pub(crate) fn write(
@@ -33,72 +36,78 @@ pub(crate) fn write(
     if entries.is_empty() {
         writeln!(output, "Nothing is stored yet.")?;
     }
-    for HistoryEntry {
-        ended,
-        attempt,
-        rounds,
-    } in entries
-    {
-        write!(output, "\n{}  ", timestamp(*ended))?;
-        if let Some(attempt) = attempt {
-            let unfinished = if rounds.len() < exam::ROUNDS {
-                ", unfinished"
-            } else {
-                ""
-            };
-            let score = exam::score(rounds);
-            let number = attempt.number;
-            writeln!(
-                output,
-                "exam attempt {number}: {score} of {}{unfinished}",
-                exam::ROUNDS
-            )?;
-            if !attempt.address.is_empty() {
-                let (began, took) = (
-                    timestamp(attempt.started),
-                    (ended - attempt.started) as f64 / 1e3,
-                );
-                writeln!(
-                    output,
-                    "  began {began}, took {took:.1} s, from {}",
-                    attempt.address
-                )?;
+    for entry in entries {
+        write!(output, "\n{}  ", timestamp(entry.ended))?;
+        match &entry.attempt {
+            Some(attempt) => write_attempt(attempt, entry, &mut output)?,
+            None => {
+                for round in &entry.rounds {
+                    write_round(round, &mut output)?;
+                }
             }
-        }
-        for (number, round) in (1..).zip(rounds) {
-            if attempt.is_some() {
-                write!(output, "  round {number}, ")?;
-            }
-            write_round(round, &mut output)?;
         }
     }
-    Ok(output.flush()?)
+    output.flush()?;
+    Ok(())
+}
+
+fn write_attempt(
+    attempt: &Attempt,
+    entry: &HistoryEntry,
+    output: &mut impl Write,
+) -> io::Result<()> {
+    let number = attempt.number;
+    let score = exam::score(&entry.rounds);
+    write!(output, "exam attempt {number}: {score} of {}", exam::ROUNDS)?;
+    if entry.rounds.len() < exam::ROUNDS {
+        write!(output, ", unfinished")?;
+    }
+    writeln!(output)?;
+    // An attempt that was stored by guessd 0.1.0 has no address, and so does not get this line.
+    if !attempt.address.is_empty() {
+        let began = timestamp(attempt.started);
+        let seconds = (entry.ended - attempt.started) as f64 / 1000.0;
+        let address = &attempt.address;
+        writeln!(
+            output,
+            "  began {began}, took {seconds:.1} s, from {address}"
+        )?;
+    }
+    for (index, round) in entry.rounds.iter().enumerate() {
+        write!(output, "  round {}, ", index + 1)?;
+        write_round(round, output)?;
+    }
+    Ok(())
 }
 
 fn write_round(round: &Record, output: &mut impl Write) -> io::Result<()> {
     writeln!(output, "{}", summary(round))?;
     for turn in &round.turns {
-        let mark = if round.clashing.contains(turn) {
-            format!("  <- {}", flaw(round))
-        } else {
-            String::new()
-        };
-        writeln!(
+        write!(
             output,
-            "    {:>3}. {} {}{mark}",
+            "    {:>3}. {} {}",
             turn.number, turn.guess, turn.answer
         )?;
+        if round.clashing.contains(turn) {
+            write!(output, "  <- {}", flaw(round))?;
+        }
+        writeln!(output)?;
     }
     if let Some(line) = &round.line {
         writeln!(output, "         {line:?}  <- could not be used")?;
     }
-    match round.turn_count - round.turns.len() as u32 {
-        0 => Ok(()),
-        more => writeln!(output, "    and {} that were not kept", Count(more, "turn")),
+    let not_kept = round.turn_count - round.turns.len() as u32;
+    if not_kept > 0 {
+        writeln!(
+            output,
+            "    and {} that were not kept",
+            Count(not_kept, "turn")
+        )?;
     }
+    Ok(())
 }
 
-/// What is wrong with a turn that is marked.
+/// What is wrong with the turns that are listed in the round's `clashing`.
 pub(crate) fn flaw(round: &Record) -> &'static str {
     if round.game == Game::Seek {
         "off the middle"
@@ -107,24 +116,30 @@ pub(crate) fn flaw(round: &Record) -> &'static str {
     }
 }
 
+/// Describes a round in one line.
 pub(crate) fn summary(round: &Record) -> String {
-    let outcome = round.outcome.as_str();
-    let parts = [
-        Some(format!(
-            "{}, {}: {outcome} after {}",
-            round.game,
-            round.range,
-            Count(round.turn_count, "turn")
-        )),
-        (round.lies > 0).then(|| format!("{} allowed", Count(round.lies, "lie"))),
-        round
-            .secret
-            .map(|secret| format!("the number was {secret}")),
-        round.stake.map(|stake| format!("stake {stake}")),
-        round.resumed.then(|| "reopened with /undo".to_owned()),
-        round
-            .mistake
-            .map(|mistake| format!("likely mistake: {}", mistake.label())),
-    ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
+    let Record {
+        game,
+        range,
+        outcome,
+        ..
+    } = round;
+    let turns = Count(round.turn_count, "turn");
+    let mut parts = vec![format!("{game}, {range}: {outcome} after {turns}")];
+    if round.lies > 0 {
+        parts.push(format!("{} allowed", Count(round.lies, "lie")));
+    }
+    if let Some(secret) = round.secret {
+        parts.push(format!("the number was {secret}"));
+    }
+    if let Some(stake) = round.stake {
+        parts.push(format!("stake {stake}"));
+    }
+    if round.resumed {
+        parts.push("reopened with /undo".to_owned());
+    }
+    if let Some(mistake) = round.mistake {
+        parts.push(format!("likely mistake: {}", mistake.label()));
+    }
+    parts.join("; ")
 }

@@ -1,111 +1,158 @@
 //! Works out what a roster changes: who is new, who is back, and whose details differ.
+//!
+//! A teacher imports a roster many times in a term. The worst result would be to give one student's
+//! grades to another, so a row that only may be a known student stops the import. The teacher can
+//! then correct the file, or confirm the match with `--rename`. Nothing is stored here.
 
 use std::collections::HashMap;
 
 use anyhow::{Context, Result, ensure};
 
-use super::identity::{Evidence, Identity, Index};
+use super::identity::{Identity, merge_ids};
+use super::index::{Evidence, Index};
+use super::roster::Entry;
 use crate::store::LoginCode;
 use crate::store::lab::{Change, Standing, Student};
 
 const SHARED_ID: &str = "Two sections may be using the same IDs; if so, give the new one its own, such \
                          as B1 and B2. If it is the same student, add --rename";
+/// The limit on the names of all of one student's sections together.
+const MAX_SECTIONS_BYTES: usize = 10_000;
 
-/// One change for each student in `rows`, with the row's line and what it was matched by.
-pub(super) type Matches = Vec<(Change, usize, Option<Evidence>)>;
+/// What the roster means for one student.
+pub(super) struct Match {
+    pub(super) change: Change,
+    /// The line of the student's first row in the file.
+    pub(super) line: usize,
+    /// How the row was matched to a known student. It is `None` for a new student.
+    pub(super) evidence: Option<Evidence>,
+}
 
-pub(super) fn plan(
-    class: &[&Standing],
-    rows: &[(usize, Student)],
-    rename: bool,
-) -> Result<Matches> {
-    let known = Vec::from_iter(class.iter().map(|it| Identity::of(&it.student)));
-    let given = Vec::from_iter(rows.iter().map(|it| Identity::of(&it.1)));
-    let (mut index, mut plan, mut planned) = (Index::default(), Matches::new(), HashMap::new());
-    (0..class.len()).for_each(|at| {
-        index.add(
-            at,
-            &known[at],
-            class[at].removed && class[at].exam_attempts == 0,
-        )
-    });
-    for ((line, row), identity) in rows.iter().zip(&given) {
-        let context = || format!("row {line}, {:?}", row.name.as_str());
-        let (at, evidence) = index.find(identity).with_context(context)?.unzip();
-        // New students are numbered after those of the class.
-        let at = at.unwrap_or(class.len() + plan.len());
-        let step = *planned.entry(at).or_insert(plan.len());
-        if let Some((change, earlier, _)) = plan.get_mut(step) {
-            let joined = join(&mut change.student, row, evidence);
-            joined.with_context(|| format!("rows {earlier} and {line}"))?;
+/// Gives one `Match` for each student in `rows`, in the order of the file.
+pub(super) fn plan(class: &[&Standing], rows: &[Entry], rename: bool) -> Result<Vec<Match>> {
+    let known: Vec<Identity> = class
+        .iter()
+        .map(|player| Identity::of(&player.student))
+        .collect();
+    let given: Vec<Identity> = rows.iter().map(|row| Identity::of(&row.student)).collect();
+    let mut index = Index::default();
+    for (position, player) in class.iter().enumerate() {
+        // A student who was removed before any attempt has no grade that could go astray, so their
+        // school ID may be given to someone else.
+        let school_id_is_free = player.removed && player.exam_attempts == 0;
+        index.add(position, &known[position], school_id_is_free);
+    }
+
+    let mut plan: Vec<Match> = Vec::new();
+    // This leads from a student's position in the index to their place in `plan`.
+    let mut place_in_plan: HashMap<usize, usize> = HashMap::new();
+    for (row, identity) in rows.iter().zip(&given) {
+        let line = row.line;
+        let context = || format!("row {line}, {:?}", row.student.name.as_str());
+        let found = index.find(identity).with_context(context)?;
+        let evidence = found.map(|found| found.evidence);
+        let position = match found {
+            Some(found) => found.position,
+            // New students get positions after those of the class.
+            None => class.len() + plan.len(),
+        };
+        if let Some(&place) = place_in_plan.get(&position) {
+            let earlier = &mut plan[place];
+            join(&mut earlier.change.student, &row.student, evidence)
+                .with_context(|| format!("rows {} and {line}", earlier.line))?;
             continue;
         }
-        let change = match class.get(at) {
-            Some(old) => update(old, row, evidence, rename).with_context(context)?,
-            None => Change::new_code(None, row.clone()),
+        let change = match class.get(position) {
+            Some(old) => update(old, &row.student, evidence, rename).with_context(context)?,
+            None => Change::new_code(None, row.student.clone()),
         };
-        if change.code.is_some() || known[at] != *identity {
-            index.add(at, identity, false);
+        // A later row may be the same student again, and must find them by these details too.
+        let is_new_or_back = change.code.is_some();
+        if is_new_or_back || known[position] != *identity {
+            index.add(position, identity, false);
         }
-        plan.push((change, *line, evidence));
+        place_in_plan.insert(position, plan.len());
+        plan.push(Match {
+            change,
+            line,
+            evidence,
+        });
     }
     Ok(plan)
 }
 
-fn update(old: &Standing, row: &Student, by: Option<Evidence>, rename: bool) -> Result<Change> {
-    let (mut student, name) = (row.clone(), old.student.name.as_str());
-    let (by_id, by_name) = (
-        by == Some(Evidence::SchoolIdOnly),
-        by == Some(Evidence::NameOnly),
-    );
-    let moved = old
-        .student
-        .section
-        .as_ref()
-        .zip(row.section.as_ref())
-        .is_some_and(|(a, b)| a != b);
-    ensure!(
-        rename || !by_id,
-        "its ID is that of {name:?}, with another name or login. {SHARED_ID}"
-    );
-    ensure!(
-        rename || !(by_name && moved),
-        "that name is in another section; add IDs, or --rename"
-    );
-    student.section = student.section.or_else(|| old.student.section.clone());
-    student.ids = match by_name && !rename && !old.student.shown_id().is_empty() {
-        // A namesake's ID would send this student's grades to the namesake.
-        true => old.student.ids.clone(),
-        false => super::identity::merge_ids(&old.student, row),
+/// Updates a known student from their row, unless the match is too weak to trust.
+fn update(
+    old: &Standing,
+    row: &Student,
+    evidence: Option<Evidence>,
+    rename: bool,
+) -> Result<Change> {
+    if !rename {
+        check_is_same_student(&old.student, row, evidence)?;
+    }
+    // If only the name matched, the row may be another person with that name. To take its ID would
+    // then send this student's grades to that person.
+    let has_id = !old.student.shown_id().is_empty();
+    let keeps_ids = evidence == Some(Evidence::NameOnly) && has_id && !rename;
+    let ids = if keeps_ids {
+        old.student.ids.clone()
+    } else {
+        merge_ids(&old.student, row)
+    };
+    let student = Student {
+        name: row.name.clone(),
+        ids,
+        section: row.section.clone().or_else(|| old.student.section.clone()),
     };
     Ok(Change {
         player: Some(old.login.player),
         student,
+        // Removing a student ended their code, so one who is back needs a new code.
         code: old.removed.then(LoginCode::random),
     })
 }
 
-/// A student may have a second row, for a second section.
-fn join(student: &mut Student, row: &Student, by: Option<Evidence>) -> Result<()> {
+fn check_is_same_student(old: &Student, row: &Student, evidence: Option<Evidence>) -> Result<()> {
+    let name = old.name.as_str();
+    ensure!(
+        evidence != Some(Evidence::SchoolIdOnly),
+        "its ID is that of {name:?}, with another name or login. {SHARED_ID}"
+    );
+    let both_have_sections = old.section.is_some() && row.section.is_some();
+    if evidence == Some(Evidence::NameOnly) && both_have_sections {
+        ensure!(
+            old.section == row.section,
+            "that name is in another section; add IDs, or --rename"
+        );
+    }
+    Ok(())
+}
+
+/// Adds a second row to a student. A file has one when the student is in a second section.
+fn join(student: &mut Student, row: &Student, evidence: Option<Evidence>) -> Result<()> {
     let name = row.name.as_str();
     ensure!(
-        by != Some(Evidence::NameOnly),
+        evidence != Some(Evidence::NameOnly),
         "both could be {name:?}; give each an ID, or import the right one alone first"
     );
-    let is_same = by != Some(Evidence::SchoolIdOnly) && student.name.key() == row.name.key();
+    let is_same = evidence != Some(Evidence::SchoolIdOnly) && student.name.key() == row.name.key();
     ensure!(
         is_same,
         "they share an ID but are not the same student; correct one"
     );
-    if let Some(section) = row.section.as_ref().filter(|it| !student.is_in_section(it)) {
-        let all = student
-            .section
-            .take()
-            .map_or(section.clone(), |it| it + " and " + section);
+    if let Some(section) = &row.section
+        && !student.is_in_section(section)
+    {
+        let all = match &student.section {
+            Some(earlier) => format!("{earlier} and {section}"),
+            None => section.clone(),
+        };
         ensure!(
-            student.section.insert(all).len() <= 10_000,
+            all.len() <= MAX_SECTIONS_BYTES,
             "the student has too many sections"
         );
+        student.section = Some(all);
     }
     Ok(())
 }

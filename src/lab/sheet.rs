@@ -1,44 +1,56 @@
 //! Writes CSV in which no cell can act as a formula.
+//!
+//! A spreadsheet runs a cell that starts with `=`, and names and IDs are text from other people.
+//! Both the gradebook and the file of codes are written through `Sheet`, so that no cell is missed.
 
 use std::borrow::Cow;
 use std::io::{self, Write};
 
 const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 
-pub(super) struct Sheet<W: Write>(csv::Writer<W>);
+pub(super) struct Sheet<W: Write> {
+    writer: csv::Writer<W>,
+}
 
 impl<W: Write> Sheet<W> {
     pub(super) fn new(output: W) -> Self {
-        Self(csv::Writer::from_writer(output))
+        Self {
+            writer: csv::Writer::from_writer(output),
+        }
     }
 
     pub(super) fn row(&mut self, cells: &[&str]) -> io::Result<()> {
         for cell in cells {
-            self.0.write_field(&*defuse(cell)).map_err(io_error)?;
+            self.writer.write_field(&*defuse(cell)).map_err(io_error)?;
         }
-        self.0.write_record(None::<&[u8]>).map_err(io_error)
+        // A record with no more fields ends the row.
+        self.writer.write_record(None::<&[u8]>).map_err(io_error)
     }
 
     pub(super) fn finish(mut self) -> io::Result<()> {
-        self.0.flush()
+        self.writer.flush()
     }
 }
 
-/// Puts an apostrophe before a formula. In some countries Excel starts a cell at each semicolon.
+/// Puts an apostrophe before a formula, so that a spreadsheet shows it as text.
 pub(super) fn defuse(cell: &str) -> Cow<'_, str> {
     if !cell.contains(FORMULA_STARTS) {
         return cell.into();
     }
-    let defuse_part = |part: &str| {
-        let is_formula = part
-            .trim_start_matches([' ', '"'])
-            .starts_with(FORMULA_STARTS);
-        format!("{}{part}", if is_formula { "'" } else { "" })
-    };
-    cell.split_inclusive(';').map(defuse_part).collect()
+    let mut defused = String::new();
+    // In some countries Excel starts a new cell at each semicolon, so every part is checked.
+    for part in cell.split_inclusive(';') {
+        let start = part.trim_start_matches([' ', '"']);
+        if start.starts_with(FORMULA_STARTS) {
+            defused.push('\'');
+        }
+        defused.push_str(part);
+    }
+    defused.into()
 }
 
-/// The crate's own conversion hides the kind, by which a closed pipe is known.
+/// Converts an error and keeps its kind. The `csv` crate's own conversion hides the kind, which the
+/// caller needs in order to recognise a closed pipe.
 fn io_error(error: csv::Error) -> io::Error {
     match error.kind() {
         csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),

@@ -1,4 +1,7 @@
-//! No sequence of rosters moves a result to another person.
+//! Tests that no sequence of rosters moves a student's results to another person.
+//!
+//! The rosters are made to be confusing, with names and IDs that repeat between sections. They are
+//! imported in a random order, and students are removed in between.
 
 use proptest::prelude::*;
 
@@ -6,6 +9,7 @@ use super::*;
 use crate::lab::enrol;
 use crate::lab::roster::{self, Hints};
 use crate::store::DataDir;
+use crate::store::lab::EMAIL;
 
 /// Each section numbers its people from 1, and has the same few names in another order.
 /// The e-mail address says who a person really is.
@@ -13,7 +17,8 @@ fn roster_of(section: usize, layout: usize, people: &[usize]) -> String {
     let row = |&seat: &usize| {
         let name =
             ["Wei Li", "Ada Alder", "Wei Li", "Bob Birch", "Cy Cedar"][(seat + section * seat) % 5];
-        let (person, number) = (section * 10 + seat, seat + 1);
+        let person = section * 10 + seat;
+        let number = seat + 1;
         match layout {
             0 => format!("{name},{number},p{person}@example.org\n"),
             1 => format!(
@@ -47,19 +52,23 @@ proptest! {
             2..8,
         ),
     ) {
-        let (store, mut owners) = (DataDir::in_memory().open_or_create().unwrap(), HashMap::new());
+        let store = DataDir::in_memory().open_or_create().unwrap();
+        let mut owners = HashMap::new();
         for (section, layout, people, removal) in steps {
             let roster = roster::read(roster_of(section, layout, &people).as_bytes(), &Hints::default()).unwrap();
             let players = store.standings().unwrap();
             let planned = enrol::import(&players, &roster, false);
             prop_assert!(planned.is_ok() || !players.is_empty());
-            store.apply(&players, &planned.map(|plan| plan.0).unwrap_or_default()).unwrap();
+            let (changes, _notes) = planned.unwrap_or_default();
+            store.apply(&players, &changes).unwrap();
             let players = store.standings().unwrap();
             for Standing { login, student, .. } in &players {
-                let person = (student.name.key(), student.ids[3].clone());
+                let person = (student.name.key(), student.ids[EMAIL].clone());
                 prop_assert_eq!(&*owners.entry(login.player).or_insert(person.clone()), &person);
             }
-            removal.into_iter().for_each(|index| store.remove(index.get(&players)).unwrap());
+            if let Some(index) = removal {
+                store.remove(index.get(&players)).unwrap();
+            }
         }
     }
 }

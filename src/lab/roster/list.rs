@@ -1,57 +1,89 @@
-//! A roster with one name a line.
+//! Reads a roster that has one name on each line.
+//!
+//! The hard case is the comma. `Doe, Jane` is one name, but `Doe,Jane,1042` is a row of a table
+//! whose header is missing or was not understood. Such a row stops the import, so that it does not
+//! become a student's name.
 
 use anyhow::{Context, Result, bail};
 
-use super::{Roster, cells, rows, unknown_header};
+use super::columns::unknown_header;
+use super::rows::{Row, Rows};
+use super::{Entry, Roster, cells};
 
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
+/// A part of a name that is this short may be a suffix, as in `King, Martin, Jr.`.
+const MAX_SUFFIX_BYTES: usize = "Jr.".len();
 
-/// Reads the lines below line `header`.
-pub(super) fn read(text: &str, header: usize) -> Result<Roster> {
-    let mut roster = Roster {
-        read: "one name a line".into(),
-        ..Roster::default()
-    };
-    for row in rows(text, b',') {
+/// Reads the names. If the list has a header, only the lines below `header_line` are read.
+pub(super) fn read(text: &str, header_line: Option<usize>) -> Result<Roster> {
+    let mut students = Vec::new();
+    // The lines are read as CSV and then joined again, which removes any quotation marks.
+    for row in Rows::new(text, b',') {
         let row = row?;
-        let line = Vec::from_iter(&row.cells).join(",");
-        let name = without_marker(line.trim().trim_matches(SEPARATORS));
-        if row.line <= header || name.is_empty() {
+        let line = row.line;
+        let cells: Vec<&str> = row.cells.iter().collect();
+        let joined = cells.join(",");
+        let name = without_marker(joined.trim().trim_matches(SEPARATORS));
+        let is_below_header = header_line.is_none_or(|header_line| line > header_line);
+        if !is_below_header || name.is_empty() {
             continue;
         }
-        // The comma of `Doe, Jane` has a space after it, and the comma of a table has none.
-        let is_spaced =
-            row.filled().count() == 1 || name.split(',').skip(1).all(|it| it.starts_with(' '));
-        let most_commas =
-            1 + usize::from(name.split(',').any(|part| part.trim().len() <= "Jr.".len()));
-        let most_commas = if is_spaced && !name.contains(char::is_numeric) {
-            most_commas
-        } else {
-            0
-        };
-        if name.matches(',').count() > most_commas || name.contains([';', '\t', '|', '@']) {
+        if is_more_than_a_name(name, &row) {
             let cause = "it is more than a name, and no header above it is known";
-            return Err(unknown_header(row.line, cause, name.split(SEPARATORS)));
+            return Err(unknown_header(line, cause, name.split(SEPARATORS)));
         }
-        let name = cells::name(name).with_context(|| format!("row {}", row.line))?;
-        roster.students.push((row.line, name.into()));
+        let name = cells::name(name).with_context(|| format!("row {line}"))?;
+        students.push(Entry {
+            line,
+            student: name.into(),
+        });
     }
-    match roster.students[..] {
-        [(line, _), (second, _), (third, _), ..]
-            if header == 0 && second - line > third - second =>
-        {
-            bail!("row {line} may be a title; put `Name` on a line above the first student")
-        }
-        _ => Ok(roster),
+    if header_line.is_none() {
+        check_first_is_no_title(&students)?;
     }
+    Ok(Roster {
+        students,
+        read: "one name a line".into(),
+        ..Roster::default()
+    })
 }
 
-/// Drops the `1.` or the bullet of a typed list.
+fn is_more_than_a_name(name: &str, row: &Row) -> bool {
+    name.matches(',').count() > commas_allowed(name, row) || name.contains([';', '\t', '|', '@'])
+}
+
+/// How many commas `name` may hold and still be only a name.
+fn commas_allowed(name: &str, row: &Row) -> usize {
+    // A comma is part of a name if it was inside quotation marks, or if a space follows it. The
+    // comma of a table has no space after it.
+    let is_one_cell = row.filled().count() == 1;
+    let is_spaced = name.split(',').skip(1).all(|part| part.starts_with(' '));
+    let may_be_name = (is_one_cell || is_spaced) && !name.contains(char::is_numeric);
+    if !may_be_name {
+        return 0;
+    }
+    let has_suffix = name
+        .split(',')
+        .any(|part| part.trim().len() <= MAX_SUFFIX_BYTES);
+    if has_suffix { 2 } else { 1 }
+}
+
+/// A first line that is set apart from the rest by a wider gap is more likely a title than a name.
+fn check_first_is_no_title(students: &[Entry]) -> Result<()> {
+    if let [first, second, third, ..] = students
+        && second.line - first.line > third.line - second.line
+    {
+        let line = first.line;
+        bail!("row {line} may be a title; put `Name` on a line above the first student");
+    }
+    Ok(())
+}
+
+/// Drops the `1.` or the bullet from a line of a typed list.
 fn without_marker(line: &str) -> &str {
-    let rest = line
+    let after_marker = line
         .trim_start_matches(char::is_numeric)
         .strip_prefix(['.', ')', '-', '*', '•']);
-    rest.and_then(|rest| rest.strip_prefix([' ', '\t']))
-        .unwrap_or(line)
-        .trim()
+    let after_space = after_marker.and_then(|rest| rest.strip_prefix([' ', '\t']));
+    after_space.unwrap_or(line).trim()
 }

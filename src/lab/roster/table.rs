@@ -1,228 +1,276 @@
-//! A roster with a header.
-
-use std::cmp::Reverse;
+//! Reads a roster that has a header, such as an export from Canvas or Moodle.
+//!
+//! Such a file also has rows for staff, for test accounts and for points, and these are skipped.
+//! Every other row must be a student and must fit the header. One that does not stops the import,
+//! because its cells may have slipped into the wrong columns.
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::cells::{self, quote};
-use super::titles::{self, Columns, KINDS, is_in, simplify};
-use super::{Hints, Roster, Row, list, listing, rows, unknown_header};
+use super::columns::Kind;
+use super::header::Header;
+use super::rows::{Row, Rows};
+use super::titles::is_in;
+use super::{Entry, Roster, Skipped, list};
+use crate::lab::listing;
 use crate::store::lab::Student;
 
-/// How far down a header is looked for, below titles and notes.
-const MAX_TITLE_ROWS: usize = 30;
-/// Canvas joins all of a student's sections in one cell.
+/// This is generous, because Canvas joins all of a student's sections in one cell.
 const MAX_SECTION_CHARS: usize = 2000;
+/// A longer name is never taken for Canvas's test account.
+const MAX_TEST_NAME_BYTES: usize = "Student, Test".len();
+/// A row that repeats this many of the header's titles is the header of another table.
+const REPEATS_OF_A_HEADER: usize = 2;
 
-pub(super) struct Header(Row, Columns, u8);
-
-impl Header {
-    /// The first row with several known titles, or else the widest with one. `None` for a bare list.
-    pub(super) fn find(text: &str, hints: &Hints) -> Result<Option<Self>> {
-        let mut all = Vec::new();
-        for separator in *b",;\t|" {
-            let top = Vec::from_iter(
-                rows(text, separator)
-                    .map_while(Result::ok)
-                    .take(MAX_TITLE_ROWS),
-            );
-            let cells = top.iter().flat_map(|row| row.filled().take(20));
-            let labels = Vec::from_iter(cells.filter(|it| is_in("label", it)).map(simplify));
-            let columns =
-                |row: &Row| titles::columns(row, &labels, hints).filter(|it| !it.is_empty());
-            all.extend(
-                top.into_iter()
-                    .filter_map(|row| columns(&row).map(|it| Self(row, it, separator))),
-            );
+pub(super) fn read(text: &str, header: &Header) -> Result<Roster> {
+    let titles_read = titles_read(header)?;
+    // Under a single title there is one name a line, so the comma of `Doe, Jane` cuts nothing.
+    let is_list = header.row.filled().count() == 1 && !header.row.cells[0].is_empty();
+    let mut roster = if is_list {
+        list::read(text, Some(header.row.line))?
+    } else {
+        Roster::default()
+    };
+    for row in Rows::new(text, header.separator) {
+        let row = row?;
+        let line = row.line;
+        if line < header.row.line {
+            let reason = "above the header";
+            roster.skipped.push(Skipped { line, reason });
+        } else if line > header.row.line && !is_list {
+            let row = TableRow { header, row: &row };
+            row.add_to(&mut roster)
+                .with_context(|| format!("row {line}"))?;
         }
-        let rank = |Self(row, columns, _): &Self| {
-            (
-                if columns.len() > 1 {
-                    row.line
-                } else {
-                    usize::MAX
-                },
-                Reverse(row.filled().count()),
-                row.line,
-            )
-        };
-        let Some(Self(row, mut columns, separator)) = all.into_iter().min_by_key(rank) else {
-            let is_named = !hints.name_columns.is_empty() || hints.id_column.is_some();
-            ensure!(
-                !is_named,
-                "no header has the column titles that were given; check them"
-            );
-            return Ok(None);
-        };
-        // One known word proves little: `Last, James` is a name, and `Student, Amy` may be one.
-        let is_weak =
-            columns.len() == 1 && row.filled().count() > 1 && hints.name_columns.is_empty();
-        let may_be_list = is_weak && list::read(text, 0).is_ok();
-        let cause = match ["name", "first", "last"].map(|kind| columns.contains_key(kind)) {
-            [false, ..] if may_be_list => return Ok(None),
-            _ if may_be_list => "this may be a header or a student",
-            [false, false, false] => "no column holds names",
-            [_, first, last] if first != last => "the titles do not give one whole name",
-            [_, has_parts, _] => {
-                columns.retain(|&kind, _| kind != "name" || !has_parts);
-                return Ok(Some(Self(row, columns, separator)));
-            }
-        };
-        Err(unknown_header(row.line, cause, row.filled()))
     }
+    roster.read = format!(
+        "the columns {}",
+        listing(titles_read.into_iter().map(quote))
+    );
+    roster.ignored = unread_columns(header)
+        .map(|column| header.row.cells[column].trim())
+        .filter(|title| !title.is_empty())
+        .map(quote)
+        .collect();
+    Ok(roster)
+}
 
-    pub(super) fn read(&self, text: &str) -> Result<Roster> {
-        let Self(
-            Row {
-                line,
-                cells: titles,
-            },
-            columns,
-            separator,
-        ) = self;
-        let used = Vec::from_iter(columns.values().map(|&column| titles[column].trim()));
-        let is_twice = |title: &&&str| titles.iter().filter(|it| it.trim() == **title).count() > 1;
-        if let Some(title) = used.iter().find(is_twice) {
+/// The titles of the columns that are read. Each must be there only once, or the wrong column
+/// might be the one that is read.
+fn titles_read(header: &Header) -> Result<Vec<&str>> {
+    let all_titles = &header.row.cells;
+    let mut titles = Vec::new();
+    for &column in header.columns.values() {
+        let title = all_titles[column].trim();
+        let count = all_titles
+            .iter()
+            .filter(|other| other.trim() == title)
+            .count();
+        if count > 1 {
+            let line = header.row.line;
             bail!(
                 "row {line}: two columns are called {}; rename one",
                 quote(title)
             );
         }
-        let is_list = self.0.filled().count() == 1 && !titles[0].is_empty();
-        let mut roster = if is_list {
-            list::read(text, *line)?
-        } else {
-            Roster::default()
-        };
-        roster.read = format!("the columns {}", listing(used.into_iter().map(quote)));
-        for row in rows(text, *separator) {
-            match row? {
-                row if row.line < *line => roster.skipped.push((row.line, "above the header")),
-                row if row.line == *line || is_list => {}
-                row => self
-                    .add(&row, &mut roster)
-                    .with_context(|| format!("row {}", row.line))?,
-            }
-        }
-        let unread = self.unread(&self.0).map(|(title, _)| title.trim());
-        roster.ignored = unread.filter(|it| !it.is_empty()).map(quote).collect();
-        Ok(roster)
+        titles.push(title);
     }
+    Ok(titles)
+}
 
-    /// The cells that are not read, each after its title.
-    fn unread<'a>(&'a self, row: &'a Row) -> impl Iterator<Item = (&'a str, &'a str)> {
-        let pairs = self.0.cells.iter().zip(&row.cells).enumerate();
-        pairs
-            .filter(|(at, _)| !self.1.values().any(|it| it == at))
-            .map(|(_, pair)| pair)
-    }
+fn unread_columns(header: &Header) -> impl Iterator<Item = usize> {
+    let is_read = |column: usize| header.columns.values().any(|&read| read == column);
+    (0..header.row.cells.len()).filter(move |&column| !is_read(column))
+}
 
-    fn add(&self, row: &Row, roster: &mut Roster) -> Result<()> {
-        let cell = |kind| {
-            self.1
-                .get(kind)
-                .and_then(|&it| row.cells.get(it))
-                .unwrap_or("")
-                .trim()
-        };
-        let [whole, first, last, ids @ .., section, role] = KINDS.map(cell);
-        let (has_id, has_both) = (ids != [""; 4], !last.is_empty() && !first.is_empty());
-        let name = if has_both {
-            format!("{last}, {first}")
-        } else {
-            [whole, last, first].concat()
-        };
-        let is_label = !has_id
-            && is_in(
-                "label",
-                if name.is_empty() {
-                    row.filled().next().unwrap_or("")
-                } else {
-                    &name
-                },
-            );
-        // Canvas and Blackboard each list an account with which the teacher tries the course.
-        let is_trial = !ids[0].is_empty() && name.len() < 14 && is_in("trial", &name)
-            || ids[2].to_lowercase().ends_with("_previewuser");
-        if is_label || is_trial || is_in("staff", role) || row.cells == self.0.cells {
-            roster.skipped.push((
-                row.line,
-                if is_trial {
-                    "a test account"
-                } else {
-                    "no student"
-                },
-            ));
+/// A row below the header, whose cells can be looked up by their kind.
+struct TableRow<'a> {
+    header: &'a Header,
+    row: &'a Row,
+}
+
+impl TableRow<'_> {
+    fn add_to(&self, roster: &mut Roster) -> Result<()> {
+        let line = self.row.line;
+        let name = self.name();
+        if let Some(reason) = self.reason_to_skip(&name) {
+            roster.skipped.push(Skipped { line, reason });
             return Ok(());
         }
-        self.check_shape(row)?;
-        let is_student = role.is_empty() || is_in("student", role);
-        ensure!(
-            is_student,
-            "the role {} is unknown; make it Student, or delete the row",
-            quote(role)
-        );
-        let is_named = has_both || !whole.is_empty() || has_id && !name.is_empty();
-        ensure!(
-            is_named,
-            "it has no name, or half of one and no ID; add one, or delete the row"
-        );
-        // Without their IDs, students could be taken for namesakes.
-        let lacks_ids = !KINDS[3..7].iter().any(|kind| self.1.contains_key(kind));
-        if lacks_ids && let Some((title, _)) = self.unread(row).find(|it| cells::is_like_id(it.1)) {
-            bail!(
-                "{} may hold IDs; name it with --id-column, or delete it",
-                quote(title)
-            );
-        }
-        let [canvas, school, login, email] = ids.map(cells::id);
-        let section = (!section.is_empty()).then_some(cells::text(section, MAX_SECTION_CHARS)?);
-        let (ids, section) = ([canvas?, school?, login?, email?], section.map(Into::into));
-        roster.students.push((
-            row.line,
-            Student {
-                name: cells::name(&name)?,
-                ids,
-                section,
-            },
-        ));
+        self.check_quotes_are_closed()?;
+        self.check_is_not_a_header()?;
+        self.check_fits_header()?;
+        self.check_role()?;
+        self.check_is_named(&name)?;
+        self.check_no_id_is_missed()?;
+        let student = self.student(&name)?;
+        roster.students.push(Entry { line, student });
         Ok(())
     }
 
-    fn check_shape(&self, Row { cells, .. }: &Row) -> Result<()> {
-        let (titles, separator) = (&self.0.cells, char::from(self.2));
-        let is_row = |line: &str| line.matches(separator).count() + 1 >= titles.len();
-        let swallows = cells
-            .iter()
-            .any(|cell| cell.split('\n').skip(1).any(is_row));
+    /// The trimmed cell of this kind. It is empty if the file or the row has no such cell.
+    fn cell(&self, kind: Kind) -> &str {
+        let Some(&column) = self.header.columns.get(&kind) else {
+            return "";
+        };
+        self.row.cells.get(column).unwrap_or("").trim()
+    }
+
+    fn has(&self, kind: Kind) -> bool {
+        !self.cell(kind).is_empty()
+    }
+
+    fn has_id(&self) -> bool {
+        Kind::IDS.into_iter().any(|kind| self.has(kind))
+    }
+
+    fn name(&self) -> String {
+        let first = self.cell(Kind::First);
+        let last = self.cell(Kind::Last);
+        if !first.is_empty() && !last.is_empty() {
+            format!("{last}, {first}")
+        } else {
+            // At most one of these three is filled, because a header that has the two parts of the
+            // name does not use the whole name.
+            [self.cell(Kind::Name), last, first].concat()
+        }
+    }
+
+    fn student(&self, name: &str) -> Result<Student> {
+        let section = cells::text(self.cell(Kind::Section), MAX_SECTION_CHARS)?;
+        let [canvas, school, login, email] = Kind::IDS.map(|kind| cells::id(self.cell(kind)));
+        let ids = [canvas?, school?, login?, email?];
+        Ok(Student {
+            name: cells::name(name)?,
+            ids,
+            section: (!section.is_empty()).then(|| section.to_owned()),
+        })
+    }
+
+    fn reason_to_skip(&self, name: &str) -> Option<&'static str> {
+        let is_staff = is_in("staff", self.cell(Kind::Role));
+        let is_header_again = self.row.cells == self.header.row.cells;
+        if self.is_test_account(name) {
+            Some("a test account")
+        } else if self.is_label(name) || is_staff || is_header_again {
+            Some("no student")
+        } else {
+            None
+        }
+    }
+
+    /// Canvas and Blackboard each list an account with which the teacher tries the course.
+    fn is_test_account(&self, name: &str) -> bool {
+        let is_from_canvas =
+            self.has(Kind::Canvas) && name.len() <= MAX_TEST_NAME_BYTES && is_in("trial", name);
+        let login = self.cell(Kind::Login).to_lowercase();
+        let is_from_blackboard = login.ends_with("_previewuser");
+        is_from_canvas || is_from_blackboard
+    }
+
+    /// Whether the row has a label such as `Points Possible` where a student would have a name.
+    fn is_label(&self, name: &str) -> bool {
+        if self.has_id() {
+            return false;
+        }
+        if name.is_empty() {
+            let first_filled = self.row.filled().next().unwrap_or("");
+            is_in("label", first_filled)
+        } else {
+            is_in("label", name)
+        }
+    }
+
+    /// A quoted cell may hold a line break. But if the line after the break has as many cells as
+    /// the header, it is really the next row, and the closing quotation mark is missing.
+    fn check_quotes_are_closed(&self) -> Result<()> {
+        let separator = char::from(self.header.separator);
+        let width = self.header.row.cells.len();
+        let is_row = |line: &str| line.split(separator).count() >= width;
+        let holds_a_row = |cell: &str| cell.split('\n').skip(1).any(is_row);
         ensure!(
-            !swallows,
+            !self.row.cells.iter().any(holds_a_row),
             "a quotation mark opens here and swallows the next row; close it"
         );
-        let repeats = self
-            .1
+        Ok(())
+    }
+
+    fn check_is_not_a_header(&self) -> Result<()> {
+        let columns = &self.header.columns;
+        let repeats = columns
             .values()
-            .filter(|&&it| cells.get(it) == titles.get(it))
+            .filter(|&&column| self.row.cells.get(column) == self.header.row.cells.get(column))
             .count();
         ensure!(
-            repeats < self.1.len().min(2),
+            repeats < REPEATS_OF_A_HEADER.min(columns.len()),
             "a second table starts here; give it its own file"
         );
-        // In `Doe, Jane` a space and a word follow the comma, as they do not in the header.
-        let is_word =
-            |it: &str| it.starts_with(' ') && !it.contains(char::is_numeric) && !it.contains('@');
-        let is_cut = |&at: &usize| {
-            cells.get(at + 1).is_some_and(is_word) && !titles.get(at + 1).is_some_and(is_word)
-        };
-        let has_extra = cells
-            .iter()
-            .skip(titles.len())
-            .any(|cell| !cell.trim().is_empty());
-        let fits = cells.len() > 1 && !has_extra && !self.1.get("name").is_some_and(is_cut);
+        Ok(())
+    }
+
+    fn check_fits_header(&self) -> Result<()> {
+        let cells = &self.row.cells;
+        let width = self.header.row.cells.len();
+        let has_extra_cells = cells.iter().skip(width).any(|cell| !cell.trim().is_empty());
+        let separator = char::from(self.header.separator);
         ensure!(
-            fits,
+            cells.len() > 1 && !has_extra_cells && !self.is_name_cut(),
             "it does not fit the header; quote a name that holds {separator:?}, or delete it"
         );
+        Ok(())
+    }
+
+    /// Whether a name such as `Doe, Jane` had no quotation marks, and so was cut into two cells.
+    ///
+    /// The second cell is then a space and a word. That proves nothing if the title above it has
+    /// the same form, because some files put a space after every comma.
+    fn is_name_cut(&self) -> bool {
+        let Some(&column) = self.header.columns.get(&Kind::Name) else {
+            return false;
+        };
+        let is_spaced_word = |cell: &str| {
+            cell.starts_with(' ') && !cell.contains(char::is_numeric) && !cell.contains('@')
+        };
+        let next_cell = self.row.cells.get(column + 1);
+        let next_title = self.header.row.cells.get(column + 1);
+        next_cell.is_some_and(is_spaced_word) && !next_title.is_some_and(is_spaced_word)
+    }
+
+    fn check_role(&self) -> Result<()> {
+        let role = self.cell(Kind::Role);
+        ensure!(
+            role.is_empty() || is_in("student", role),
+            "the role {} is unknown; make it Student, or delete the row",
+            quote(role)
+        );
+        Ok(())
+    }
+
+    /// Some people have only one name, so half of a name is enough if the row has an ID too.
+    fn check_is_named(&self, name: &str) -> Result<()> {
+        let has_whole_name =
+            self.has(Kind::Name) || (self.has(Kind::First) && self.has(Kind::Last));
+        ensure!(
+            has_whole_name || (self.has_id() && !name.is_empty()),
+            "it has no name, or half of one and no ID; add one, or delete the row"
+        );
+        Ok(())
+    }
+
+    /// Without their IDs, two students with the same name could be taken for each other. So if no
+    /// column of IDs is known, a column that seems to hold them is not ignored.
+    fn check_no_id_is_missed(&self) -> Result<()> {
+        if Kind::IDS.into_iter().any(|kind| self.header.has(kind)) {
+            return Ok(());
+        }
+        let columns_in_row =
+            unread_columns(self.header).take_while(|&column| column < self.row.cells.len());
+        for column in columns_in_row {
+            if cells::is_like_id(&self.row.cells[column]) {
+                let title = quote(&self.header.row.cells[column]);
+                bail!("{title} may hold IDs; name it with --id-column, or delete it");
+            }
+        }
         Ok(())
     }
 }

@@ -1,0 +1,35 @@
+//! Turns the bytes of a roster into text in which every line ends with `\n`.
+//!
+//! This is the first step in reading a roster. It never guesses the encoding, because a wrong guess
+//! would misspell names and nobody would be told. The error shows the teacher how the row would
+//! read in Windows-1252, which Excel often uses.
+
+use anyhow::{Result, bail};
+use encoding_rs::{Encoding, WINDOWS_1252};
+
+use super::cells::quote;
+
+/// A byte-order mark at the start of `bytes` overrules `encoding`.
+pub(super) fn decode(bytes: &[u8], encoding: &'static Encoding) -> Result<String> {
+    let (text, encoding, _had_errors) = encoding.decode(bytes);
+    // The decoder puts the replacement character in place of bytes that it cannot read. A NUL is
+    // valid, but it is a sign of UTF-16 or of a file that is not text.
+    let Some(bad_offset) = text.find([char::REPLACEMENT_CHARACTER, '\0']) else {
+        return Ok(text.replace("\r\n", "\n").replace('\r', "\n"));
+    };
+    let line_end = if text.contains('\n') { b'\n' } else { b'\r' };
+    let is_line_end = |byte: &u8| *byte == line_end;
+    let lines_before = text[..bad_offset].bytes().filter(is_line_end).count();
+    let bad_line = bytes
+        .split(is_line_end)
+        .nth(lines_before)
+        .unwrap_or_default();
+    let (as_windows_1252, _, _) = WINDOWS_1252.decode(bad_line);
+    bail!(
+        "row {}: it is not {} text, and in Windows-1252 would read {}; save the file as \
+         \"CSV UTF-8\", or name its encoding, as in --encoding windows-1252",
+        lines_before + 1,
+        encoding.name(),
+        quote(as_windows_1252.trim())
+    )
+}
