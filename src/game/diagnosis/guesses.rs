@@ -1,7 +1,8 @@
 //! Finds the bug in a program that failed to guess the computer's number in time.
 //!
 //! It tries every model in `search` against the recorded guesses, and looks at what the models that
-//! fit have in common. If they point to different bugs, it says only that there were too many turns.
+//! fit have in common. If they point to different bugs, it says only that there were too many
+//! turns.
 
 use super::search::Search;
 use crate::game::{Answer, Mistake, Outcome, Range, Record, Turn, spans_left};
