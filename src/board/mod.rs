@@ -37,7 +37,7 @@ use anyhow::{Context, Result};
 use parking_lot::Mutex;
 
 use crate::log::Sink;
-use crate::server::{Builder, Server, socket::bind_all};
+use crate::server::{Builder, Server, bind::bind_all};
 use crate::session::Event;
 use access::Access;
 use metrics::Metrics;

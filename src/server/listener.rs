@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use tokio::net::{TcpListener, TcpStream};
+use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tracing::Instrument;
@@ -19,7 +19,7 @@ use super::admission::{Admission, Place};
 use super::codec::LineCodec;
 use super::connection::{Close, Connection};
 use super::shared::Shared;
-use super::socket;
+use super::socket::Socket;
 use crate::protocol::{Goodbye, Line};
 use crate::session::{Event, EventKind, Refusal, Session};
 
@@ -58,13 +58,13 @@ impl Listener {
     }
 
     /// Accepts clients on one address, until shutdown.
-    pub(super) async fn accept(self: Arc<Self>, socket: TcpListener) {
+    pub(super) async fn accept(self: Arc<Self>, port: TcpListener) {
         // If this task dies, the whole server stops. It must not run on with nobody at the door.
         let _stop_server = self.shutdown.drop_guard_ref();
 
-        while let Some(accepted) = self.shutdown.run_until_cancelled(socket.accept()).await {
+        while let Some(accepted) = self.shutdown.run_until_cancelled(port.accept()).await {
             match accepted {
-                Ok((stream, peer)) => self.admit(stream, peer),
+                Ok((stream, peer)) => self.admit(Socket(stream), peer),
                 // That client gave up while it was waiting to be accepted.
                 Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
                 // The usual cause is that descriptors have run out, which passes as clients leave.
@@ -77,20 +77,20 @@ impl Listener {
         }
     }
 
-    fn admit(&self, stream: TcpStream, mut peer: SocketAddr) {
+    fn admit(&self, socket: Socket, mut peer: SocketAddr) {
         // On an IPv6 socket, an IPv4 client has an address such as `::ffff:10.0.0.1`.
         peer.set_ip(peer.ip().to_canonical());
         let id = self.last_session_id.fetch_add(1, Ordering::Relaxed) + 1;
         match self.admission.place_to_play(peer.ip()) {
-            Ok(place) => self.spawn_connection(id, stream, peer, place),
-            Err(reason) => self.refuse(id, stream, peer, reason),
+            Ok(place) => self.spawn_connection(id, socket, peer, place),
+            Err(reason) => self.refuse(id, socket, peer, reason),
         }
     }
 
-    fn spawn_connection(&self, id: u64, stream: TcpStream, peer: SocketAddr, place: Place) {
+    fn spawn_connection(&self, id: u64, socket: Socket, peer: SocketAddr, place: Place) {
         let session = Session::new(id, Some(peer), self.shared.lobby.clone());
         let codec = LineCodec::new(CRLF);
-        let mut connection = Connection::new(stream, codec, session, self.shared.clone());
+        let mut connection = Connection::new(socket, codec, session, self.shared.clone());
         let admission = self.admission.clone();
         // A token has a lock inside. With a child of its own, no task contends for the server's.
         let shutdown = self.shutdown.child_token();
@@ -99,17 +99,15 @@ impl Listener {
             let close = connection.serve(&shutdown).await;
             // A client that has seen the close may connect again at once, so its place goes first.
             drop(place);
+            let socket = connection.stream();
             match close {
-                Close::Gently => {
-                    let linger = if shutdown.is_cancelled() {
-                        SHUTDOWN_LINGER
-                    } else {
-                        LINGER
-                    };
-                    let place = admission.place_to_close();
-                    socket::close_gently(connection.stream(), linger, place).await;
-                }
-                Close::Reset => socket::reset_on_close(connection.stream()),
+                // To linger holds a descriptor, so it needs a place too.
+                Close::Gently => match admission.place_to_close() {
+                    Some(_place) if shutdown.is_cancelled() => socket.linger(SHUTDOWN_LINGER).await,
+                    Some(_place) => socket.linger(LINGER).await,
+                    None => socket.discard_input(),
+                },
+                Close::Reset => socket.reset_on_close(),
                 Close::Finished | Close::Broken(_) => {}
             }
         };
@@ -117,7 +115,7 @@ impl Listener {
         self.tasks.spawn(task.instrument(span));
     }
 
-    fn refuse(&self, id: u64, mut stream: TcpStream, peer: SocketAddr, reason: Refusal) {
+    fn refuse(&self, id: u64, mut socket: Socket, peer: SocketAddr, reason: Refusal) {
         let event = Event {
             session: id,
             player: None,
@@ -133,15 +131,16 @@ impl Listener {
         };
         let mut line = Vec::new();
         Line::Goodbye(goodbye).write(&mut line, CRLF);
-        socket::send_at_once(&stream, &line);
+        socket.send_at_once(&line);
 
         // Without a place, the descriptor must be given back before the next client is accepted.
         let Some(place) = self.admission.place_to_close() else {
-            socket::discard_input(&stream);
+            socket.discard_input();
             return;
         };
         self.tasks.spawn(async move {
-            socket::close_gently(&mut stream, REFUSAL_LINGER, Some(place)).await;
+            socket.linger(REFUSAL_LINGER).await;
+            drop(place);
         });
     }
 }
@@ -149,7 +148,7 @@ impl Listener {
 #[tokio::test(start_paused = true)]
 async fn accepting_never_waits_for_those_who_were_refused() {
     const CLIENTS: usize = 100;
-    let (socket, address) = socket::bind_all(&[([127, 0, 0, 1], 0).into()])
+    let (socket, address) = super::bind::bind_all(&[([127, 0, 0, 1], 0).into()])
         .unwrap()
         .remove(0);
     let _silent: Vec<_> = (0..CLIENTS)

@@ -11,6 +11,7 @@
 //! one has only [`Server`], the handle that the rest of a program holds.
 
 mod admission;
+pub(crate) mod bind;
 mod brake;
 mod builder;
 pub(crate) mod codec;
@@ -22,7 +23,7 @@ mod listener;
 mod observers;
 mod runtime;
 mod shared;
-pub(crate) mod socket;
+mod socket;
 mod throttle;
 mod trace;
 pub(crate) mod transport;
@@ -125,7 +126,7 @@ impl Builder {
     /// Starts the server, which accepts connections by the time that this returns.
     pub fn start(mut self) -> Result<Server, StartError> {
         self.check()?;
-        let (sockets, addresses) = socket::bind_all(self.addresses())?.into_iter().unzip();
+        let (sockets, addresses) = bind::bind_all(self.addresses())?.into_iter().unzip();
         let store_thread = self.start_store()?;
         let threads = self.threads;
         let shared = self.into_shared();

@@ -1,4 +1,4 @@
-//! The details of TCP: how a port is opened, and how a socket is closed.
+//! A client's TCP socket: the stream that a connection runs on, and the ways to close it.
 //!
 //! To close well is harder than it looks. If a socket is closed while input is still unread, the
 //! kernel sends a reset, and a reset can destroy the last lines before the client has read them.
@@ -6,98 +6,95 @@
 
 use std::io;
 use std::mem::MaybeUninit;
-use std::net::{SocketAddr, TcpListener};
+use std::pin::Pin;
+use std::task::{Context, Poll};
 use std::time::Duration;
 
-use socket2::{Domain, SockRef, Socket, TcpKeepalive, Type};
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use socket2::SockRef;
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, Interest, ReadBuf};
 use tokio::net::TcpStream;
 use tokio::time::timeout;
 
-use super::admission::Place;
-use super::error::StartError;
+use super::transport::Transport;
 
-/// A whole class connects in the same second. Tokio's own `bind` has room for only 128 to wait.
-const BACKLOG: i32 = 4096;
-/// Probes keep a home router from forgetting a player who is thinking.
-const KEEPALIVE: Duration = Duration::from_secs(60);
 /// Even a client that goes on sending is given only this long to notice the close.
 const LONGEST_LINGER: Duration = Duration::from_secs(1);
 const DISCARD_BYTES: usize = 16 * 1024;
 
-/// Listens on each address, and returns each listener with its real address.
-///
-/// These are the standard library's listeners, which need no runtime. So a port that is taken is
-/// reported before any thread has been started.
-pub(crate) fn bind_all(
-    addresses: &[SocketAddr],
-) -> Result<Vec<(TcpListener, SocketAddr)>, StartError> {
-    let mut listeners = Vec::new();
-    for &address in addresses {
-        // `[::]` takes IPv4 clients too, unless they have a listener of their own on that port.
-        let only_ipv6 = addresses
-            .iter()
-            .any(|other| other.is_ipv4() && other.port() == address.port());
-        let bound = bind(address, only_ipv6);
-        listeners.push(bound.map_err(|cause| StartError::Listen { address, cause })?);
+pub(super) struct Socket(pub(super) TcpStream);
+
+impl Socket {
+    /// Ends the output, and reads on until the client closes or has been silent for `silence`.
+    pub(super) async fn linger(&mut self, silence: Duration) {
+        let drain = async {
+            self.shutdown().await?;
+            let mut discarded = Vec::with_capacity(DISCARD_BYTES);
+            // This stops at a timeout, at an error, or at the end of the input, which reads 0 bytes.
+            while let Ok(Ok(1..)) = timeout(silence, self.read_buf(&mut discarded)).await {
+                discarded.clear();
+            }
+            io::Result::Ok(())
+        };
+        let _ = timeout(LONGEST_LINGER, drain).await;
     }
-    Ok(listeners)
+
+    /// For a close that cannot linger. It throws away only the input that has already come.
+    pub(super) fn discard_input(&self) {
+        let _ = SockRef::from(&self.0).recv(&mut [MaybeUninit::uninit(); DISCARD_BYTES]);
+    }
+
+    /// Sends a short line on a new socket. There is always room for it, but Tokio would not try to
+    /// write until the kernel had told it so.
+    pub(super) fn send_at_once(&self, line: &[u8]) {
+        let _ = SockRef::from(&self.0).send(line);
+    }
+
+    /// Makes the close a reset, so that the kernel drops the replies that the client has not read.
+    pub(super) fn reset_on_close(&self) {
+        let _ = SockRef::from(&self.0).set_linger(Some(Duration::ZERO));
+    }
 }
 
-fn bind(address: SocketAddr, only_ipv6: bool) -> io::Result<(TcpListener, SocketAddr)> {
-    let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
-    if address.is_ipv6() {
-        socket.set_only_v6(only_ipv6)?;
+impl Transport for Socket {
+    fn has_input(&self) -> bool {
+        let peeked = SockRef::from(&self.0).peek(&mut [MaybeUninit::uninit()]);
+        peeked.is_ok_and(|bytes| bytes > 0)
     }
-    // This lets a server restart at once. On Windows it would let two servers share the port.
-    socket.set_reuse_address(cfg!(unix))?;
 
-    // Each accepted socket inherits these three options, which saves three system calls on it.
-    socket.set_tcp_nodelay(true)?;
-    socket.set_tcp_keepalive(&TcpKeepalive::new().with_time(KEEPALIVE))?;
-    // Telnet sends one byte of some commands as urgent data, which would otherwise be skipped.
-    socket.set_out_of_band_inline(true)?;
-
-    socket.set_nonblocking(true)?;
-    socket.bind(&address.into())?;
-    socket.listen(BACKLOG)?;
-    let listener = TcpListener::from(socket);
-    let real_address = listener.local_addr()?;
-    Ok((listener, real_address))
-}
-
-/// Ends the output, and reads on until the client closes or has been silent for `silence`.
-///
-/// That holds a descriptor, so it needs a `place`. Without one, this does what it can at once.
-pub(super) async fn close_gently(stream: &mut TcpStream, silence: Duration, place: Option<Place>) {
-    if place.is_none() {
-        discard_input(stream);
-        return;
-    }
-    let linger = async {
-        stream.shutdown().await?;
-        let mut discarded = Vec::with_capacity(DISCARD_BYTES);
-        while timeout(silence, stream.read_buf(&mut discarded)).await?? > 0 {
-            discarded.clear();
+    async fn broken(&self) -> io::Error {
+        match self.0.ready(Interest::ERROR).await {
+            Ok(_) => io::ErrorKind::ConnectionReset.into(),
+            Err(error) => error,
         }
-        io::Result::Ok(())
-    };
-    // Whether it ends in a close, a timeout or an error, there is nothing more to do.
-    let _ = timeout(LONGEST_LINGER, linger).await;
+    }
 }
 
-/// Throws away the input that has already come, and does not wait for more.
-pub(super) fn discard_input(stream: &TcpStream) {
-    let _ = SockRef::from(stream).recv(&mut [MaybeUninit::uninit(); DISCARD_BYTES]);
+impl AsyncRead for Socket {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        buffer: &mut ReadBuf<'_>,
+    ) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.0).poll_read(context, buffer)
+    }
 }
 
-/// Sends a short line on a new socket. There is always room for it, but Tokio would not try to
-/// write until the kernel had told it so.
-pub(super) fn send_at_once(stream: &TcpStream, line: &[u8]) {
-    let _ = SockRef::from(stream).send(line);
-}
+/// This passes everything on to the `TcpStream`, except its offer of vectored writes. `Framed` would
+/// take that offer, and the system call `writev` makes a whole turn about 5% dearer than `send`.
+impl AsyncWrite for Socket {
+    fn poll_write(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        bytes: &[u8],
+    ) -> Poll<io::Result<usize>> {
+        Pin::new(&mut self.0).poll_write(context, bytes)
+    }
 
-/// Makes the close a reset, so that the kernel drops the replies that the client has not read.
-pub(super) fn reset_on_close(stream: &TcpStream) {
-    let _ = SockRef::from(stream).set_linger(Some(Duration::ZERO));
+    fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.0).poll_flush(context)
+    }
+
+    fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.0).poll_shutdown(context)
+    }
 }

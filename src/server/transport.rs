@@ -5,11 +5,8 @@
 //! but would still like to know what the client is doing. A TCP socket can tell it that.
 
 use std::io;
-use std::mem::MaybeUninit;
 
-use socket2::SockRef;
-use tokio::io::{AsyncRead, AsyncWrite, Interest};
-use tokio::net::TcpStream;
+use tokio::io::{AsyncRead, AsyncWrite};
 
 pub(crate) trait Transport: AsyncRead + AsyncWrite + Unpin {
     /// Whether input has come that has not been read yet.
@@ -20,19 +17,5 @@ pub(crate) trait Transport: AsyncRead + AsyncWrite + Unpin {
     /// Completes if the stream fails, as when the client resets it. It reads nothing.
     fn broken(&self) -> impl Future<Output = io::Error> + Send {
         std::future::pending()
-    }
-}
-
-impl Transport for TcpStream {
-    fn has_input(&self) -> bool {
-        let peeked = SockRef::from(self).peek(&mut [MaybeUninit::uninit()]);
-        peeked.is_ok_and(|bytes| bytes > 0)
-    }
-
-    async fn broken(&self) -> io::Error {
-        match self.ready(Interest::ERROR).await {
-            Ok(_) => io::ErrorKind::ConnectionReset.into(),
-            Err(error) => error,
-        }
     }
 }

@@ -55,10 +55,12 @@ impl Context {
         if record.automatic || record.game.has_table() {
             return Ok(());
         }
+        let is_usual = self.lobby.settings.is_usual(record);
         let was_counted = record.resumed && self.round_is_counted;
-        let mut record = record.clone();
-        record.resumed = was_counted;
-        let is_usual = self.lobby.settings.is_usual(&record);
+        let record = Record {
+            resumed: was_counted,
+            ..record.clone()
+        };
 
         let saved = self
             .request(move |db| db.save_round(login, &record, is_usual))

@@ -118,9 +118,9 @@ impl Session {
     pub(crate) async fn handle(&mut self, wake: Wake, timing: Timing) -> Next {
         self.context.timing = timing;
         let result = match wake {
-            Wake::Line(line) => self.handle_line(line).await,
+            Wake::Line(line) => self.handle_line(&line).await,
             Wake::LineWhileWaiting(line) if self.gives_up_seat(&line) => {
-                self.handle_line(line).await
+                self.handle_line(&line).await
             }
             Wake::LineWhileWaiting(line) => {
                 self.keep(line);
@@ -188,9 +188,9 @@ impl Session {
         }
     }
 
-    async fn handle_line(&mut self, line: Received) -> Result<(), Error> {
+    async fn handle_line(&mut self, line: &Received) -> Result<(), Error> {
         if self.context.lobby.detail.lines
-            && let Ok(text) = &line
+            && let Ok(text) = line
         {
             self.context.emit(EventKind::Line { text: mask(text) });
         }
@@ -198,7 +198,7 @@ impl Session {
             round.catch_up(&mut self.context);
         }
 
-        let result = self.handle_input(Input::new(&line)).await;
+        let result = self.handle_input(Input::new(line)).await;
         if self.departure.is_none() {
             self.errors_in_a_row = match result {
                 Ok(()) => 0,

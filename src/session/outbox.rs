@@ -7,9 +7,8 @@ use super::event::Event;
 use crate::protocol::Line;
 use crate::protocol::fault::Fault;
 
-/// A usual turn needs no more room than this. What a rare, long one took is given back.
-const USUAL_TEXT_BYTES: usize = 256;
-const USUAL_EVENTS: usize = 4;
+/// The room for a usual reply, so that it takes only one allocation.
+const REPLY_BYTES: usize = 256;
 
 #[derive(Debug, Default)]
 pub(crate) struct Outbox {
@@ -22,6 +21,9 @@ pub(crate) struct Outbox {
 
 impl Outbox {
     pub(crate) fn say(&mut self, line: Line<'_>) {
+        if self.text.is_empty() {
+            self.text.reserve(REPLY_BYTES);
+        }
         line.write(&mut self.text, "\n");
     }
 
@@ -29,11 +31,11 @@ impl Outbox {
     pub(crate) fn clear_text(&mut self) {
         self.fault = None;
         self.text.clear();
-        self.text.shrink_to(USUAL_TEXT_BYTES);
     }
 
-    pub(crate) fn clear_events(&mut self) {
-        self.events.clear();
-        self.events.shrink_to(USUAL_EVENTS);
+    /// Gives back the memory that is not in use.
+    pub(crate) fn shrink(&mut self) {
+        self.text.shrink_to_fit();
+        self.events.shrink_to_fit();
     }
 }

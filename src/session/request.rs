@@ -70,9 +70,25 @@ impl DatabaseHandle {
         }
     }
 
-    pub(crate) async fn request<T: Send + 'static>(
+    /// Runs `work` on the database's thread, and responds once what it wrote is on disk.
+    pub(crate) fn request<T: Send + 'static>(
         &self,
         work: impl Fn(&dyn Database) -> Response<T> + Send + 'static,
+        is_flooding: bool,
+    ) -> impl Future<Output = Result<T, Error>> {
+        let (sender, receiver) = oneshot::channel();
+        let job = Box::new(Request {
+            work,
+            response: None,
+            sender,
+        });
+        self.submit(job, receiver, is_flooding)
+    }
+
+    async fn submit<T>(
+        &self,
+        job: Box<dyn Job>,
+        receiver: oneshot::Receiver<Result<T, Error>>,
         is_flooding: bool,
     ) -> Result<T, Error> {
         let jobs = self.jobs.as_ref().ok_or(Error::NO_STORE)?;
@@ -81,13 +97,8 @@ impl DatabaseHandle {
         } else {
             None
         };
-        let (sender, receiver) = oneshot::channel();
         // If nobody takes the job, it is dropped, and that shows below as any other failure does.
-        let _ = jobs.send(Box::new(Request {
-            work,
-            response: None,
-            sender,
-        }));
+        let _ = jobs.send(job);
         receiver.await.unwrap_or_else(|_| {
             self.failures.fetch_add(1, Ordering::Relaxed);
             Err(Error::STORAGE)

@@ -21,8 +21,8 @@ use crate::protocol::Received;
 use editor::{Edit, Editor};
 use telnet::{Refusal, Signal, Telnet};
 
-/// The room for one read, which is plenty for a client that waits for each reply.
-const READ_BYTES: usize = 256;
+/// The room for one read. `Framed`'s default, 8 KiB, would be most of an idle connection's memory.
+pub(super) const READ_BYTES: usize = 512;
 /// The room for a usual reply, so that it takes only one allocation.
 const REPLY_BYTES: usize = 1000;
 
@@ -31,8 +31,8 @@ const REPLY_BYTES: usize = 1000;
 pub(crate) enum Frame {
     /// A whole line without its ending, or the reason why it cannot be read as text.
     Line(Received),
-    /// Bytes came that complete nothing yet. A usual decoder would return `None` and be given more,
-    /// but then a client that never ends its line could keep its task busy without the throttle.
+    /// A whole buffer of bytes came that completes nothing. A usual decoder would return `None` and
+    /// be given more, but then a client with an endless line would never have to give way to others.
     Incomplete,
     /// The first line is an HTTP request. Any web page can make a browser send one, with lines of
     /// its own choosing in the body, so it must not be played.
@@ -153,18 +153,16 @@ impl Decoder for LineCodec {
     /// This uses up every byte that it looks at, and the editor keeps only as much as a line may
     /// hold. So neither buffer grows, however long a line is.
     fn decode(&mut self, input: &mut BytesMut) -> io::Result<Option<Frame>> {
-        if input.is_empty() {
-            input.reserve(READ_BYTES);
-            return Ok(None);
-        }
         for index in 0..input.len() {
             if let Some(frame) = self.take(input[index]) {
                 input.advance(index + 1);
                 return Ok(Some(frame));
             }
         }
+        let was_full = input.len() >= READ_BYTES;
         input.clear();
-        Ok(Some(Frame::Incomplete))
+        input.reserve(READ_BYTES);
+        Ok(was_full.then_some(Frame::Incomplete))
     }
 
     /// The end of the input ends a line too.

@@ -6,13 +6,14 @@
 use std::io;
 use std::time::Duration;
 
-use futures::{SinkExt, StreamExt};
+use futures::StreamExt;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 use super::{Connection, Ending};
 use crate::protocol::{Goodbye, Line};
 use crate::server::codec::{Frame, Outgoing};
+use crate::server::injector::Portion;
 use crate::server::transport::Transport;
 use crate::session::Departure;
 
@@ -37,9 +38,8 @@ impl<S: Transport> Connection<S> {
     /// Lets the session save the round that the player is leaving.
     pub(super) async fn leave(&mut self, reason: Departure) {
         // Shutdown may have stopped a reply on its way out. Its result is stored, so it must be told.
-        // To feed only adds to a buffer, and cannot fail.
-        let _ = self.feed_held_back().await;
-        let _ = self.feed_outbox().await;
+        self.queue_held_back();
+        self.queue_outbox();
         self.session.leave(reason).await;
     }
 
@@ -81,7 +81,7 @@ impl<S: Transport> Connection<S> {
         let reason = match ending {
             Ending::Departure(reason) => reason,
             Ending::TelnetInterrupt => {
-                self.answer_timing_mark().await?;
+                self.answer_timing_mark().await;
                 Departure::Quit
             }
             Ending::Broken(error) => return Ok(Close::Broken(error)),
@@ -104,10 +104,10 @@ impl<S: Transport> Connection<S> {
             Departure::Fault => self.say(Goodbye::Bug),
         }
 
-        self.feed_held_back().await?;
+        self.queue_held_back();
         if !self.session.outbox().text.is_empty() {
-            self.framed.feed(Outgoing::FreshLine).await?;
-            self.feed_outbox().await?;
+            self.queue(Outgoing::FreshLine);
+            self.queue_outbox();
         }
         self.flush().await?;
         match reason {
@@ -127,14 +127,20 @@ impl<S: Transport> Connection<S> {
         shutdown: &CancellationToken,
     ) -> Result<(), Ending> {
         self.session.outbox().say(line);
-        self.framed.feed(Outgoing::FreshLine).await?;
-        let sent = shutdown.run_until_cancelled(self.end_reply()).await;
-        sent.unwrap_or(Ok(()))
+        if !self.has_faults() {
+            return Ok(());
+        }
+        self.queue(Outgoing::FreshLine);
+        tokio::select! {
+            biased;
+            sent = self.send_with_faults(Portion::Last) => sent,
+            () = shutdown.cancelled() => Ok(()),
+        }
     }
 
     /// After Ctrl-C, telnet asks for an option called the timing mark. It hides all output until
     /// that is answered, so the farewell would not be seen.
-    async fn answer_timing_mark(&mut self) -> io::Result<()> {
+    async fn answer_timing_mark(&mut self) {
         let next_option = async {
             loop {
                 match self.framed.next().await {
@@ -145,8 +151,7 @@ impl<S: Transport> Connection<S> {
             }
         };
         if let Ok(Some(refusal)) = timeout(TIMING_MARK_TIMEOUT, next_option).await {
-            self.framed.feed(Outgoing::Refusal(refusal)).await?;
+            self.queue(Outgoing::Refusal(refusal));
         }
-        Ok(())
     }
 }

@@ -7,7 +7,6 @@
 use std::io;
 use std::time::Duration;
 
-use futures::SinkExt;
 use tokio::time::{sleep, timeout};
 
 use super::{Connection, Ending};
@@ -25,7 +24,7 @@ impl<S: Transport> Connection<S> {
     pub(super) async fn send_with_faults(&mut self, portion: Portion) -> Result<(), Ending> {
         self.plan_faults(portion);
         while let Some((piece, action)) = self.injector().next_piece() {
-            self.framed.feed(Outgoing::Piece(&piece)).await?;
+            self.queue(Outgoing::Piece(&piece));
             self.flush().await?;
             match action {
                 Action::Wait(time) => self.pause(time).await?,
@@ -34,17 +33,16 @@ impl<S: Transport> Connection<S> {
                 Action::Stall => return Err(self.stall().await),
             }
         }
-        self.feed_held_back().await?;
+        self.queue_held_back();
         self.flush().await
     }
 
     /// Queues whatever a fault is still holding back of the latest reply.
-    pub(super) async fn feed_held_back(&mut self) -> io::Result<()> {
-        let Some(injector) = &mut self.injector else {
-            return Ok(());
-        };
-        let rest = injector.take_rest();
-        self.framed.feed(Outgoing::Piece(&rest)).await
+    pub(super) fn queue_held_back(&mut self) {
+        if let Some(injector) = &mut self.injector {
+            let rest = injector.take_rest();
+            self.queue(Outgoing::Piece(&rest));
+        }
     }
 
     /// Moves the reply from the session's outbox to the injector.

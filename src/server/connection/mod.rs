@@ -28,17 +28,13 @@ use tokio_util::sync::CancellationToken;
 
 pub(crate) use close::Close;
 
-use super::codec::LineCodec;
-use super::injector::Injector;
+use super::codec::{LineCodec, READ_BYTES};
+use super::injector::{Injector, Portion};
 use super::observers::ObserverPanicked;
 use super::shared::Shared;
 use super::throttle::Pace;
 use super::transport::Transport;
 use crate::session::{Departure, Next, Session, Timing, Wake};
-
-/// The size that `Framed`'s buffers start with. Its default, 8 KiB for each of the two, would be
-/// most of an idle connection's memory, and our lines are short.
-const BUFFER_BYTES: usize = 256;
 
 pub(crate) struct Connection<S> {
     framed: Framed<S, LineCodec>,
@@ -59,11 +55,8 @@ enum Ending {
 
 impl<S: Transport> Connection<S> {
     pub(crate) fn new(stream: S, codec: LineCodec, session: Session, shared: Arc<Shared>) -> Self {
-        let mut framed = Framed::with_capacity(stream, codec, BUFFER_BYTES);
-        // `Framed` would flush a full buffer by itself, but with no deadline. We flush it ourselves.
-        framed.set_backpressure_boundary(usize::MAX);
         Self {
-            framed,
+            framed: Framed::with_capacity(stream, codec, READ_BYTES),
             session,
             injector: shared.faults.injector_for_new_connection(),
             shared,
@@ -91,6 +84,7 @@ impl<S: Transport> Connection<S> {
 
     /// The loop: send the reply, wait for whatever the session needs, and let the session play it.
     async fn run(&mut self, shutdown: &CancellationToken) -> Ending {
+        let mut stopping = std::pin::pin!(shutdown.cancelled());
         let mut next = self.session.greet().await;
         loop {
             // Observers hear of an event before the client gets the reply that goes with it.
@@ -99,11 +93,14 @@ impl<S: Transport> Connection<S> {
             }
 
             // Only this wait is ever cut short: by shutdown, by a deadline or by a hang-up.
-            let wait = self.send_and_wait(next);
-            let wake = match shutdown.run_until_cancelled(wait).await {
-                Some(Ok(wake)) => wake,
-                Some(Err(ending)) => return ending,
-                None => return Departure::Shutdown.into(),
+            let woken = tokio::select! {
+                biased;
+                () = &mut stopping => Err(Departure::Shutdown.into()),
+                woken = self.send_and_wait(next) => woken,
+            };
+            let wake = match woken {
+                Ok(wake) => wake,
+                Err(ending) => return ending,
             };
 
             // This awaits the database and nothing else, and always runs to its end.
@@ -113,18 +110,24 @@ impl<S: Transport> Connection<S> {
 
     /// This is safe to cancel. What has not been sent stays queued, and the close sends it.
     async fn send_and_wait(&mut self, next: Next) -> Result<Wake, Ending> {
+        if self.has_faults() {
+            let portion = match next {
+                Next::Line | Next::KeptLine(_) => Portion::Last,
+                Next::News { .. } => Portion::MoreFollows,
+                Next::Close(reason) => return Err(reason.into()),
+            };
+            self.send_with_faults(portion).await?;
+        }
+        self.queue_outbox();
+
         match next {
             Next::Line => {
-                self.end_reply().await?;
-                let line = self.wait_for_line().await?;
+                let line = self.read_line(self.shared.limits.idle_timeout).await?;
                 Ok(Wake::Line(line))
             }
-            Next::KeptLine(line) => {
-                self.end_reply().await?;
-                Ok(Wake::Line(line))
-            }
+            Next::KeptLine(line) => Ok(Wake::Line(line)),
             Next::News { wait, listens } => {
-                self.send_reply_so_far().await?;
+                self.flush().await?;
                 self.wait_for_news(wait, listens).await
             }
             Next::Close(reason) => Err(reason.into()),
@@ -134,7 +137,7 @@ impl<S: Transport> Connection<S> {
     fn report_events(&mut self) -> Result<(), ObserverPanicked> {
         let outbox = self.session.outbox();
         let reported = self.shared.observers.report(&outbox.events);
-        outbox.clear_events();
+        outbox.events.clear();
         if reported.is_err() {
             // The client gets a goodbye in place of this reply.
             outbox.clear_text();

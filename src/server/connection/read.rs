@@ -6,16 +6,16 @@
 //!
 //! Every function here is safe to cancel, because a half-read line is kept in the codec.
 
-use std::pin::pin;
-use std::task::Poll;
+use std::io;
 use std::time::Duration;
 
-use futures::{SinkExt, StreamExt, poll};
-use tokio::time::timeout;
+use futures::{FutureExt, StreamExt};
+use tokio::time::{Instant, timeout, timeout_at};
 
 use super::{Connection, Ending};
 use crate::protocol::Received;
 use crate::server::codec::{Frame, Outgoing};
+use crate::server::limits::MAX_TIMEOUT;
 use crate::server::transport::Transport;
 use crate::session::{Departure, Wake};
 use crate::table::Wait;
@@ -23,40 +23,74 @@ use crate::table::Wait;
 /// Replies gather up to this size before they are written and other connections get a turn.
 const BATCH_BYTES: usize = 8 * 1024;
 /// If the whole process was paused, the idle timer can fire before Tokio has heard of a line that
-/// came in good time. This second, short wait lets it catch up.
+/// came in good time. A second, short wait lets it catch up.
 const LAST_CHANCE: Duration = Duration::from_millis(50);
 
-impl<S: Transport> Connection<S> {
-    /// Waits for the answer to a prompt, for as long as the idle timeout allows.
-    pub(super) async fn wait_for_line(&mut self) -> Result<Received, Ending> {
-        self.give_way().await?;
-        let idle_timeout = self.shared.limits.idle_timeout;
-        let mut read = pin!(self.read_line());
+/// What a `Framed` stream gives: a frame, an error, or `None` at the end of the input.
+type Read = Option<io::Result<Frame>>;
 
-        // To set a timer costs as much as to play a line, so a line that is here already gets none.
-        if let Poll::Ready(line) = poll!(&mut read) {
-            return line;
-        }
-        for limit in [idle_timeout, LAST_CHANCE] {
-            if let Ok(line) = timeout(limit, &mut read).await {
-                return line;
+impl<S: Transport> Connection<S> {
+    /// Reads frames until one is a line. The client is idle if that takes longer than `limit`.
+    pub(super) async fn read_line(&mut self, limit: Duration) -> Result<Received, Ending> {
+        let mut deadline = LazyDeadline::new(limit);
+        loop {
+            if self.batch_is_over() {
+                self.give_way().await?;
+            }
+
+            // `now_or_never` tries the read once, and does not wait if nothing has come.
+            let read = match self.framed.next().now_or_never() {
+                Some(read) => {
+                    self.pace.count_frame_sent_ahead();
+                    read
+                }
+                None => {
+                    self.pace.reset();
+                    self.flush().await?;
+                    self.wait_for_frame(deadline.get()).await?
+                }
+            };
+            let Some(frame) = read else {
+                return Err(Departure::Eof.into());
+            };
+
+            match frame? {
+                Frame::Line(line) => return Ok(line),
+                Frame::Incomplete => {}
+                Frame::Option(refusal) => self.queue(Outgoing::Refusal(refusal)),
+                Frame::Interrupt => return Err(Ending::TelnetInterrupt),
+                Frame::Leave => return Err(Departure::Quit.into()),
+                Frame::Http => return Err(Departure::Http.into()),
+            }
+            // A client that keeps sending, but never ends a line, is idle too.
+            if Instant::now() > deadline.get() {
+                return Err(Departure::Idle.into());
             }
         }
-        Err(Departure::Idle.into())
     }
 
-    /// There is no idle timeout here, because it is the player who is being kept waiting.
+    async fn wait_for_frame(&mut self, deadline: Instant) -> Result<Read, Ending> {
+        if let Ok(read) = timeout_at(deadline, self.framed.next()).await {
+            return Ok(read);
+        }
+        match timeout(LAST_CHANCE, self.framed.next()).await {
+            Ok(read) => Ok(read),
+            Err(_) => Err(Departure::Idle.into()),
+        }
+    }
+
     pub(super) async fn wait_for_news(
         &mut self,
         wait: Wait,
         listens: bool,
     ) -> Result<Wake, Ending> {
         let client = async {
-            if !listens {
-                return Err(self.framed.get_ref().broken().await.into());
+            if listens {
+                // It is the player who is being kept waiting here, so they are never idle.
+                self.read_line(MAX_TIMEOUT).await
+            } else {
+                Err(self.framed.get_ref().broken().await.into())
             }
-            self.give_way().await?;
-            self.read_line().await
         };
         tokio::select! {
             biased;
@@ -65,49 +99,42 @@ impl<S: Transport> Connection<S> {
         }
     }
 
-    /// Reads frames until one is a line, and deals with the others on the way.
-    async fn read_line(&mut self) -> Result<Received, Ending> {
-        loop {
-            match self.read_frame().await? {
-                Frame::Line(line) => return Ok(line),
-                Frame::Incomplete => {}
-                Frame::Option(refusal) => self.framed.feed(Outgoing::Refusal(refusal)).await?,
-                Frame::Interrupt => return Err(Ending::TelnetInterrupt),
-                Frame::Leave => return Err(Departure::Quit.into()),
-                Frame::Http => return Err(Departure::Http.into()),
-            }
-            self.give_way().await?;
-        }
+    fn batch_is_over(&self) -> bool {
+        self.pace.ends_a_batch() || self.replies_fill_a_batch()
     }
 
-    async fn read_frame(&mut self) -> Result<Frame, Ending> {
-        // `poll!` tries the read once, and does not wait if nothing has come.
-        let frame = match poll!(self.framed.next()) {
-            Poll::Ready(frame) => {
-                self.pace.count_frame_sent_ahead();
-                frame
-            }
-            Poll::Pending => {
-                self.pace.reset();
-                self.flush().await?;
-                self.framed.next().await
-            }
-        };
-        match frame {
-            Some(frame) => Ok(frame?),
-            None => Err(Departure::Eof.into()),
-        }
+    fn replies_fill_a_batch(&self) -> bool {
+        self.framed.write_buffer().len() >= BATCH_BYTES
     }
 
-    /// After each batch of a client that sends ahead, lets the other connections go first.
+    /// Lets the other connections go first, between two batches of a client that sends ahead.
     async fn give_way(&mut self) -> Result<(), Ending> {
-        let replies_fill_a_batch = self.framed.write_buffer().len() >= BATCH_BYTES;
-        if replies_fill_a_batch {
+        if self.replies_fill_a_batch() {
             self.flush().await?;
         }
-        if replies_fill_a_batch || self.pace.ends_a_batch() {
-            self.shared.throttle.wait_for_turn().await;
-        }
+        self.shared.throttle.wait_for_turn().await;
         Ok(())
+    }
+}
+
+/// A deadline that is set when it is first needed. So a line that is here already does not have to
+/// pay for reading the clock.
+struct LazyDeadline {
+    limit: Duration,
+    deadline: Option<Instant>,
+}
+
+impl LazyDeadline {
+    fn new(limit: Duration) -> Self {
+        Self {
+            limit,
+            deadline: None,
+        }
+    }
+
+    fn get(&mut self) -> Instant {
+        *self
+            .deadline
+            .get_or_insert_with(|| Instant::now() + self.limit)
     }
 }

@@ -1,10 +1,8 @@
 //! Sends the session's replies.
 //!
-//! Sending has two steps, as with any `Sink`. To *feed* puts bytes in `Framed`'s buffer, which is
-//! quick and here never waits. To *flush* writes that buffer to the stream, which waits for as long
-//! as the client does not read, and so needs a deadline.
-
-use std::io;
+//! Sending has two steps. To *queue* encodes bytes into `Framed`'s buffer, which never waits. To
+//! *flush* writes that buffer to the stream, which waits for as long as the client does not read,
+//! and so needs a deadline. `SinkExt::send` would do both at once, and has no deadline.
 
 use futures::SinkExt;
 use tokio::time::timeout;
@@ -12,33 +10,22 @@ use tokio_util::bytes::BytesMut;
 
 use super::{Connection, Ending};
 use crate::server::codec::Outgoing;
-use crate::server::injector::Portion;
 use crate::server::transport::Transport;
 use crate::session::Departure;
 
+const NEVER_FAILS: &str = "the codec can encode anything";
+
 impl<S: Transport> Connection<S> {
-    /// Queues a reply that is complete. It is flushed when the connection next has to wait.
-    pub(super) async fn end_reply(&mut self) -> Result<(), Ending> {
-        if self.has_faults() {
-            return self.send_with_faults(Portion::Last).await;
-        }
-        Ok(self.feed_outbox().await?)
+    pub(super) fn queue(&mut self, item: Outgoing<'_>) {
+        self.framed.start_send_unpin(item).expect(NEVER_FAILS);
     }
 
-    /// Sends the lines of a reply that will go on later, while the player waits at a table.
-    pub(super) async fn send_reply_so_far(&mut self) -> Result<(), Ending> {
-        if self.has_faults() {
-            return self.send_with_faults(Portion::MoreFollows).await;
-        }
-        self.feed_outbox().await?;
-        self.flush().await
-    }
-
-    pub(super) async fn feed_outbox(&mut self) -> io::Result<()> {
+    /// Queues all that the session has said.
+    pub(super) fn queue_outbox(&mut self) {
         let outbox = self.session.outbox();
-        self.framed.feed(Outgoing::Lines(&outbox.text)).await?;
+        let lines = Outgoing::Lines(&outbox.text);
+        self.framed.start_send_unpin(lines).expect(NEVER_FAILS);
         outbox.clear_text();
-        Ok(())
     }
 
     pub(super) async fn flush(&mut self) -> Result<(), Ending> {
@@ -49,8 +36,10 @@ impl<S: Transport> Connection<S> {
             Ok(flushed) => flushed?,
             Err(_) => return Err(Departure::Stalled.into()),
         }
-        // A buffer never shrinks by itself, and an idle connection should not keep a large one.
+        // A buffer never shrinks by itself, and an idle connection should hold no memory for
+        // replies. Another connection can use that memory while it is still in the cache.
         *self.framed.write_buffer_mut() = BytesMut::new();
+        self.session.outbox().shrink();
         Ok(())
     }
 }
