@@ -115,3 +115,22 @@ fn the_examples_for_tests_are_the_ones_that_are_run() {
         assert!(include_str!("../../docs/testing.md").contains(example));
     }
 }
+
+#[test]
+#[ignore = "needs the example to be built, as `cargo test` does"]
+fn the_minimal_example_plays_a_round() {
+    let example = std::path::Path::new(GUESSD).with_file_name("examples/minimal");
+    let folder = Folder::new();
+    let mut command = folder.program(example.to_str().unwrap(), &["127.0.0.1:0"]);
+    let server = Guessd::start(&mut command, &folder);
+
+    let _thinking = socket(server.addr);
+    let heard = exchange_text(server.addr, "high\r\nwhat\nlow\ncorrect\n");
+    let guesses: Vec<_> = heard
+        .lines()
+        .filter_map(|line| line.strip_prefix("Computer guesses: "))
+        .collect();
+    assert_eq!(guesses, ["50", "25", "25", "37"]);
+    assert!(heard.ends_with("Good game, Dave!\n"));
+    assert!(exchange_text(server.addr, &"high\n".repeat(6)).ends_with("That cannot be right.\n"));
+}
