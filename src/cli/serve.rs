@@ -58,13 +58,20 @@ pub(super) struct Serve {
     #[arg(long, env = "GUESSD_ADVERTISE", value_name = "HOST")]
     advertise: Option<String>,
     /// How the log is written. RUST_LOG filters it.
-    #[arg(long, env = "GUESSD_LOG_FORMAT", default_value_t, ignore_case = true, value_parser = one_of(LogFormat::VARIANTS))]
+    #[arg(long, env = "GUESSD_LOG_FORMAT", default_value_t, ignore_case = true)]
+    #[arg(value_parser = one_of(LogFormat::VARIANTS))]
     log_format: LogFormat,
     /// Append the log to this file, and not to standard error. Older lines move to FILE.1 to FILE.4.
     #[arg(long, env = "GUESSD_LOG_FILE", value_name = "FILE")]
     log_file: Option<PathBuf>,
     /// The most that those files hold in all.
-    #[arg(long, env = "GUESSD_LOG_SIZE", value_name = "SIZE", default_value = "200MB", value_parser = log_size)]
+    #[arg(
+        long,
+        env = "GUESSD_LOG_SIZE",
+        value_name = "SIZE",
+        default_value = "200MB"
+    )]
+    #[arg(value_parser = log_size)]
     log_size: ByteSize,
     /// Close a connection that sends no whole line for this long.
     #[arg(long, env = "GUESSD_IDLE_TIMEOUT", value_name = "TIME", value_parser = timeout)]
@@ -95,7 +102,8 @@ pub(super) struct Serve {
     max_per_address: usize,
     /// Spoil every reply, or with @N only reply N, from 0; repeatable. The kinds are split,
     /// chatter, delay=TIME, pause=TIME, stall, cut and reset.
-    #[arg(long, env = "GUESSD_FAULT", value_name = "SPEC", value_delimiter = ',', value_parser = fault)]
+    #[arg(long, env = "GUESSD_FAULT", value_name = "SPEC", value_delimiter = ',')]
+    #[arg(value_parser = fault)]
     fault: Vec<String>,
     /// Limit the faults to the first K connections.
     #[arg(
@@ -219,7 +227,8 @@ impl Serve {
         let possible = usize::try_from(spare).unwrap_or(usize::MAX);
         let wanted = self.max_connections.map_or(possible, NonZeroUsize::get);
         if wanted > possible {
-            tracing::warn!(target: "guessd", event = "limit-lowered", max_connections = possible, descriptors);
+            let max_connections = possible;
+            tracing::warn!(target: "guessd", event = "limit-lowered", max_connections, descriptors);
         }
         Ok(wanted.min(possible))
     }

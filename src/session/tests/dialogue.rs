@@ -110,7 +110,8 @@ fn bad_input_gets_its_code_and_changes_nothing() {
         ),
     ] {
         let mut dialogue = Dialogue::new(1);
-        let (question, stats) = (dialogue.send(&format!("{setup}|")), dialogue.send("/stats"));
+        let question = dialogue.send(&format!("{setup}|"));
+        let stats = dialogue.send("/stats");
         for line in lines.split('|') {
             let reply = dialogue.send(line);
             let (error, rest) = reply.split_once(".\n").unwrap();

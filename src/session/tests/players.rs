@@ -138,7 +138,11 @@ fn leaving_saves_the_unfinished_round_unless_it_has_no_turn() {
         let mut dialogue = Dialogue::new(1);
         dialogue.send(&format!("/name Ada|/range 1 1000|{lines}|/quit"));
         assert_eq!(
-            Vec::from_iter(dialogue.saved().iter().map(|round| round.outcome)),
+            dialogue
+                .saved()
+                .iter()
+                .map(|round| round.outcome)
+                .collect::<Vec<_>>(),
             saved
         );
     }

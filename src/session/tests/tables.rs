@@ -109,7 +109,10 @@ fn a_duel_ends_in_each_of_its_ways() {
         room.play(&format!("{DUEL}{moves}"))
             .assert_told(winner.unwrap_or(0), why);
         for player in 0..2 {
-            let result = winner.map_or("drawn", |it| if it == player { "won" } else { "lost" });
+            let result = winner.map_or(
+                "drawn",
+                |winner| if winner == player { "won" } else { "lost" },
+            );
             room.assert_told(player, &format!("Duel result: {result}.\n"));
         }
         let is_cheat = |event: &EventKind| matches!(event, EventKind::Cheat { .. });
@@ -211,6 +214,11 @@ fn no_observer_runs_while_a_table_is_locked() {
     assert_eq!(*visits.lock(), [Ok(()); 3]);
 }
 
+/// The count in a line such as ` 1. Racer 2 (you), 3 turns`.
+fn turns_in(standing: &str) -> u32 {
+    standing.rsplit(' ').nth(1).unwrap().parse().unwrap()
+}
+
 fn any_step() -> impl Strategy<Value = String> {
     prop_oneof![
         3 => "[0-5](/play (race|duel)( A| a)?|yes|yes)",
@@ -256,13 +264,13 @@ proptest! {
                 duels.extend(game.lines().filter_map(|line| line.strip_prefix("Duel result: ")));
                 let Some(place) = game.split("Race result: place ").nth(1) else { continue };
                 // Each finisher sees the standings, which must have them in the place that they were told.
-                let standings = Vec::from_iter(game.lines().filter(|line| line.contains(". Racer ")));
+                let standings: Vec<_> = game.lines().filter(|line| line.contains(". Racer ")).collect();
                 let place: usize = place[..1].parse().unwrap();
                 prop_assert!(standings[place - 1].contains("(you)"), "{}", game);
-                prop_assert!(standings.is_sorted_by_key(|line| line.split(", ").nth(1).and_then(|it| it.split(' ').next()?.parse::<u32>().ok())));
+                prop_assert!(standings.is_sorted_by_key(|line| turns_in(line)));
             }
         }
-        let count = |result| duels.iter().filter(|it| **it == result).count();
+        let count = |result| duels.iter().filter(|told| **told == result).count();
         prop_assert_eq!((count("won."), count("drawn.") % 2), (count("lost."), 0));
     }
 }
