@@ -14,7 +14,7 @@ use tokio_util::sync::CancellationToken;
 use super::flags::GameFlags;
 use crate::protocol::{Error, Prompts};
 use crate::server::codec::LineCodec;
-use crate::server::connection::{Close, Connection};
+use crate::server::connection::{Connection, HowToClose};
 use crate::server::transport::Transport;
 use crate::session::Session;
 
@@ -66,9 +66,9 @@ impl Play {
         runtime.shutdown_background();
 
         match close {
-            Close::Broken(error) => Err(error.into()),
+            HowToClose::Broken(error) => Err(error.into()),
             // Ctrl-D leaves the cursor after the prompt, where the shell's own would then land.
-            Close::Finished if on_terminal => Ok(writeln!(std::io::stdout())?),
+            HowToClose::Finished if on_terminal => Ok(writeln!(std::io::stdout())?),
             _ => Ok(()),
         }
     }

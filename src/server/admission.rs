@@ -1,6 +1,6 @@
 //! Counts connections, in all and from each address, and decides who gets in.
 //!
-//! A client that gets in holds a [`Place`], which is given back when it is dropped. So a connection
+//! A client that gets in holds a [`Permit`], which is given back when it is dropped. So a connection
 //! cannot end in any way, not even by a panic, that leaves the counts wrong.
 
 use std::collections::HashMap;
@@ -30,7 +30,7 @@ struct Counts {
 }
 
 #[derive(Debug)]
-pub(super) struct Place {
+pub(super) struct Permit {
     admission: Arc<Admission>,
     purpose: Purpose,
 }
@@ -49,7 +49,7 @@ impl Admission {
         })
     }
 
-    pub(super) fn place_to_play(self: &Arc<Self>, address: IpAddr) -> Result<Place, Refusal> {
+    pub(super) fn permit_to_play(self: &Arc<Self>, address: IpAddr) -> Result<Permit, Refusal> {
         let mut counts = self.counts.lock();
         if counts.playing >= self.limits.max_connections {
             return Err(Refusal::MaxConnections);
@@ -62,14 +62,14 @@ impl Admission {
             counts.by_address.insert(address, from_address + 1);
         }
         counts.playing += 1;
-        Ok(Place {
+        Ok(Permit {
             admission: self.clone(),
             purpose: Purpose::Playing(address),
         })
     }
 
-    /// A place in which to wait for a client to close, if a descriptor can be spared for that.
-    pub(super) fn place_to_close(self: &Arc<Self>) -> Option<Place> {
+    /// A permit to wait for a client to close, if a descriptor can be spared for that.
+    pub(super) fn permit_to_close(self: &Arc<Self>) -> Option<Permit> {
         let mut counts = self.counts.lock();
         let most = self
             .limits
@@ -79,14 +79,14 @@ impl Admission {
             return None;
         }
         counts.closing += 1;
-        Some(Place {
+        Some(Permit {
             admission: self.clone(),
             purpose: Purpose::Closing,
         })
     }
 }
 
-impl Drop for Place {
+impl Drop for Permit {
     fn drop(&mut self) {
         let mut counts = self.admission.counts.lock();
         match self.purpose {
@@ -109,25 +109,25 @@ fn each_address_has_its_own_limit_and_loopback_has_none() {
         max_connections: 6,
         ..Limits::default()
     });
-    let enter = |address: &str| admission.place_to_play(address.parse().unwrap());
+    let enter = |address: &str| admission.permit_to_play(address.parse().unwrap());
 
-    let mut places = vec![
+    let mut permits = vec![
         enter("198.51.100.1").unwrap(),
         enter("198.51.100.1").unwrap(),
     ];
     assert_eq!(enter("198.51.100.1").err(), Some(Refusal::MaxPerAddress));
     for address in ["198.51.100.2", "127.0.0.1", "127.0.0.1", "127.0.0.1"] {
-        places.push(enter(address).unwrap());
+        permits.push(enter(address).unwrap());
     }
     assert_eq!(enter("127.0.0.1").err(), Some(Refusal::MaxConnections));
 
     let closing: Vec<_> = (0..100)
-        .filter_map(|_| admission.place_to_close())
+        .filter_map(|_| admission.permit_to_close())
         .collect();
     assert_eq!(closing.len(), SPARE_FOR_CLOSING);
 
-    places.remove(0);
+    permits.remove(0);
     assert!(enter("198.51.100.1").is_ok());
-    drop(places);
+    drop(permits);
     assert!(admission.counts.lock().by_address.is_empty());
 }

@@ -1,8 +1,8 @@
-//! A brake that makes floods wait, for whoever cannot keep up with the server's events.
+//! Backpressure: a way for whoever consumes the server's events to slow down the floods.
 //!
-//! The `guessd` command gives it to its log, so that a slow disk loses no lines. The server does
-//! not know who holds it. It lets go by itself after a second, so a holder that is stuck for good
-//! cannot keep anybody waiting.
+//! The `guessd` command's log applies this brake when its disk falls behind, so that no line is
+//! lost. The throttle then keeps the floods waiting. The brake lets go by itself after a second, so
+//! a disk that hangs for good cannot hang the clients too.
 
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout_at};

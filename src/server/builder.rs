@@ -11,7 +11,7 @@ use std::time::Duration;
 use super::brake::Brake;
 use super::error::{StartError, StoreError};
 use super::injector::Faults;
-use super::limits::{Limits, MAX_TIMEOUT};
+use super::limits::Limits;
 use super::observers::Observers;
 use super::shared::Shared;
 use super::throttle::Throttle;
@@ -25,6 +25,8 @@ use crate::store::DataDir;
 
 /// Port 0 asks the operating system for a free port.
 const DEFAULT_ADDRESS: SocketAddr = SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::LOCALHOST, 0));
+/// A table adds its timeouts to the clock, which would overflow if they had no limit.
+const MAX_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
 /// Sets up a [`Server`](crate::Server). Each method matches the `guessd serve` flag of the same name.
 ///
@@ -160,7 +162,7 @@ impl Builder {
 
     /// How long a client may go without sending a whole line.
     pub fn idle_timeout(mut self, timeout: Duration) -> Self {
-        self.limits.idle_timeout = timeout.min(MAX_TIMEOUT);
+        self.limits.idle_timeout = timeout;
         self
     }
 

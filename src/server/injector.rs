@@ -11,6 +11,7 @@ use std::time::Duration;
 
 use crate::game::{Range, Rng};
 use crate::protocol::fault::{Fault, FaultSpec};
+use crate::session::Next;
 
 /// This is long enough for a waiting client to read each piece alone.
 const SPLIT_PAUSE: Duration = Duration::from_millis(10);
@@ -62,6 +63,16 @@ impl Faults {
 pub(super) enum Portion {
     MoreFollows,
     Last,
+}
+
+impl Portion {
+    /// Which portion the session has just said, given what it asks for next.
+    pub(super) fn before(next: &Next) -> Self {
+        match next {
+            Next::OtherPlayers { .. } => Self::MoreFollows,
+            _ => Self::Last,
+        }
+    }
 }
 
 /// What to do at a cut. Several at the same cut are done in this order.

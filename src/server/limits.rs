@@ -5,9 +5,6 @@
 
 use std::time::Duration;
 
-/// A longer timeout is cut to this, so that adding it to the clock cannot overflow.
-pub(super) const MAX_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 60 * 60);
-
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {
     pub(crate) idle_timeout: Duration,

@@ -15,9 +15,9 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tracing::Instrument;
 
-use super::admission::{Admission, Place};
+use super::admission::{Admission, Permit};
 use super::codec::LineCodec;
-use super::connection::{Close, Connection};
+use super::connection::{Connection, HowToClose};
 use super::shared::Shared;
 use super::socket::Socket;
 use crate::protocol::{Goodbye, Line};
@@ -26,7 +26,7 @@ use crate::session::{Event, EventKind, Refusal, Session};
 const CRLF: &str = "\r\n";
 /// An accept that failed would fail again at once, so there is a pause before the next try.
 const ACCEPT_RETRY: Duration = Duration::from_millis(100);
-/// How long a client that is silent is given to close its side first.
+/// After its last line, a silent client is given this long to close first. `socket.rs` says why.
 const LINGER: Duration = Duration::from_millis(250);
 /// The same for a client that was refused, of which there may be very many.
 const REFUSAL_LINGER: Duration = Duration::from_millis(50);
@@ -59,7 +59,8 @@ impl Listener {
 
     /// Accepts clients on one address, until shutdown.
     pub(super) async fn accept(self: Arc<Self>, port: TcpListener) {
-        // If this task dies, the whole server stops. It must not run on with nobody at the door.
+        // This guard cancels the token if it is dropped, so a panic here stops the whole server. A
+        // server that can no longer accept must not go on looking healthy.
         let _stop_server = self.shutdown.drop_guard_ref();
 
         while let Some(accepted) = self.shutdown.run_until_cancelled(port.accept()).await {
@@ -81,13 +82,13 @@ impl Listener {
         // On an IPv6 socket, an IPv4 client has an address such as `::ffff:10.0.0.1`.
         peer.set_ip(peer.ip().to_canonical());
         let id = self.last_session_id.fetch_add(1, Ordering::Relaxed) + 1;
-        match self.admission.place_to_play(peer.ip()) {
-            Ok(place) => self.spawn_connection(id, socket, peer, place),
+        match self.admission.permit_to_play(peer.ip()) {
+            Ok(permit) => self.spawn_connection(id, socket, peer, permit),
             Err(reason) => self.refuse(id, socket, peer, reason),
         }
     }
 
-    fn spawn_connection(&self, id: u64, socket: Socket, peer: SocketAddr, place: Place) {
+    fn spawn_connection(&self, id: u64, socket: Socket, peer: SocketAddr, permit: Permit) {
         let session = Session::new(id, Some(peer), self.shared.lobby.clone());
         let codec = LineCodec::new(CRLF);
         let mut connection = Connection::new(socket, codec, session, self.shared.clone());
@@ -96,21 +97,18 @@ impl Listener {
         let shutdown = self.shutdown.child_token();
 
         let task = async move {
-            let close = connection.serve(&shutdown).await;
-            // A client that has seen the close may connect again at once, so its place goes first.
-            drop(place);
-            let socket = connection.stream();
-            match close {
-                // To linger holds a descriptor, so it needs a place too.
-                Close::Gently => match admission.place_to_close() {
-                    Some(_place) if shutdown.is_cancelled() => socket.linger(SHUTDOWN_LINGER).await,
-                    Some(_place) => socket.linger(LINGER).await,
-                    None => socket.discard_input(),
-                },
-                Close::Reset => socket.reset_on_close(),
-                Close::Finished | Close::Broken(_) => {}
-            }
+            let how = connection.serve(&shutdown).await;
+            // The permit is released before the socket is closed, because a client that has seen
+            // the close may connect again at once.
+            drop(permit);
+            let linger = if shutdown.is_cancelled() {
+                SHUTDOWN_LINGER
+            } else {
+                LINGER
+            };
+            close_socket(connection.stream(), how, linger, &admission).await;
         };
+        // Whatever is logged while the task runs is inside this span, and so names its session.
         let span = tracing::info_span!(target: "guessd", "connection", session = id);
         self.tasks.spawn(task.instrument(span));
     }
@@ -133,15 +131,33 @@ impl Listener {
         Line::Goodbye(goodbye).write(&mut line, CRLF);
         socket.send_at_once(&line);
 
-        // Without a place, the descriptor must be given back before the next client is accepted.
-        let Some(place) = self.admission.place_to_close() else {
+        // Without a permit, the descriptor must be given back before the next client is accepted.
+        let Some(permit) = self.admission.permit_to_close() else {
             socket.discard_input();
             return;
         };
         self.tasks.spawn(async move {
             socket.linger(REFUSAL_LINGER).await;
-            drop(place);
+            drop(permit);
         });
+    }
+}
+
+async fn close_socket(
+    socket: &mut Socket,
+    how: HowToClose,
+    linger: Duration,
+    admission: &Arc<Admission>,
+) {
+    match how {
+        // A socket that lingers is still an open file, and only so many of those can be spared.
+        HowToClose::Gently => match admission.permit_to_close() {
+            Some(_permit) => socket.linger(linger).await,
+            None => socket.discard_input(),
+        },
+        HowToClose::Reset => socket.reset_on_close(),
+        // The socket closes when it is dropped.
+        HowToClose::Finished | HowToClose::Broken(_) => {}
     }
 }
 

@@ -1,14 +1,26 @@
 //! The Tokio server: a listener, a task for each connection, and an orderly stop.
 //!
-//! To learn how it works, read these files in this order:
+//! At its heart, each connection's task does only this:
 //!
-//! 1. `listener.rs` accepts clients, and spawns a task for each.
-//! 2. `connection/mod.rs` is the loop that such a task runs.
-//! 3. `codec/mod.rs` turns its bytes into lines.
-//! 4. `runtime.rs` starts the listener, and waits for every task at shutdown.
+//! ```text
+//! loop {
+//!     framed.flush().await;                 // connection/write.rs sends the last reply.
+//!     let line = framed.next().await;       // connection/read.rs and codec/ read a line.
+//!     session.handle(line).await;           // session/mod.rs plays it, and words a reply.
+//! }
+//! ```
 //!
-//! The other files protect the server from clients that misbehave, or serve its users' tests. This
-//! one has only [`Server`], the handle that the rest of a program holds.
+//! To see the real thing, read `listener.rs`, which spawns the tasks, and `connection/mod.rs`, which
+//! has the loop. Then read the files named above, and `runtime.rs` for shutdown. You need no more
+//! than that to write a server of your own. The other files each add one thing:
+//!
+//! | For                               | Files                                              |
+//! |-----------------------------------|----------------------------------------------------|
+//! | Limits on connections             | `admission.rs`, `limits.rs`                        |
+//! | Fairness beside a flood           | `throttle.rs`, `brake.rs`                          |
+//! | The details of TCP                | `bind.rs`, `socket.rs`, `transport.rs`             |
+//! | The log, and users' tests         | `trace.rs`, `observers.rs`, `injector.rs`          |
+//! | Starting a server                 | `builder.rs`, `shared.rs`, `error.rs` and this one |
 
 mod admission;
 pub(crate) mod bind;
@@ -113,12 +125,14 @@ impl Server {
         let Some(thread) = self.server_thread.take() else {
             return Ok(());
         };
-        let stopped_by_itself = self.shutdown.is_cancelled();
+        // Nobody else cancels the token, except a listener that panics. See `Listener::accept`.
+        let listener_panicked = self.shutdown.is_cancelled();
         self.shutdown.cancel();
-        match thread.join() {
-            Ok(stopped) if !stopped_by_itself => stopped,
-            _ => Err(StopError::Panicked),
+        let result = thread.join().unwrap_or(Err(StopError::Panicked));
+        if listener_panicked {
+            return Err(StopError::Panicked);
         }
+        result
     }
 }
 

@@ -3,8 +3,13 @@
 //! A program would usually have `#[tokio::main]`. This is also a library, whose caller may have a
 //! runtime of its own or none at all, so each server runs on a thread of its own.
 //!
-//! To stop, somebody cancels the `shutdown` token. The listeners then stop accepting, and each
-//! connection finishes what it is doing, saves its round and says goodbye. This waits for them all.
+//! To stop, somebody cancels the `shutdown` token. Then, counting from that moment:
+//!
+//! - At once, the listeners stop accepting. Each connection finishes its request and saves its
+//!   round. It then has 0.4 s to write its goodbye. Usually all this takes a few milliseconds.
+//! - At 0.9 s, requests that are still waiting for a locked database fail, and their players are told.
+//! - At 1.5 s, any task that is left is dropped with the runtime. That is the one way in which a
+//!   session can be cut off in a save, as when the disk hangs. It is logged, and returned as an error.
 
 use std::io;
 use std::net::TcpListener;
@@ -37,7 +42,7 @@ pub(super) fn spawn(
 ) -> io::Result<ServerThread> {
     let (report_start, started) = mpsc::channel();
     // The runtime is built on the new thread too, because one cannot be dropped inside another.
-    let serve = move || match start(sockets, threads) {
+    let thread_main = move || match start(sockets, threads) {
         Ok((runtime, sockets)) => {
             let _ = report_start.send(Ok(()));
             runtime.block_on(serve(sockets, Arc::new(shared), shutdown))
@@ -49,9 +54,9 @@ pub(super) fn spawn(
     };
     let thread = std::thread::Builder::new()
         .name("guessd".into())
-        .spawn(serve)?;
-    started.recv().map_err(io::Error::other)??;
-    Ok(thread)
+        .spawn(thread_main)?;
+    let start_result = started.recv().map_err(io::Error::other)?;
+    start_result.map(|()| thread)
 }
 
 /// Builds the runtime, and hands the sockets over to it.
@@ -70,6 +75,8 @@ fn start(
         .enable_all()
         .build()?;
 
+    // `from_std` registers a socket with the current runtime. `enter` makes ours the current one
+    // until this guard is dropped.
     let _inside_runtime = runtime.enter();
     let sockets = sockets
         .into_iter()
@@ -104,11 +111,16 @@ async fn serve(
     }
 
     // A session is no longer online once it has saved its round, even if its task is still closing.
-    let requests = database.failures() - failures_before;
-    let sessions = shared.lobby.online.session_count();
-    if requests == 0 && sessions == 0 {
+    let failed_requests = database.failures() - failures_before;
+    let sessions_left = shared.lobby.online.session_count();
+    if failed_requests == 0 && sessions_left == 0 {
         return Ok(());
     }
-    tracing::error!(target: "guessd", event = "shutdown-incomplete", requests, sessions);
+    tracing::error!(
+        target: "guessd",
+        event = "shutdown-incomplete",
+        requests = failed_requests,
+        sessions = sessions_left,
+    );
     Err(StopError::NotStored)
 }

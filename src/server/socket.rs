@@ -79,8 +79,9 @@ impl AsyncRead for Socket {
     }
 }
 
-/// This passes everything on to the `TcpStream`, except its offer of vectored writes. `Framed` would
-/// take that offer, and the system call `writev` makes a whole turn about 5% dearer than `send`.
+/// A plain `TcpStream` would work too, and this wrapper is only for speed. It does not pass on the
+/// stream's offer of vectored writes, so `Framed` uses the system call `send` and not the slower
+/// `writev`.
 impl AsyncWrite for Socket {
     fn poll_write(
         mut self: Pin<&mut Self>,

@@ -1,4 +1,4 @@
-//! Keeps clients that flood from slowing those that do not.
+//! Keeps a *flood*, a client that sends lines as fast as it can, from slowing the other clients.
 //!
 //! Tokio switches between tasks only at an `await` that has to wait. A client that never stops
 //! sending always has another line ready, so its task has to give way by choice. To yield is not
@@ -30,6 +30,9 @@ impl Throttle {
     }
 
     /// A flood calls this before each of its batches.
+    ///
+    /// The permit is held only while the task yields, and not during the batch. That is enough: all
+    /// the other floods are asleep in the semaphore's queue, where they cost the scheduler nothing.
     pub(super) async fn wait_for_turn(&self) {
         let _permit = self.turns.acquire().await;
         self.brake.released().await;
@@ -59,8 +62,9 @@ impl Pace {
         self.frames_ahead >= FLOOD_FRAMES
     }
 
-    /// This is true when the client becomes a flood, and again after each batch from then on.
-    pub(super) fn ends_a_batch(&self) -> bool {
-        self.frames_ahead % BATCH_FRAMES == FLOOD_FRAMES
+    /// This is true when the client has just become a flood, and after each batch from then on: at
+    /// 16 frames ahead, at 116, at 216, and so on.
+    pub(super) fn must_give_way(&self) -> bool {
+        self.is_flooding() && (self.frames_ahead - FLOOD_FRAMES).is_multiple_of(BATCH_FRAMES)
     }
 }

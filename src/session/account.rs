@@ -38,6 +38,14 @@ impl Context {
         Ok(player)
     }
 
+    /// Fails if the player's login has lapsed.
+    pub(super) async fn check_login(&self) -> Result<(), Error> {
+        let Some(login) = self.login() else {
+            return Ok(());
+        };
+        self.request(move |db| db.check_login(login)).await
+    }
+
     /// Returns `None` for a guest, who has no chips.
     pub(super) async fn balances(&self) -> Result<Option<Balances>, Error> {
         let Some(login) = self.login() else {
@@ -56,6 +64,8 @@ impl Context {
             return Ok(());
         }
         let is_usual = self.lobby.settings.is_usual(record);
+        // The database adds a round to the player's total unless it is marked as resumed. If its
+        // first ending was never saved, it must count now, and so is saved without that mark.
         let was_counted = record.resumed && self.round_is_counted;
         let record = Record {
             resumed: was_counted,

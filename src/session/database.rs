@@ -23,6 +23,9 @@ pub(crate) trait Accounts {
     /// Returns `None` if no player has that code.
     fn log_in(&self, code: &str) -> Response<Option<Player>>;
 
+    /// Does nothing but refuse a login that has lapsed.
+    fn check_login(&self, login: Login) -> Response<()>;
+
     /// Returns those of `logins` that have lapsed. On a server that has a roster, this is refused
     /// if there is no `viewer`, because a guest must not see students' names.
     fn lapsed_among(&self, viewer: Option<Login>, logins: &[Login]) -> Response<Vec<Login>>;

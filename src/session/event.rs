@@ -175,6 +175,9 @@ pub enum Departure {
 }
 
 impl Departure {
+    /// The code uses this name, so that "fault" always means one that was asked for.
+    pub(crate) const PANICKED: Self = Self::Fault;
+
     /// The text that it displays as.
     pub fn as_str(self) -> &'static str {
         self.into()

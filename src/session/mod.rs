@@ -2,16 +2,26 @@
 //!
 //! The connection owns the loop. It hands the session one [`Wake`] at a time. The session plays
 //! it, leaves its reply and its events in an [`Outbox`], and says what it needs [`Next`]. The only
-//! thing that a session ever awaits is the database, and it is never cancelled. So a result cannot
-//! be stored without also being told and logged.
+//! thing that a session ever awaits is the database, and the loop never cancels it there. So a
+//! result that is saved is also announced to the player and logged.
 //!
 //! The dialogue keeps three rules:
 //! - A reply ends in exactly one prompt, or in a close.
 //! - A line that cannot be used gets an error, and the same question again.
 //! - Nothing is announced before it is saved.
 //!
-//! This file takes a line and works out what comes next. `commands.rs` has what each command does,
-//! and `ending.rs` has how a round ends. No other file changes the [`State`].
+//! For example, the line `correct` goes through `handle_line` to the round, which notes the answer.
+//! `advance` then asks the round for its next step, and that is `End`. So `end_round` saves the round
+//! and says `Good game`. `advance` asks again, and the step is now the prompt `Play again?`.
+//!
+//! The [`State`] changes only here, in `commands.rs` and in `round_end.rs`.
+//!
+//! guessd is also used in classes, and a few words come from there or from its games:
+//! - A *guest* plays without a name. A *player* has logged in, and their results are saved.
+//! - A *student* is a player whom a teacher has enrolled from a *roster*, the class list.
+//! - The *exam* is ten rounds that grade a student's program.
+//! - The *board* is the teacher's web page, which shows who is playing and who is stuck.
+//! - A *table* is where players meet for a race or a duel. It has nothing to do with SQL.
 
 mod account;
 mod casino;
@@ -20,7 +30,6 @@ mod commands;
 mod context;
 mod database;
 mod duel;
-mod ending;
 mod event;
 mod exam;
 pub(crate) mod lobby;
@@ -30,6 +39,7 @@ mod queries;
 mod race;
 pub(crate) mod request;
 mod round;
+mod round_end;
 mod seek;
 mod settings;
 mod state;
@@ -126,7 +136,7 @@ impl Session {
                 self.keep(line);
                 Ok(())
             }
-            Wake::News => Ok(()),
+            Wake::OtherPlayers => Ok(()),
         };
         match self.departure {
             Some(reason) => Next::Close(reason),
@@ -163,16 +173,18 @@ impl Session {
     /// `result` is how the latest step went. An error is said before the question is put again.
     async fn advance(&mut self, mut result: Result<(), Error>) -> Next {
         loop {
+            // To recover can fail too, but only for a few reasons, each of which recovers for good.
             while let Err(error) = result {
                 result = self.recover_from(error).await;
             }
             match self.state.step(&mut self.context) {
+                // This saves the round. The next step is then a prompt, or the exam's next round.
                 Step::End => result = self.end_round().await,
                 Step::Prompt(prompt) => return self.ask(prompt),
                 Step::Wait(wait) => {
                     self.update_listing();
                     let listens = self.kept_lines.len() < MAX_KEPT_LINES;
-                    return Next::News { wait, listens };
+                    return Next::OtherPlayers { wait, listens };
                 }
             }
         }
@@ -237,7 +249,8 @@ impl Session {
         let Input::Command(Ok(command)) = Input::new(line) else {
             return false;
         };
-        // If a `/login` were kept until the game had begun, it would then forfeit that game.
+        // `/quit` and `/play` always leave. A command that restarts the round, such as `/login`, does
+        // so only before the game has begun. If it were kept until then, it would forfeit the game.
         let has_not_begun = self
             .state
             .round()

@@ -92,7 +92,7 @@ impl Context {
     }
 
     /// This also fails if the session's own player may not see names.
-    pub(super) async fn lapsed_among(&self, logins: Vec<Login>) -> Result<Vec<Login>, Error> {
+    async fn lapsed_among(&self, logins: Vec<Login>) -> Result<Vec<Login>, Error> {
         let viewer = self.login();
         match self
             .request(move |db| db.lapsed_among(viewer, &logins))

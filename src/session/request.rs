@@ -3,6 +3,14 @@
 //! SQLite blocks while it waits for the disk, so it must not run on Tokio's threads. A session puts
 //! a [`Job`] in a queue and awaits the response on a one-shot channel. The queue needs no limit of
 //! its own, since each session has only one request out at a time.
+//!
+//! At the other end, `store/writer.rs` does this, over and over:
+//!
+//! ```text
+//! take every job that is queued, and call `run` on each
+//! commit, once for all of them
+//! call `respond` on each
+//! ```
 
 // Without the feature `store`, nothing is at the other end of the queue.
 #![cfg_attr(not(feature = "store"), allow(dead_code))]
@@ -124,12 +132,15 @@ struct Request<T, F> {
 
 impl<T: Send, F: Fn(&dyn Database) -> Response<T> + Send> Job for Request<T, F> {
     fn run(&mut self, database: &dyn Database) -> Response<()> {
-        let response = match (self.work)(database) {
-            Ok(value) => Ok(value),
-            // A refusal is a response. Any other error is the database's own, and is passed up.
-            Err(error) => Err(*error.downcast::<Error>()?),
-        };
-        self.response = Some(response);
+        match (self.work)(database) {
+            Ok(value) => self.response = Some(Ok(value)),
+            Err(error) => match error.downcast::<Error>() {
+                // The request was refused, as for a name that is taken. The player is told why.
+                Ok(refusal) => self.response = Some(Err(*refusal)),
+                // The database itself has failed, which its thread must deal with.
+                Err(failure) => return Err(failure),
+            },
+        }
         Ok(())
     }
 

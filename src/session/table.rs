@@ -57,9 +57,7 @@ impl<S: Side> TableRound<S> {
     /// Sits down at the table with this name.
     pub(super) async fn open(name: &TableName, context: &mut Context) -> Result<Box<Self>, Error> {
         // A table shows students' names, so a login that has lapsed must not get to it.
-        if context.player.is_some() {
-            context.lapsed_among(Vec::new()).await?;
-        }
+        context.check_login().await?;
         let lobby = &context.lobby;
         let range = lobby.settings.range;
         let setup = Setup {

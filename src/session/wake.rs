@@ -1,7 +1,13 @@
 //! What a session and its connection say to each other.
 //!
-//! They take turns: the session says what it needs [`Next`], and the connection answers with a
-//! [`Wake`] once that has come. These few values are all that either knows of the other's work.
+//! They take turns. The session says what it needs [`Next`], and the connection waits for that. It
+//! then answers with a [`Wake`], which says what woke it up. (That is our word, and has nothing to do
+//! with Rust's `Waker`.) A game for one player needs only the first variant of each:
+//!
+//! ```text
+//! session:     says "Computer guesses: 50" and the prompt, and returns Next::Line
+//! connection:  sends that, waits, and calls the session with Wake::Line("high")
+//! ```
 
 use super::event::Departure;
 use crate::protocol::Received;
@@ -11,12 +17,13 @@ use crate::table::Wait;
 pub(crate) enum Next {
     /// The reply has ended in a prompt, and the player's next line is needed.
     Line,
-    /// The same, but the line came earlier, during a wait. The session wants it handed back, so
-    /// that this reply is sent as a whole before the next one begins.
+    /// The reply has ended in a prompt, which the player answered earlier, while waiting at a table.
+    /// The connection hands that line straight back. It goes this way round so that there is still
+    /// one call for each reply, which `--fault` counts on.
     KeptLine(Received),
-    /// The reply goes on when there is news from the table. If the session `listens`, a line from
+    /// The player is at a table, and it is not their move. If the session `listens`, a line from
     /// the player ends the wait too.
-    News { wait: Wait, listens: bool },
+    OtherPlayers { wait: Wait, listens: bool },
     /// The dialogue is over.
     Close(Departure),
 }
@@ -25,10 +32,10 @@ pub(crate) enum Next {
 pub(crate) enum Wake {
     /// A line that answers the prompt.
     Line(Received),
-    /// A line that came while the session was waiting for news.
+    /// A line that came while the session was waiting for other players.
     LineWhileWaiting(Received),
-    /// Something has happened at the table, or a time there has come.
-    News,
+    /// Another player has done something, or one of the table's timers has run out.
+    OtherPlayers,
 }
 
 /// How the client timed its latest line, which only the connection can see.

@@ -53,6 +53,14 @@ impl Accounts for Store {
         Ok(Some(player))
     }
 
+    fn check_login(&self, login: Login) -> Response<()> {
+        if self.is_valid(login)? {
+            Ok(())
+        } else {
+            Err(Error::LOGGED_OUT.into())
+        }
+    }
+
     fn lapsed_among(&self, viewer: Option<Login>, logins: &[Login]) -> Response<Vec<Login>> {
         self.check_may_see_names(viewer)?;
         let mut lapsed = Vec::new();
@@ -95,14 +103,6 @@ impl Store {
         let db = self.writing()?;
         self.check_login(login)?;
         Ok(db)
-    }
-
-    fn check_login(&self, login: Login) -> Response<()> {
-        if self.is_valid(login)? {
-            Ok(())
-        } else {
-            Err(Error::LOGGED_OUT.into())
-        }
     }
 
     /// A login lapses when the player is removed or gets a new code.

@@ -17,7 +17,7 @@ const DELETE: u8 = 0x7f;
 pub(super) enum Edit {
     Typing,
     Enter,
-    Leave,
+    Quit,
 }
 
 /// What the previous byte was, where that changes the meaning of the next one.
@@ -63,7 +63,7 @@ impl Editor {
             (After::PartOfKey, b' '..=b'?') => self.after = After::PartOfKey,
             (After::PartOfKey, b'@'..=b'~') => {}
 
-            (_, CTRL_C | CTRL_D) => return Edit::Leave,
+            (_, CTRL_C | CTRL_D) => return Edit::Quit,
             (_, BACKSPACE | DELETE) => self.erase_character(),
             (_, CTRL_U) => *self = Self::default(),
             _ if self.line.len() == MAX_LINE_BYTES => self.is_too_long = true,

@@ -19,7 +19,7 @@ use tokio_util::codec::{Decoder, Encoder};
 
 use crate::protocol::Received;
 use editor::{Edit, Editor};
-use telnet::{Refusal, Signal, Telnet};
+use telnet::{Signal, Telnet, TelnetReply};
 
 /// The room for one read. `Framed`'s default, 8 KiB, would be most of an idle connection's memory.
 pub(super) const READ_BYTES: usize = 512;
@@ -31,18 +31,18 @@ const REPLY_BYTES: usize = 1000;
 pub(crate) enum Frame {
     /// A whole line without its ending, or the reason why it cannot be read as text.
     Line(Received),
-    /// A whole buffer of bytes came that completes nothing. A usual decoder would return `None` and
-    /// be given more, but then a client with an endless line would never have to give way to others.
-    Incomplete,
+    /// A whole buffer of bytes came, and no line ended in it. This is not an error. It hands control
+    /// back to the connection, which can then let others go before it reads more of an endless line.
+    NoLineYet,
     /// The first line is an HTTP request. Any web page can make a browser send one, with lines of
     /// its own choosing in the body, so it must not be played.
     Http,
-    /// Telnet asks for an option, and waits for this refusal.
-    Option(Refusal),
+    /// Telnet asks for an option, and waits for this reply, which turns it down.
+    TelnetOption(TelnetReply),
     /// Ctrl-C, as telnet sends it.
-    Interrupt,
+    TelnetInterrupt,
     /// Ctrl-C from any other client, or Ctrl-D.
-    Leave,
+    QuitKey,
 }
 
 /// What the server can send.
@@ -53,7 +53,7 @@ pub(crate) enum Outgoing<'a> {
     Piece(&'a [u8]),
     /// A line end, if the client's cursor is in the middle of a line, as after an inline prompt.
     FreshLine,
-    Refusal(Refusal),
+    Telnet(TelnetReply),
 }
 
 #[derive(Debug)]
@@ -113,13 +113,13 @@ impl LineCodec {
             Signal::EraseCharacter => editor::BACKSPACE,
             Signal::EraseLine => editor::CTRL_U,
             Signal::EndOfFile => editor::CTRL_D,
-            Signal::Interrupt => return Some(Frame::Interrupt),
-            Signal::Option(refusal) => return Some(Frame::Option(refusal)),
+            Signal::Interrupt => return Some(Frame::TelnetInterrupt),
+            Signal::Option(reply) => return Some(Frame::TelnetOption(reply)),
         };
         match self.editor.press(key) {
             Edit::Typing => None,
             Edit::Enter => Some(self.end_line()),
-            Edit::Leave => Some(Frame::Leave),
+            Edit::Quit => Some(Frame::QuitKey),
         }
     }
 
@@ -162,7 +162,7 @@ impl Decoder for LineCodec {
         let was_full = input.len() >= READ_BYTES;
         input.clear();
         input.reserve(READ_BYTES);
-        Ok(was_full.then_some(Frame::Incomplete))
+        Ok(was_full.then_some(Frame::NoLineYet))
     }
 
     /// The end of the input ends a line too.
@@ -196,7 +196,7 @@ impl Encoder<Outgoing<'_>> for LineCodec {
                     self.cursor_is_mid_line = false;
                 }
             }
-            Outgoing::Refusal(bytes) => output.extend_from_slice(&bytes),
+            Outgoing::Telnet(bytes) => output.extend_from_slice(&bytes),
         }
         Ok(())
     }

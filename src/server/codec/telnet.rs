@@ -21,12 +21,12 @@ const END_OF_FILE: u8 = 0xec;
 const MAX_SUBNEGOTIATION_BYTES: u16 = 1024;
 
 /// The bytes that turn an option down.
-pub(crate) type Refusal = [u8; 3];
+pub(crate) type TelnetReply = [u8; 3];
 
 /// What a byte, or the command that it completes, means.
 pub(super) enum Signal {
     Data(u8),
-    Option(Refusal),
+    Option(TelnetReply),
     EraseCharacter,
     EraseLine,
     Interrupt,

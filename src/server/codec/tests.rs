@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::protocol::{MAX_LINE_BYTES, Unreadable};
 
-/// The frames that these reads give. `Incomplete` is left out, as it only marks the end of a read.
+/// The frames that these reads give. `NoLineYet` is left out, as it only marks the end of a read.
 fn decode<'a>(reads: impl IntoIterator<Item = &'a [u8]>) -> Vec<Frame> {
     let mut codec = LineCodec::new("\r\n");
     let mut input = BytesMut::new();
@@ -18,7 +18,7 @@ fn decode<'a>(reads: impl IntoIterator<Item = &'a [u8]>) -> Vec<Frame> {
         assert!(input.is_empty() && codec.editor.line().len() <= MAX_LINE_BYTES);
     }
     frames.extend(codec.decode_eof(&mut input).unwrap());
-    frames.retain(|frame| *frame != Frame::Incomplete);
+    frames.retain(|frame| *frame != Frame::NoLineYet);
     frames
 }
 
@@ -82,8 +82,8 @@ fn editing_keys_leave_what_the_player_sees() {
 #[test]
 fn options_are_refused_before_the_line_ends() {
     let refusals = [
-        Frame::Option(*b"\xff\xfc\x03"),
-        Frame::Option(*b"\xff\xfe\x18"),
+        Frame::TelnetOption(*b"\xff\xfc\x03"),
+        Frame::TelnetOption(*b"\xff\xfe\x18"),
         line("h"),
     ];
     assert_eq!(decode([&b"h\xff\xfd\x03\xff\xfb\x18\n"[..]]), refusals);
@@ -91,7 +91,12 @@ fn options_are_refused_before_the_line_ends() {
 
 #[test]
 fn every_kind_of_interrupt_is_noticed() {
-    let frames = [Frame::Leave, Frame::Leave, Frame::Leave, Frame::Interrupt];
+    let frames = [
+        Frame::QuitKey,
+        Frame::QuitKey,
+        Frame::QuitKey,
+        Frame::TelnetInterrupt,
+    ];
     assert_eq!(decode([&b"\x03\x04\xff\xec\xff\xf4"[..]]), frames);
 }
 

@@ -1,7 +1,19 @@
 //! How a connection ends.
 //!
 //! The order is the same whatever the reason: save the round, report the events, and only then send
-//! the last words. So a client that has seen the close can rely on the database and on the log.
+//! the last line. So a client that has seen the close can rely on the database and on the log.
+//!
+//! The loop gives an [`Exit`], which says why it ended. This file turns that into a last line and a
+//! [`HowToClose`], which the owner of the stream carries out. For TCP, that is `listener.rs`.
+//!
+//! | Why it ended                            | Last line             | How to close |
+//! |-----------------------------------------|-----------------------|--------------|
+//! | The player quit                         | `Thanks for playing!` | `Gently`     |
+//! | Idle, wrong codes, shutdown or a panic  | `Goodbye [reason]`    | `Gently`     |
+//! | An HTTP request, or the fault `cut`     | None                  | `Gently`     |
+//! | The client's input ended                | None                  | `Finished`   |
+//! | It stopped reading, or the fault `reset`| None                  | `Reset`      |
+//! | A read or a write failed                | None                  | `Broken`     |
 
 use std::io;
 use std::time::Duration;
@@ -10,7 +22,7 @@ use futures::StreamExt;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
-use super::{Connection, Ending};
+use super::{Connection, Exit};
 use crate::protocol::{Goodbye, Line};
 use crate::server::codec::{Frame, Outgoing};
 use crate::server::injector::Portion;
@@ -23,7 +35,7 @@ const TIMING_MARK_TIMEOUT: Duration = Duration::from_millis(100);
 
 /// What is left to do with the stream once the dialogue is over.
 #[derive(Debug)]
-pub(crate) enum Close {
+pub(crate) enum HowToClose {
     /// Everything has been sent, but the client may still be sending.
     Gently,
     /// Everything has been sent, and the client's input has ended too.
@@ -36,29 +48,31 @@ pub(crate) enum Close {
 
 impl<S: Transport> Connection<S> {
     /// Lets the session save the round that the player is leaving.
-    pub(super) async fn leave(&mut self, reason: Departure) {
-        // Shutdown may have stopped a reply on its way out. Its result is stored, so it must be told.
-        self.queue_held_back();
-        self.queue_outbox();
+    pub(super) async fn save_open_round(&mut self, reason: Departure) {
+        // Shutdown can come before a reply is sent. That reply may announce a result that is saved.
+        if reason == Departure::Shutdown {
+            self.queue_held_back();
+            self.queue_outbox();
+        }
         self.session.leave(reason).await;
     }
 
     pub(super) async fn close(
         &mut self,
-        mut ending: Ending,
+        mut exit: Exit,
         shutdown: &CancellationToken,
-    ) -> Close {
-        self.session.disconnect(ending.reason());
+    ) -> HowToClose {
+        self.session.disconnect(exit.reason());
         // An observer's panic has been noted, and cannot change how this connection ends.
         let _ = self.report_events();
 
-        // To send the last words can itself go wrong, as when the client does not read them. That
-        // gives a new ending, with less left to say, so this loop is soon over.
+        // To send the last line can itself go wrong, as when the client does not read it. That
+        // gives a new exit, with less left to say, so this loop is soon over.
         let send = async {
             loop {
-                match self.send_last_words(ending, shutdown).await {
+                match self.send_last_line(exit, shutdown).await {
                     Ok(close) => return close,
-                    Err(new_ending) => ending = new_ending,
+                    Err(new_exit) => exit = new_exit,
                 }
             }
         };
@@ -69,26 +83,28 @@ impl<S: Transport> Connection<S> {
         tokio::select! {
             biased;
             close = send => close,
-            () = out_of_time => Close::Reset,
+            () = out_of_time => HowToClose::Reset,
         }
     }
 
-    async fn send_last_words(
+    async fn send_last_line(
         &mut self,
-        ending: Ending,
+        exit: Exit,
         shutdown: &CancellationToken,
-    ) -> Result<Close, Ending> {
-        let reason = match ending {
-            Ending::Departure(reason) => reason,
-            Ending::TelnetInterrupt => {
+    ) -> Result<HowToClose, Exit> {
+        let reason = match exit {
+            Exit::Departure(reason) => reason,
+            Exit::TelnetInterrupt => {
                 self.answer_timing_mark().await;
                 Departure::Quit
             }
-            Ending::Broken(error) => return Ok(Close::Broken(error)),
+            Exit::Broken(error) => return Ok(HowToClose::Broken(error)),
         };
 
         match reason {
-            Departure::Lost | Departure::Stalled | Departure::Reset => return Ok(Close::Reset),
+            Departure::Lost | Departure::Stalled | Departure::Reset => {
+                return Ok(HowToClose::Reset);
+            }
             Departure::Cut | Departure::Http => self.session.outbox().clear_text(),
             Departure::Eof => {}
             Departure::Quit => self.reply_with(Line::Thanks, shutdown).await?,
@@ -101,7 +117,7 @@ impl<S: Transport> Connection<S> {
             }
             Departure::Idle => self.say(Goodbye::Idle),
             Departure::Shutdown => self.say(Goodbye::Shutdown),
-            Departure::Fault => self.say(Goodbye::Bug),
+            Departure::PANICKED => self.say(Goodbye::Bug),
         }
 
         self.queue_held_back();
@@ -111,8 +127,8 @@ impl<S: Transport> Connection<S> {
         }
         self.flush().await?;
         match reason {
-            Departure::Eof => Ok(Close::Finished),
-            _ => Ok(Close::Gently),
+            Departure::Eof => Ok(HowToClose::Finished),
+            _ => Ok(HowToClose::Gently),
         }
     }
 
@@ -120,12 +136,12 @@ impl<S: Transport> Connection<S> {
         self.session.outbox().say(Line::Goodbye(goodbye));
     }
 
-    /// These last words answer a line of the player's, so they get faults as any other reply does.
+    /// This last line answers one of the player's, so it gets faults as any other reply does.
     async fn reply_with(
         &mut self,
         line: Line<'_>,
         shutdown: &CancellationToken,
-    ) -> Result<(), Ending> {
+    ) -> Result<(), Exit> {
         self.session.outbox().say(line);
         if !self.has_faults() {
             return Ok(());
@@ -144,14 +160,14 @@ impl<S: Transport> Connection<S> {
         let next_option = async {
             loop {
                 match self.framed.next().await {
-                    Some(Ok(Frame::Incomplete)) => {}
-                    Some(Ok(Frame::Option(refusal))) => return Some(refusal),
+                    Some(Ok(Frame::NoLineYet)) => {}
+                    Some(Ok(Frame::TelnetOption(reply))) => return Some(reply),
                     _ => return None,
                 }
             }
         };
-        if let Ok(Some(refusal)) = timeout(TIMING_MARK_TIMEOUT, next_option).await {
-            self.queue(Outgoing::Refusal(refusal));
+        if let Ok(Some(reply)) = timeout(TIMING_MARK_TIMEOUT, next_option).await {
+            self.queue(Outgoing::Telnet(reply));
         }
     }
 }

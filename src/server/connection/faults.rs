@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use tokio::time::{sleep, timeout};
 
-use super::{Connection, Ending};
+use super::{Connection, Exit};
 use crate::server::codec::Outgoing;
 use crate::server::injector::{Action, Injector, Portion};
 use crate::server::transport::Transport;
@@ -21,7 +21,7 @@ impl<S: Transport> Connection<S> {
     }
 
     /// No input is read meanwhile, so a client that sends ahead fills only the kernel's buffer.
-    pub(super) async fn send_with_faults(&mut self, portion: Portion) -> Result<(), Ending> {
+    pub(super) async fn send_with_faults(&mut self, portion: Portion) -> Result<(), Exit> {
         self.plan_faults(portion);
         while let Some((piece, action)) = self.injector().next_piece() {
             self.queue(Outgoing::Piece(&piece));
@@ -78,7 +78,7 @@ impl<S: Transport> Connection<S> {
     }
 
     /// Throws away all input until the client leaves, or would have been idle for too long.
-    async fn stall(&mut self) -> Ending {
+    async fn stall(&mut self) -> Exit {
         let mut nowhere = tokio::io::sink();
         let discard = tokio::io::copy(self.framed.get_mut(), &mut nowhere);
         match timeout(self.shared.limits.idle_timeout, discard).await {

@@ -1,18 +1,19 @@
-//! One connection, from its greeting to its close. Start here to see how the server works.
+//! One connection, from its greeting to its close.
 //!
 //! A connection has two halves. `Framed` turns a stream of bytes into lines and back, and a
 //! [`Session`] plays the game. The loop in [`Connection::run`] carries lines from one to the other.
 //! The stream can be a TCP socket, a terminal, or a pipe in a test, and the loop is the same.
 //!
 //! In Tokio, a future is cancelled by dropping it at any `await`. That would be dangerous in the
-//! middle of a save, so the loop keeps waiting and working apart. Waiting for the client can be cut
-//! short at any time. The session's work always runs to its end.
+//! middle of a save, so the loop keeps waiting and working apart. Only the waiting is raced against
+//! shutdown and timeouts. The session's work is not, and so it runs to its end.
 //!
-//! The other files of this folder each add one job to [`Connection`]: `read.rs` waits for lines,
-//! `write.rs` sends replies, `faults.rs` spoils them on request, and `close.rs` ends it all.
+//! Each other file of this folder adds one job to [`Connection`]. Every server needs `read.rs`,
+//! `write.rs` and `close.rs`. `pipelining.rs` is for speed, and `faults.rs` is for users' tests.
 
 mod close;
 mod faults;
+mod pipelining;
 mod read;
 #[cfg(test)]
 mod tests;
@@ -20,13 +21,14 @@ mod write;
 
 use std::io;
 use std::panic::AssertUnwindSafe;
+use std::pin::pin;
 use std::sync::Arc;
 
 use futures::FutureExt;
 use tokio_util::codec::Framed;
 use tokio_util::sync::CancellationToken;
 
-pub(crate) use close::Close;
+pub(crate) use close::HowToClose;
 
 use super::codec::{LineCodec, READ_BYTES};
 use super::injector::{Injector, Portion};
@@ -45,11 +47,13 @@ pub(crate) struct Connection<S> {
     injector: Option<Box<Injector>>,
 }
 
-/// Why the loop ended. Whatever waits for the client returns this as its error.
-enum Ending {
+/// Why the loop ended. Whatever waits for the client returns this as its error, so `?` leaves the loop.
+enum Exit {
+    /// One of the reasons that the log knows, such as `Quit` or `Idle`.
     Departure(Departure),
     /// The player pressed Ctrl-C in telnet, which needs one more step before the close.
     TelnetInterrupt,
+    /// A read or a write failed.
     Broken(io::Error),
 }
 
@@ -65,34 +69,37 @@ impl<S: Transport> Connection<S> {
     }
 
     /// Plays the whole dialogue, and returns how the owner of the stream should now close it.
-    pub(crate) async fn serve(&mut self, shutdown: &CancellationToken) -> Close {
+    pub(crate) async fn serve(&mut self, shutdown: &CancellationToken) -> HowToClose {
         let play = async {
-            let ending = self.run(shutdown).await;
-            self.leave(ending.reason()).await;
-            ending
+            let exit = self.run(shutdown).await;
+            self.save_open_round(exit.reason()).await;
+            exit
         };
-        // A panic is a bug, but it must end only this connection, and the client should be told.
-        let ending = match AssertUnwindSafe(play).catch_unwind().await {
-            Ok(ending) => ending,
+        // Tokio would contain a panic too, but the client would get no goodbye. `AssertUnwindSafe` is
+        // our promise not to trust what the panic left half done: from here on, nothing is saved.
+        let exit = match AssertUnwindSafe(play).catch_unwind().await {
+            Ok(exit) => exit,
             Err(_) => {
                 self.session.outbox().clear_text();
-                Departure::Fault.into()
+                Departure::PANICKED.into()
             }
         };
-        self.close(ending, shutdown).await
+        self.close(exit, shutdown).await
     }
 
     /// The loop: send the reply, wait for whatever the session needs, and let the session play it.
-    async fn run(&mut self, shutdown: &CancellationToken) -> Ending {
-        let mut stopping = std::pin::pin!(shutdown.cancelled());
+    async fn run(&mut self, shutdown: &CancellationToken) -> Exit {
+        // `select!` drops the futures that it is given. This one is pinned, so it can be lent instead.
+        let mut stopping = pin!(shutdown.cancelled());
         let mut next = self.session.greet().await;
         loop {
-            // Observers hear of an event before the client gets the reply that goes with it.
+            // The log hears of a turn before the client gets the reply to it.
             if self.report_events().is_err() {
-                return Departure::Fault.into();
+                return Departure::PANICKED.into();
             }
 
-            // Only this wait is ever cut short: by shutdown, by a deadline or by a hang-up.
+            // Only this wait is ever cut short. `biased` tries the branches in their order, so
+            // even a client that always has another line ready cannot put off the shutdown.
             let woken = tokio::select! {
                 biased;
                 () = &mut stopping => Err(Departure::Shutdown.into()),
@@ -100,40 +107,43 @@ impl<S: Transport> Connection<S> {
             };
             let wake = match woken {
                 Ok(wake) => wake,
-                Err(ending) => return ending,
+                Err(exit) => return exit,
             };
 
-            // This awaits the database and nothing else, and always runs to its end.
+            // This is outside the `select!`, so shutdown lets it finish. It awaits only the database.
             next = self.session.handle(wake, self.timing()).await;
         }
     }
 
     /// This is safe to cancel. What has not been sent stays queued, and the close sends it.
-    async fn send_and_wait(&mut self, next: Next) -> Result<Wake, Ending> {
-        if self.has_faults() {
-            let portion = match next {
-                Next::Line | Next::KeptLine(_) => Portion::Last,
-                Next::News { .. } => Portion::MoreFollows,
-                Next::Close(reason) => return Err(reason.into()),
-            };
-            self.send_with_faults(portion).await?;
+    async fn send_and_wait(&mut self, next: Next) -> Result<Wake, Exit> {
+        // The very last reply is left for the close, which has a farewell to add to it.
+        if !matches!(next, Next::Close(_)) {
+            if self.has_faults() {
+                self.send_with_faults(Portion::before(&next)).await?;
+            }
+            self.queue_outbox();
         }
-        self.queue_outbox();
 
         match next {
             Next::Line => {
-                let line = self.read_line(self.shared.limits.idle_timeout).await?;
-                Ok(Wake::Line(line))
+                // If the next line is here already, the two replies can share one write.
+                if let Some(line) = self.line_sent_ahead().await? {
+                    return Ok(Wake::Line(line));
+                }
+                self.flush().await?;
+                self.wait_for_answer().await.map(Wake::Line)
             }
             Next::KeptLine(line) => Ok(Wake::Line(line)),
-            Next::News { wait, listens } => {
+            Next::OtherPlayers { wait, listens } => {
                 self.flush().await?;
-                self.wait_for_news(wait, listens).await
+                self.wait_for_others(wait, listens).await
             }
             Next::Close(reason) => Err(reason.into()),
         }
     }
 
+    /// Passes the session's events to the log, and to any test that observes them.
     fn report_events(&mut self) -> Result<(), ObserverPanicked> {
         let outbox = self.session.outbox();
         let reported = self.shared.observers.report(&outbox.events);
@@ -160,7 +170,7 @@ impl<S: Transport> Connection<S> {
     }
 }
 
-impl Ending {
+impl Exit {
     fn reason(&self) -> Departure {
         match self {
             Self::Departure(reason) => *reason,
@@ -170,13 +180,13 @@ impl Ending {
     }
 }
 
-impl From<Departure> for Ending {
+impl From<Departure> for Exit {
     fn from(reason: Departure) -> Self {
         Self::Departure(reason)
     }
 }
 
-impl From<io::Error> for Ending {
+impl From<io::Error> for Exit {
     fn from(error: io::Error) -> Self {
         Self::Broken(error)
     }

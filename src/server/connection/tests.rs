@@ -17,7 +17,7 @@ const PIPE_BYTES: usize = 4096;
 
 impl Transport for DuplexStream {}
 
-fn connect(builder: Builder) -> (DuplexStream, JoinHandle<Close>) {
+fn connect(builder: Builder) -> (DuplexStream, JoinHandle<HowToClose>) {
     let shared = Arc::new(builder.seed(238488).into_shared());
     let (client, stream) = tokio::io::duplex(PIPE_BYTES);
     let session = Session::new(1, None, shared.lobby.clone());
@@ -87,7 +87,7 @@ async fn a_slow_reader_has_the_whole_write_timeout_for_its_last_replies() {
         let mut heard = String::new();
         client.read_to_string(&mut heard).await.unwrap();
         assert_eq!(heard.ends_with("Thanks for playing!\r\n"), gets_them);
-        assert_eq!(matches!(task.await.unwrap(), Close::Reset), !gets_them);
+        assert_eq!(matches!(task.await.unwrap(), HowToClose::Reset), !gets_them);
     }
 }
 

@@ -8,7 +8,7 @@ use futures::SinkExt;
 use tokio::time::timeout;
 use tokio_util::bytes::BytesMut;
 
-use super::{Connection, Ending};
+use super::{Connection, Exit};
 use crate::server::codec::Outgoing;
 use crate::server::transport::Transport;
 use crate::session::Departure;
@@ -28,7 +28,7 @@ impl<S: Transport> Connection<S> {
         outbox.clear_text();
     }
 
-    pub(super) async fn flush(&mut self) -> Result<(), Ending> {
+    pub(super) async fn flush(&mut self) -> Result<(), Exit> {
         if self.framed.write_buffer().is_empty() {
             return Ok(());
         }
@@ -36,8 +36,8 @@ impl<S: Transport> Connection<S> {
             Ok(flushed) => flushed?,
             Err(_) => return Err(Departure::Stalled.into()),
         }
-        // A buffer never shrinks by itself, and an idle connection should hold no memory for
-        // replies. Another connection can use that memory while it is still in the cache.
+        // This last step is optional. A buffer never shrinks by itself, so without it each idle
+        // connection would keep the memory of its longest reply.
         *self.framed.write_buffer_mut() = BytesMut::new();
         self.session.outbox().shrink();
         Ok(())

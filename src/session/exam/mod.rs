@@ -23,7 +23,7 @@ use marking::{Marker, RoundNotes};
 
 /// One of the last rounds, which test how a program reads its replies.
 #[derive(Clone, Copy)]
-struct Framing {
+struct FramingTest {
     fault: Fault,
     /// The mistake of a program that cannot take that fault.
     mistake: Mistake,
@@ -31,20 +31,20 @@ struct Framing {
 
 /// This is longer than any sleep with which a program could get to the last round in time.
 const PAUSE: Duration = Duration::from_millis(1200);
-const FRAMING_ROUNDS: [Framing; ROUNDS - LOGIC_ROUNDS] = [
-    Framing {
+const FRAMING_ROUNDS: [FramingTest; ROUNDS - LOGIC_ROUNDS] = [
+    FramingTest {
         fault: Fault::Pieces,
         mistake: Mistake::Pieces,
     },
-    Framing {
+    FramingTest {
         fault: Fault::Split,
         mistake: Mistake::CutNumber,
     },
-    Framing {
+    FramingTest {
         fault: Fault::Chatter,
         mistake: Mistake::Chatter,
     },
-    Framing {
+    FramingTest {
         fault: Fault::Pause(PAUSE),
         mistake: Mistake::Pause,
     },
@@ -122,7 +122,7 @@ impl ExamAttempt {
     }
 
     /// How the round in progress tests the program's reading, if it is one of those that do.
-    fn framing(&self) -> Option<Framing> {
+    fn framing(&self) -> Option<FramingTest> {
         let index = self.marked.len().checked_sub(LOGIC_ROUNDS)?;
         FRAMING_ROUNDS.get(index).copied()
     }
