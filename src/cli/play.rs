@@ -56,7 +56,7 @@ impl Play {
 
         let terminal = tokio::io::join(BufReader::new(tokio::io::stdin()), tokio::io::stdout());
         let session = Session::new(1, None, shared.lobby.clone());
-        let mut connection = Connection::new(terminal, LineCodec::new("\n"), session, shared);
+        let mut connection = Connection::new(terminal, LineCodec::for_terminal(), session, shared);
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_time()
             .build()?;

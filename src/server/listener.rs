@@ -16,14 +16,13 @@ use tokio_util::task::TaskTracker;
 use tracing::Instrument;
 
 use super::admission::{Admission, Permit};
-use super::codec::LineCodec;
+use super::codec::{CRLF, LineCodec};
 use super::connection::{Connection, HowToClose};
 use super::shared::Shared;
 use super::socket::Socket;
 use crate::protocol::{Goodbye, Line};
 use crate::session::{Event, EventKind, Refusal, Session};
 
-const CRLF: &str = "\r\n";
 /// An accept that failed would fail again at once, so there is a pause before the next try.
 const ACCEPT_RETRY: Duration = Duration::from_millis(100);
 /// After its last line, a silent client is given this long to close first. `socket.rs` says why.
@@ -58,11 +57,7 @@ impl Listener {
     }
 
     /// Accepts clients on one address, until shutdown.
-    pub(super) async fn accept(self: Arc<Self>, port: TcpListener) {
-        // This guard cancels the token if it is dropped, so a panic here stops the whole server. A
-        // server that can no longer accept must not go on looking healthy.
-        let _stop_server = self.shutdown.drop_guard_ref();
-
+    pub(super) async fn accept(&self, port: TcpListener) {
         while let Some(accepted) = self.shutdown.run_until_cancelled(port.accept()).await {
             match accepted {
                 Ok((stream, peer)) => self.admit(Socket(stream), peer),
@@ -90,7 +85,7 @@ impl Listener {
 
     fn spawn_connection(&self, id: u64, socket: Socket, peer: SocketAddr, permit: Permit) {
         let session = Session::new(id, Some(peer), self.shared.lobby.clone());
-        let codec = LineCodec::new(CRLF);
+        let codec = LineCodec::for_network();
         let mut connection = Connection::new(socket, codec, session, self.shared.clone());
         let admission = self.admission.clone();
         // A token has a lock inside. With a child of its own, no task contends for the server's.
@@ -183,7 +178,8 @@ async fn accepting_never_waits_for_those_who_were_refused() {
         TaskTracker::new(),
         CancellationToken::new(),
     );
-    tokio::spawn(Arc::new(listener).accept(TcpListener::from_std(socket).unwrap()));
+    let port = TcpListener::from_std(socket).unwrap();
+    tokio::spawn(async move { listener.accept(port).await });
 
     let first = refusals.recv().await;
     for _ in 1..CLIENTS {

@@ -76,7 +76,7 @@ use runtime::ServerThread;
 pub struct Server {
     addresses: Vec<SocketAddr>,
     observers: Arc<Observers>,
-    shutdown: CancellationToken,
+    stop_request: CancellationToken,
     server_thread: Option<ServerThread>,
     store_thread: Option<JoinHandle<()>>,
 }
@@ -117,7 +117,7 @@ impl Server {
     /// Completes if the server begins to stop, which it does by itself only after a panic.
     #[cfg(feature = "cli")]
     pub(crate) async fn stopping(&self) {
-        self.shutdown.cancelled().await;
+        self.stop_request.cancelled().await;
     }
 
     /// Ends every connection, and returns whether that went well. It takes under two seconds.
@@ -125,9 +125,9 @@ impl Server {
         let Some(thread) = self.server_thread.take() else {
             return Ok(());
         };
-        // Nobody else cancels the token, except a listener that panics. See `Listener::accept`.
-        let listener_panicked = self.shutdown.is_cancelled();
-        self.shutdown.cancel();
+        // Nobody else cancels the token, except a listener that panics. See `runtime::serve`.
+        let listener_panicked = self.stop_request.is_cancelled();
+        self.stop_request.cancel();
         let result = thread.join().unwrap_or(Err(StopError::Panicked));
         if listener_panicked {
             return Err(StopError::Panicked);
@@ -146,13 +146,13 @@ impl Builder {
         let shared = self.into_shared();
         let observers = shared.observers.clone();
 
-        let shutdown = CancellationToken::new();
-        let server_thread = runtime::spawn(sockets, shared, threads, shutdown.clone())
+        let stop_request = CancellationToken::new();
+        let server_thread = runtime::spawn(sockets, shared, threads, stop_request.clone())
             .map_err(StartError::Resources)?;
         Ok(Server {
             addresses,
             observers,
-            shutdown,
+            stop_request,
             server_thread: Some(server_thread),
             store_thread,
         })

@@ -3,7 +3,7 @@
 //! A program would usually have `#[tokio::main]`. This is also a library, whose caller may have a
 //! runtime of its own or none at all, so each server runs on a thread of its own.
 //!
-//! To stop, somebody cancels the `shutdown` token. Then, counting from that moment:
+//! To stop, somebody cancels the `stop_request` token. Then, counting from that moment:
 //!
 //! - At once, the listeners stop accepting. Each connection finishes its request and saves its
 //!   round. It then has 0.4 s to write its goodbye. Usually all this takes a few milliseconds.
@@ -38,14 +38,14 @@ pub(super) fn spawn(
     sockets: Vec<TcpListener>,
     shared: Shared,
     threads: usize,
-    shutdown: CancellationToken,
+    stop_request: CancellationToken,
 ) -> io::Result<ServerThread> {
     let (report_start, started) = mpsc::channel();
     // The runtime is built on the new thread too, because one cannot be dropped inside another.
     let thread_main = move || match start(sockets, threads) {
         Ok((runtime, sockets)) => {
             let _ = report_start.send(Ok(()));
-            runtime.block_on(serve(sockets, Arc::new(shared), shutdown))
+            runtime.block_on(serve(sockets, Arc::new(shared), stop_request))
         }
         Err(error) => {
             let _ = report_start.send(Err(error));
@@ -88,23 +88,33 @@ fn start(
 async fn serve(
     sockets: Vec<tokio::net::TcpListener>,
     shared: Arc<Shared>,
-    shutdown: CancellationToken,
+    stop_request: CancellationToken,
 ) -> Result<(), StopError> {
     let tasks = TaskTracker::new();
+    let shutdown = CancellationToken::new();
     let listener = Arc::new(Listener::new(
         shared.clone(),
         tasks.clone(),
         shutdown.clone(),
     ));
     for socket in sockets {
-        tasks.spawn(listener.clone().accept(socket));
+        let listener = listener.clone();
+        // This guard cancels the token when it is dropped, so a panic in a listener stops the whole
+        // server. One that can no longer accept must not go on looking healthy.
+        let guard = stop_request.clone().drop_guard();
+        tasks.spawn(async move {
+            listener.accept(socket).await;
+            drop(guard);
+        });
     }
     // A tracker's `wait` completes only once it is both closed and empty. It still takes new tasks.
     tasks.close();
 
-    shutdown.cancelled().await;
+    stop_request.cancelled().await;
     let database = &shared.lobby.database;
     let failures_before = database.failures();
+    // The tasks are told only now, so that none of their last requests can fail before that count.
+    shutdown.cancel();
     if timeout(LOCK_PATIENCE, tasks.wait()).await.is_err() {
         database.stop_waiting_for_locks();
         let _ = timeout(GOODBYE_PATIENCE, tasks.wait()).await;

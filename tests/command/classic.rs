@@ -134,3 +134,12 @@ async fn a_thousand_play_at_once_and_the_log_holds_exactly_their_turns() {
         );
     }
 }
+
+#[test]
+fn play_prints_nothing_but_text_whatever_it_is_sent() {
+    let input = [b"\xff\xfd\x01", SAMPLE_INPUT].concat();
+    let said = Folder::new()
+        .run(&["play", "--seed", SAMPLE_SEED], input)
+        .unwrap();
+    assert_eq!(said, SAMPLE_OUTPUT.replace('\r', ""));
+}

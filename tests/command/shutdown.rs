@@ -129,3 +129,20 @@ fn a_duel_or_a_race_that_is_cut_short_has_no_winner() {
     outcomes.sort();
     assert_eq!(outcomes, ["duel abandoned", "race abandoned", "race found"]);
 }
+
+#[test]
+fn a_save_that_fails_at_once_in_a_crowd_makes_the_exit_status_1() {
+    let mut server = Guessd::serve(&ADAPTIVE_SEEK);
+    let _guests: Vec<_> = (0..2000)
+        .map(|_| Seated::after(server.addr, "", "guesses:"))
+        .collect();
+    let _ada = Seated::after(server.addr, "/name Ada\n1\n", "this is: low");
+    std::fs::remove_dir_all(server.folder.path("guessd-data")).unwrap();
+    assert_eq!(server.stop(Signal::SIGTERM).code(), Some(1));
+    // One request saves the round, and the other notes that the player has left.
+    assert!(
+        server
+            .log()
+            .contains(r#""event":"shutdown-incomplete","requests":2,"sessions":0"#)
+    );
+}

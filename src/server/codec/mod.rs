@@ -21,6 +21,7 @@ use crate::protocol::Received;
 use editor::{Edit, Editor};
 use telnet::{Signal, Telnet, TelnetReply};
 
+pub(super) const CRLF: &str = "\r\n";
 /// The room for one read. `Framed`'s default, 8 KiB, would be most of an idle connection's memory.
 pub(super) const READ_BYTES: usize = 512;
 /// The room for a usual reply, so that it takes only one allocation.
@@ -61,19 +62,32 @@ pub(crate) struct LineCodec {
     telnet: Telnet,
     editor: Editor,
     had_first_line: bool,
+    /// This is for the lines that are sent. The client may use any of the usual line ends.
     line_end: &'static str,
+    answers_telnet: bool,
     /// The last text that was sent did not end its line, and the player has not pressed Enter since.
     cursor_is_mid_line: bool,
 }
 
 impl LineCodec {
-    /// `line_end` is for the lines that are sent. Any of the usual ones is accepted from the client.
-    pub(crate) fn new(line_end: &'static str) -> Self {
+    /// Sends lines that end in CRLF, as network protocols do.
+    pub(super) fn for_network() -> Self {
+        Self::new(CRLF, true)
+    }
+
+    /// Sends lines that end in LF, and nothing but text.
+    #[cfg(any(test, feature = "cli"))]
+    pub(crate) fn for_terminal() -> Self {
+        Self::new("\n", false)
+    }
+
+    fn new(line_end: &'static str, answers_telnet: bool) -> Self {
         Self {
             telnet: Telnet::default(),
             editor: Editor::default(),
             had_first_line: false,
             line_end,
+            answers_telnet,
             cursor_is_mid_line: false,
         }
     }
@@ -196,7 +210,8 @@ impl Encoder<Outgoing<'_>> for LineCodec {
                     self.cursor_is_mid_line = false;
                 }
             }
-            Outgoing::Telnet(bytes) => output.extend_from_slice(&bytes),
+            Outgoing::Telnet(reply) if self.answers_telnet => output.extend_from_slice(&reply),
+            Outgoing::Telnet(_) => {}
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use crate::protocol::{MAX_LINE_BYTES, Unreadable};
 
 /// The frames that these reads give. `NoLineYet` is left out, as it only marks the end of a read.
 fn decode<'a>(reads: impl IntoIterator<Item = &'a [u8]>) -> Vec<Frame> {
-    let mut codec = LineCodec::new("\r\n");
+    let mut codec = LineCodec::for_network();
     let mut input = BytesMut::new();
     let mut frames = Vec::new();
     for read in reads {
@@ -28,7 +28,7 @@ fn line(text: &str) -> Frame {
 
 #[test]
 fn lines_get_the_streams_line_end_and_a_fresh_line_is_added_only_where_needed() {
-    let mut codec = LineCodec::new("\r\n");
+    let mut codec = LineCodec::for_network();
     let mut output = BytesMut::new();
     for item in [
         Outgoing::Lines(b"one\ntwo\n"),

@@ -21,7 +21,7 @@ fn connect(builder: Builder) -> (DuplexStream, JoinHandle<HowToClose>) {
     let shared = Arc::new(builder.seed(238488).into_shared());
     let (client, stream) = tokio::io::duplex(PIPE_BYTES);
     let session = Session::new(1, None, shared.lobby.clone());
-    let mut connection = Connection::new(stream, LineCodec::new("\r\n"), session, shared);
+    let mut connection = Connection::new(stream, LineCodec::for_network(), session, shared);
     let task = tokio::spawn(async move { connection.serve(&CancellationToken::new()).await });
     (client, task)
 }
@@ -102,6 +102,25 @@ async fn time_spent_on_a_slow_reader_is_not_idle_time() {
     assert!(heard.ends_with("Thanks for playing!\r\n"));
 }
 
+/// Gives one answer, and then a line that never ends and never has to be waited for.
+type Endless<'a> = tokio::io::Chain<&'a [u8], tokio::io::Repeat>;
+
+impl Transport for tokio::io::Join<Endless<'_>, DuplexStream> {}
+
+#[tokio::test]
+async fn a_reply_is_not_held_back_by_input_that_ends_no_line() {
+    let shared = Arc::new(Server::builder().seed(238488).into_shared());
+    let session = Session::new(1, None, shared.lobby.clone());
+    let (mut client, output) = tokio::io::duplex(PIPE_BYTES);
+    let input = b"high\n".chain(tokio::io::repeat(b'x'));
+    let stream = tokio::io::join(input, output);
+    let mut connection = Connection::new(stream, LineCodec::for_network(), session, shared);
+    tokio::spawn(async move { connection.serve(&CancellationToken::new()).await });
+
+    let reply = tokio::time::timeout(60 * SECOND, read(&mut client)).await;
+    assert!(reply.unwrap().contains("Computer guesses: 25"));
+}
+
 /// A stream whose first read panics, as a bug anywhere in the loop would.
 struct Buggy;
 
@@ -122,7 +141,8 @@ async fn a_panic_ends_in_a_goodbye_and_leaves_nobody_online() {
     let shared = Arc::new(Server::builder().into_shared());
     let session = Session::new(1, None, shared.lobby.clone());
     let stream = tokio::io::join(Buggy, Vec::new());
-    let mut connection = Connection::new(stream, LineCodec::new("\n"), session, shared.clone());
+    let mut connection =
+        Connection::new(stream, LineCodec::for_terminal(), session, shared.clone());
     connection.serve(&CancellationToken::new()).await;
 
     let said = String::from_utf8_lossy(connection.stream().writer());

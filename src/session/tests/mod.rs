@@ -107,7 +107,7 @@ impl Dialogue {
     fn at(house: &Rc<House>, id: u64) -> Self {
         let (client, stream) = tokio::io::duplex(PIPE_BYTES);
         let session = Session::new(id, None, house.shared.lobby.clone());
-        let codec = LineCodec::new("\n");
+        let codec = LineCodec::for_terminal();
         let mut connection = Connection::new(stream, codec, session, house.shared.clone());
         let shutdown = house.shutdown.child_token();
         let token = shutdown.clone();

@@ -169,6 +169,19 @@ fn a_line_that_comes_during_a_wait_is_kept_for_the_next_prompt() {
 }
 
 #[test]
+fn the_news_that_opens_the_last_reply_gets_that_replys_fault() {
+    let mut room = Room::with(
+        2,
+        Server::builder().fault("delay=5s@2").fault_connections(1),
+    );
+    room.play("0/play race|1/play race|+10|1 2|0/quit");
+    assert!(room.players[0].1.ends_with("Player guesses:\n"));
+    room.play("+5")
+        .assert_told(0, "found it in 1 turn.")
+        .assert_told(0, "Thanks for playing!");
+}
+
+#[test]
 fn a_move_that_comes_as_the_server_stops_wins_nothing() {
     let mut room = Room::new(2, 4);
     room.play(&format!("{DUEL}|1 2|0 c|0 1|1 low|0 2"));
