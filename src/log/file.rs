@@ -16,7 +16,8 @@ const PARTS: u64 = 5;
 pub(crate) struct LogFile {
     path: PathBuf,
     max_part_bytes: u64,
-    /// Keeps a second server out. It is a file of its own, because the parts come and go.
+    /// A lock on this file keeps a second server out.
+    lock_path: PathBuf,
     lock: Option<File>,
 }
 
@@ -27,8 +28,16 @@ impl LogFile {
             return Err(io::Error::other("it is not a regular file"));
         }
         open_to_append(path)?;
+        let path = fs::canonicalize(path)?;
+        // The lock has a file of its own, because the parts come and go. In a folder that we cannot
+        // write to, there can be no other parts, so the log itself will do.
+        let mut lock_path = path.with_added_extension("lock");
+        if open_to_append(&lock_path).is_err() {
+            lock_path = path.clone();
+        }
         let mut log = Self {
-            path: fs::canonicalize(path)?,
+            path,
+            lock_path,
             max_part_bytes: total_bytes / PARTS,
             lock: None,
         };
@@ -41,12 +50,11 @@ impl LogFile {
 
     /// Takes the lock, unless we hold it already and its file is still there.
     fn keep_locked(&mut self) -> io::Result<()> {
-        let path = self.path.with_added_extension("lock");
-        if self.lock.is_some() && path.exists() {
+        if self.lock.is_some() && self.lock_path.exists() {
             return Ok(());
         }
         self.lock = None;
-        let lock = open_to_append(&path)?;
+        let lock = open_to_append(&self.lock_path)?;
         lock.try_lock().map_err(|error| match error {
             TryLockError::WouldBlock => io::Error::other("another guessd server is logging to it"),
             TryLockError::Error(error) => error,

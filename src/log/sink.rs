@@ -90,17 +90,20 @@ impl Sink {
     fn write_for_ever(&self, mut output: impl Write) {
         let mut batch = Vec::new();
         let mut reported = 0;
+        let mut output_works = true;
         loop {
             self.take_batch(&mut batch);
-            let lost = write_lines(&mut output, &batch);
-            batch.clear();
-
-            // A broken output is not told of its losses, or each report would cause another.
+            // The buffer is empty now, so the report has room. A broken output gets no report, or
+            // each one would be lost and cause another.
             let dropped = self.dropped();
-            if lost == 0 && dropped > reported {
+            if output_works && dropped > reported {
                 tracing::warn!(target: "guessd", event = "log-dropped", lines = dropped - reported);
                 reported = dropped;
             }
+
+            let lost = write_lines(&mut output, &batch);
+            output_works = lost == 0;
+            batch.clear();
             self.finish_batch(lost);
         }
     }

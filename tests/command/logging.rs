@@ -83,13 +83,18 @@ async fn a_pipe_that_nobody_reads_stalls_no_game_and_the_loss_is_reported() {
     let (mut server, web) = with_piped_log();
     overfill(&server);
     assert_still_serves(server.addr).await;
-    assert!(web.metric("guessd_log_dropped_lines_total") > 0);
+    let dropped = web.metric("guessd_log_dropped_lines_total");
+    assert!(dropped > 1000);
+
     let log = BufReader::new(server.process.0.stderr.take().unwrap());
-    let is_report = |line: String| line.contains(r#""event":"log-dropped","lines":"#);
-    assert!(in_time(move || log
-        .lines()
-        .map_while(Result::ok)
-        .any(is_report)));
+    let is_report = |line: &String| line.contains("log-dropped");
+    let report = in_time(move || log.lines().map_while(Result::ok).find(is_report));
+    let report: serde_json::Value = serde_json::from_str(&report.unwrap()).unwrap();
+    // The last player's `disconnect` may have been dropped after the metric was read.
+    assert!(
+        (dropped..=dropped + 1).contains(&report["lines"].as_u64().unwrap()),
+        "{report}"
+    );
 }
 
 #[tokio::test]
@@ -180,9 +185,12 @@ fn a_log_file_that_cannot_be_written_holds_nobody_up_and_recovers() {
     eventually(|| web.metric("guessd_log_dropped_lines_total") == 2 * 80_000 + 2);
 
     fs::create_dir(server.folder.path("logs")).unwrap();
-    exchange_text(server.addr, "c\n");
-    let log = || fs::read_to_string(server.folder.path("logs/lab.log")).unwrap_or_default();
-    eventually(|| log().contains(r#""event":"log-dropped","lines":160002"#));
+    // The loss is reported once a write has worked again, with the lines that come after that.
+    eventually(|| {
+        exchange_text(server.addr, "c\n");
+        let log = fs::read_to_string(server.folder.path("logs/lab.log")).unwrap_or_default();
+        log.contains(r#""event":"log-dropped","lines":160002"#)
+    });
 }
 
 #[test]
@@ -221,4 +229,31 @@ fn only_their_owner_can_read_the_logs_files() {
     assert_eq!(["lab.log", "lab.log.3"].map(mode), [0o600; 2]);
     rotate_log(&server, "Ada");
     assert_eq!(["lab.log", "lab.log.1", "lab.log.4"].map(mode), [0o600; 3]);
+}
+
+#[test]
+fn a_log_file_works_where_its_lock_file_cannot_be_made() {
+    let folder = Folder::new();
+    // Root may write in any folder, so here the lock file's name is taken instead.
+    let server = folder.serve_after("mkdir lab.log.lock", &["--log-file", "lab.log"]);
+    exchange_text(server.addr, "c\n");
+    eventually(|| {
+        fs::read_to_string(folder.path("lab.log"))
+            .unwrap()
+            .contains("disconnect")
+    });
+    let second = [
+        "serve",
+        "--ephemeral",
+        "--listen",
+        "127.0.0.1:0",
+        "--log-file",
+        "lab.log",
+    ];
+    assert!(
+        folder
+            .run(&second, "")
+            .unwrap_err()
+            .contains("another guessd")
+    );
 }
