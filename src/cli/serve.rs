@@ -61,7 +61,8 @@ pub(super) struct Serve {
     #[arg(long, env = "GUESSD_LOG_FORMAT", default_value_t, ignore_case = true)]
     #[arg(value_parser = one_of(LogFormat::VARIANTS))]
     log_format: LogFormat,
-    /// Append the log to this file, and not to standard error. Older lines move to FILE.1 to FILE.4.
+    /// Append the log to this file, and not to standard error. Older lines move to FILE.1 to
+    /// FILE.4.
     #[arg(long, env = "GUESSD_LOG_FILE", value_name = "FILE")]
     log_file: Option<PathBuf>,
     /// The most that those files hold in all.

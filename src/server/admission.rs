@@ -1,7 +1,7 @@
 //! Counts connections, in all and from each address, and decides who gets in.
 //!
-//! A client that gets in holds a [`Permit`], which is given back when it is dropped. So a connection
-//! cannot end in any way, not even by a panic, that leaves the counts wrong.
+//! A client that gets in holds a [`Permit`], which is given back when it is dropped. So a
+//! connection cannot end in any way, not even by a panic, that leaves the counts wrong.
 
 use std::collections::HashMap;
 use std::net::IpAddr;

@@ -28,7 +28,8 @@ const DEFAULT_ADDRESS: SocketAddr = SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::L
 /// A table adds its timeouts to the clock, which would overflow if they had no limit.
 const MAX_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
-/// Sets up a [`Server`](crate::Server). Each method matches the `guessd serve` flag of the same name.
+/// Sets up a [`Server`](crate::Server). Each method matches the `guessd serve` flag of the same
+/// name.
 ///
 /// ```
 /// use guessd::{Game, Server};

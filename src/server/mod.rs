@@ -10,9 +10,9 @@
 //! }
 //! ```
 //!
-//! To see the real thing, read `listener.rs`, which spawns the tasks, and `connection/mod.rs`, which
-//! has the loop. Then read the files named above, and `runtime.rs` for shutdown. You need no more
-//! than that to write a server of your own. The other files each add one thing:
+//! To see the real thing, read `listener.rs`, which spawns the tasks, and `connection/mod.rs`,
+//! which has the loop. Then read the files named above, and `runtime.rs` for shutdown. You need no
+//! more than that to write a server of your own. The other files each add one thing:
 //!
 //! | For                               | Files                                              |
 //! |-----------------------------------|----------------------------------------------------|

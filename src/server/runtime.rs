@@ -7,9 +7,11 @@
 //!
 //! - At once, the listeners stop accepting. Each connection finishes its request and saves its
 //!   round. It then has 0.4 s to write its goodbye. Usually all this takes a few milliseconds.
-//! - At 0.9 s, requests that are still waiting for a locked database fail, and their players are told.
+//! - At 0.9 s, requests that are still waiting for a locked database fail, and their players are
+//!   told.
 //! - At 1.5 s, any task that is left is dropped with the runtime. That is the one way in which a
-//!   session can be cut off in a save, as when the disk hangs. It is logged, and returned as an error.
+//!   session can be cut off in a save, as when the disk hangs. It is logged, and returned as an
+//!   error.
 
 use std::io;
 use std::net::TcpListener;

@@ -29,7 +29,8 @@ impl Socket {
         let drain = async {
             self.shutdown().await?;
             let mut discarded = Vec::with_capacity(DISCARD_BYTES);
-            // This stops at a timeout, at an error, or at the end of the input, which reads 0 bytes.
+            // This stops at a timeout, at an error, or at the end of the input, which reads 0
+            // bytes.
             while let Ok(Ok(1..)) = timeout(silence, self.read_buf(&mut discarded)).await {
                 discarded.clear();
             }

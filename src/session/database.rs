@@ -30,7 +30,8 @@ pub(crate) trait Accounts {
     /// if there is no `viewer`, because a guest must not see students' names.
     fn lapsed_among(&self, viewer: Option<Login>, logins: &[Login]) -> Response<Vec<Login>>;
 
-    /// Returns names with the chips that they have won, best first. A guest may be refused, as above.
+    /// Returns names with the chips that they have won, best first. A guest may be refused, as
+    /// above.
     fn scores(&self, viewer: Option<Login>) -> Response<Vec<(String, i64)>>;
 
     fn balances(&self, login: Login) -> Response<Balances>;
@@ -67,7 +68,8 @@ pub(crate) struct Attempt {
     pub(crate) address: String,
 }
 
-/// Proof of who is playing. It *lapses* when the teacher replaces the player's code or removes them.
+/// Proof of who is playing. It *lapses* when the teacher replaces the player's code or removes
+/// them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Login {
     pub(crate) player: i64,

@@ -11,8 +11,8 @@
 //! - Nothing is announced before it is saved.
 //!
 //! For example, the line `correct` goes through `handle_line` to the round, which notes the answer.
-//! `advance` then asks the round for its next step, and that is `End`. So `end_round` saves the round
-//! and says `Good game`. `advance` asks again, and the step is now the prompt `Play again?`.
+//! `advance` then asks the round for its next step, and that is `End`. So `end_round` saves the
+//! round and says `Good game`. `advance` asks again, and the step is now the prompt `Play again?`.
 //!
 //! The [`State`] changes only here, in `commands.rs` and in `round_end.rs`.
 //!
@@ -249,8 +249,9 @@ impl Session {
         let Input::Command(Ok(command)) = Input::new(line) else {
             return false;
         };
-        // `/quit` and `/play` always leave. A command that restarts the round, such as `/login`, does
-        // so only before the game has begun. If it were kept until then, it would forfeit the game.
+        // `/quit` and `/play` always leave. A command that restarts the round, such as `/login`,
+        // does so only before the game has begun. If it were kept until then, it would forfeit the
+        // game.
         let has_not_begun = self
             .state
             .round()

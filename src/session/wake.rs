@@ -1,8 +1,8 @@
 //! What a session and its connection say to each other.
 //!
 //! They take turns. The session says what it needs [`Next`], and the connection waits for that. It
-//! then answers with a [`Wake`], which says what woke it up. (That is our word, and has nothing to do
-//! with Rust's `Waker`.) A game for one player needs only the first variant of each:
+//! then answers with a [`Wake`], which says what woke it up. (That is our word, and has nothing to
+//! do with Rust's `Waker`.) A game for one player needs only the first variant of each:
 //!
 //! ```text
 //! session:     says "Computer guesses: 50" and the prompt, and returns Next::Line
@@ -17,9 +17,9 @@ use crate::table::Wait;
 pub(crate) enum Next {
     /// The reply has ended in a prompt, and the player's next line is needed.
     Line,
-    /// The reply has ended in a prompt, which the player answered earlier, while waiting at a table.
-    /// The connection hands that line straight back. It goes this way round so that there is still
-    /// one call for each reply, which `--fault` counts on.
+    /// The reply has ended in a prompt, which the player answered earlier, while waiting at a
+    /// table. The connection hands that line straight back. It goes this way round so that there is
+    /// still one call for each reply, which `--fault` counts on.
     KeptLine(Received),
     /// The player is at a table, and it is not their move. If the session `listens`, a line from
     /// the player ends the wait too.

@@ -47,7 +47,8 @@ pub(crate) struct Store {
     pub(crate) large_database_bytes: i64,
 }
 
-/// Another program is writing to the database. Nothing has been written, so it is safe to try again.
+/// Another program is writing to the database. Nothing has been written, so it is safe to try
+/// again.
 #[derive(Debug, thiserror::Error)]
 #[error("another program has locked the database")]
 struct Locked;

@@ -220,7 +220,8 @@ fn the_teachers_commands_get_through_a_flood_of_stored_rounds() {
     assert_eq!(server.log(), "");
 }
 
-/// Returns a stopped server, and its players. None of them had been idle for `idle` when it stopped.
+/// Returns a stopped server, and its players. None of them had been idle for `idle` when it
+/// stopped.
 fn pause_with_players(idle: Duration) -> Option<(Guessd, Vec<TcpStream>)> {
     let server = Guessd::serve(&["--idle-timeout", &format!("{}ms", idle.as_millis())]);
     let start = Instant::now();

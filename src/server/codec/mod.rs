@@ -32,8 +32,9 @@ const REPLY_BYTES: usize = 1000;
 pub(crate) enum Frame {
     /// A whole line without its ending, or the reason why it cannot be read as text.
     Line(Received),
-    /// A whole buffer of bytes came, and no line ended in it. This is not an error. It hands control
-    /// back to the connection, which can then let others go before it reads more of an endless line.
+    /// A whole buffer of bytes came, and no line ended in it. This is not an error. It hands
+    /// control back to the connection, which can then let others go before it reads more of an
+    /// endless line.
     NoLineYet,
     /// The first line is an HTTP request. Any web page can make a browser send one, with lines of
     /// its own choosing in the body, so it must not be played.
@@ -65,7 +66,8 @@ pub(crate) struct LineCodec {
     /// This is for the lines that are sent. The client may use any of the usual line ends.
     line_end: &'static str,
     answers_telnet: bool,
-    /// The last text that was sent did not end its line, and the player has not pressed Enter since.
+    /// The last text that was sent did not end its line, and the player has not pressed Enter
+    /// since.
     cursor_is_mid_line: bool,
 }
 

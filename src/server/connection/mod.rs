@@ -47,7 +47,8 @@ pub(crate) struct Connection<S> {
     injector: Option<Box<Injector>>,
 }
 
-/// Why the loop ended. Whatever waits for the client returns this as its error, so `?` leaves the loop.
+/// Why the loop ended. Whatever waits for the client returns this as its error, so `?` leaves the
+/// loop.
 enum Exit {
     /// One of the reasons that the log knows, such as `Quit` or `Idle`.
     Departure(Departure),
@@ -75,8 +76,9 @@ impl<S: Transport> Connection<S> {
             self.save_open_round(exit.reason()).await;
             exit
         };
-        // Tokio would contain a panic too, but the client would get no goodbye. `AssertUnwindSafe` is
-        // our promise not to trust what the panic left half done: from here on, nothing is saved.
+        // Tokio would contain a panic too, but the client would get no goodbye. `AssertUnwindSafe`
+        // is our promise not to trust what the panic left half done: from here on, nothing is
+        // saved.
         let exit = match AssertUnwindSafe(play).catch_unwind().await {
             Ok(exit) => exit,
             Err(_) => {
@@ -89,7 +91,8 @@ impl<S: Transport> Connection<S> {
 
     /// The loop: send the reply, wait for whatever the session needs, and let the session play it.
     async fn run(&mut self, shutdown: &CancellationToken) -> Exit {
-        // `select!` drops the futures that it is given. This one is pinned, so it can be lent instead.
+        // `select!` drops the futures that it is given. This one is pinned, so it can be lent
+        // instead.
         let mut stopping = pin!(shutdown.cancelled());
         let mut next = self.session.greet().await;
         loop {
@@ -110,7 +113,8 @@ impl<S: Transport> Connection<S> {
                 Err(exit) => return exit,
             };
 
-            // This is outside the `select!`, so shutdown lets it finish. It awaits only the database.
+            // This is outside the `select!`, so shutdown lets it finish. It awaits only the
+            // database.
             next = self.session.handle(wake, self.timing()).await;
         }
     }

@@ -15,7 +15,8 @@ use crate::server::transport::Transport;
 const BATCH_BYTES: usize = 8 * 1024;
 
 impl<S: Transport> Connection<S> {
-    /// Returns the client's next line if it has come already. This never waits for the client to send.
+    /// Returns the client's next line if it has come already. This never waits for the client to
+    /// send.
     pub(super) async fn line_sent_ahead(&mut self) -> Result<Option<Received>, Exit> {
         let buffer_is_full = self.framed.write_buffer().len() >= BATCH_BYTES;
         if buffer_is_full {

@@ -1,8 +1,8 @@
 //! Waits for the client's next line.
 //!
-//! `Framed` is a `Stream`, so `next().await` gives the next frame, however TCP has cut up the bytes.
-//! Every wait here is safe to cancel, because half of a line is kept in the codec and not in the
-//! future. That is why `timeout` and `select!` may drop these futures at any moment.
+//! `Framed` is a `Stream`, so `next().await` gives the next frame, however TCP has cut up the
+//! bytes. Every wait here is safe to cancel, because half of a line is kept in the codec and not in
+//! the future. That is why `timeout` and `select!` may drop these futures at any moment.
 
 use std::io;
 use std::time::Duration;

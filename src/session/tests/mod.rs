@@ -1,7 +1,8 @@
 //! The session, played through the real connection loop against a real database.
 //!
 //! The stream is a pipe in memory, the clock is paused, and the test itself polls the connection
-//! and runs the database's jobs. So nothing happens until the test says so, and an hour takes no time.
+//! and runs the database's jobs. So nothing happens until the test says so, and an hour takes no
+//! time.
 
 mod dialogue;
 mod exam;

@@ -185,7 +185,8 @@ fn the_news_that_opens_the_last_reply_gets_that_replys_fault() {
 fn a_move_that_comes_as_the_server_stops_wins_nothing() {
     let mut room = Room::new(2, 4);
     room.play(&format!("{DUEL}|1 2|0 c|0 1|1 low|0 2"));
-    // The first player's connection hears of the shutdown just before the other plays its last move.
+    // The first player's connection hears of the shutdown just before the other plays its last
+    // move.
     room.players[0].0.shutdown.cancel();
     room.play("+0|1 c");
     room.house.shutdown.cancel();
@@ -264,7 +265,8 @@ proptest! {
         let mut duels = Vec::new();
         for (dialogue, told) in &room.players {
             prop_assert!(!dialogue.is_open() && told.ends_with("Thanks for playing!\n"));
-            // Each line gets one prompt, but for the last, and any whose wait another line cut short.
+            // Each line gets one prompt, but for the last, and any whose wait another line cut
+            // short.
             let prompts = told.lines().filter(|line| line.ends_with([':', '?']));
             prop_assert!(prompts.clone().all(|line| line.parse::<Prompt>().is_ok()));
             let lines = dialogue.events().iter().filter(|event| matches!(event, EventKind::Line { .. })).count();
@@ -276,7 +278,8 @@ proptest! {
                 prop_assert_eq!(results, usize::from(has_started), "{}", game);
                 duels.extend(game.lines().filter_map(|line| line.strip_prefix("Duel result: ")));
                 let Some(place) = game.split("Race result: place ").nth(1) else { continue };
-                // Each finisher sees the standings, which must have them in the place that they were told.
+                // Each finisher sees the standings, which must have them in the place that they
+                // were told.
                 let standings: Vec<_> = game.lines().filter(|line| line.contains(". Racer ")).collect();
                 let place: usize = place[..1].parse().unwrap();
                 prop_assert!(standings[place - 1].contains("(you)"), "{}", game);
