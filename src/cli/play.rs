@@ -3,12 +3,14 @@
 //! The terminal is just one more stream, so this file holds no rule of the game and cannot drift
 //! apart from the server.
 
-use std::io::{IsTerminal, Write};
+use std::io::{IsTerminal, Stdout, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use tokio::io::{BufReader, Join, Stdin, Stdout};
+use futures::io::AllowStdIo;
+use tokio::io::{BufReader, Join, Stdin};
+use tokio_util::compat::{Compat, FuturesAsyncWriteCompatExt};
 use tokio_util::sync::CancellationToken;
 
 use super::flags::GameFlags;
@@ -26,8 +28,9 @@ pub(super) struct Play {
     game: GameFlags,
 }
 
-/// Tokio reads standard input on another thread, which is slow to wake, so it is buffered.
-type Terminal = Join<BufReader<Stdin>, Stdout>;
+/// Tokio reads standard input on another thread, which is slow to wake, so it is buffered. Output
+/// is written directly. That blocks, which does no harm in a program that has only one task.
+type Terminal = Join<BufReader<Stdin>, Compat<AllowStdIo<Stdout>>>;
 
 impl Transport for Terminal {}
 
@@ -54,7 +57,9 @@ impl Play {
         builder.start_store()?;
         let shared = Arc::new(builder.into_shared());
 
-        let terminal = tokio::io::join(BufReader::new(tokio::io::stdin()), tokio::io::stdout());
+        let input = BufReader::new(tokio::io::stdin());
+        let output = AllowStdIo::new(std::io::stdout()).compat_write();
+        let terminal = tokio::io::join(input, output);
         let session = Session::new(1, None, shared.lobby.clone());
         let mut connection = Connection::new(terminal, LineCodec::for_terminal(), session, shared);
         let runtime = tokio::runtime::Builder::new_current_thread()

@@ -1,6 +1,6 @@
 //! The timestamp at the start of each line.
 //!
-//! A busy server logs thousands of lines in a millisecond. To turn a time into text costs as much
+//! A busy server logs thousands of lines in a millisecond. Turning a time into text costs as much
 //! as the rest of a line, so the text is made once and used until its millisecond is over.
 
 use std::ops::Range;

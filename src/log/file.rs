@@ -23,7 +23,7 @@ pub(crate) struct LogFile {
 
 impl LogFile {
     pub(crate) fn open(path: &Path, total_bytes: u64) -> io::Result<Self> {
-        // To rotate a device would rename it, and to open a named pipe would wait for a reader.
+        // Rotating a device would rename it, and opening a named pipe would wait for a reader.
         if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
             return Err(io::Error::other("it is not a regular file"));
         }

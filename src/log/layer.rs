@@ -1,6 +1,6 @@
 //! The layer that takes each event from `tracing`, and adds its line to the sink.
 //!
-//! A game's events carry their `session` themselves, which is quicker than to look it up and still
+//! A game's events carry their `session` themselves, which is quicker than looking it up and still
 //! works when `RUST_LOG` turns spans off. Any other event that happens inside a connection's span,
 //! such as a panic, gets the `session` from that span.
 

@@ -1,5 +1,7 @@
 //! Counts connections, in all and from each address, and decides who gets in.
 //!
+//! There are two kinds of permit: one to play, and one to linger for a moment while closing.
+//!
 //! A client that gets in holds a [`Permit`], which is given back when it is dropped. So a
 //! connection cannot end in any way, not even by a panic, that leaves the counts wrong.
 
@@ -13,7 +15,7 @@ use super::limits::Limits;
 use crate::session::Refusal;
 
 /// How many descriptors beyond the limit may be held by clients who are reading their last line.
-const SPARE_FOR_CLOSING: usize = 24;
+const SPARE_FOR_LINGERING: usize = 24;
 
 #[derive(Debug)]
 pub(super) struct Admission {
@@ -24,7 +26,7 @@ pub(super) struct Admission {
 #[derive(Debug, Default)]
 struct Counts {
     playing: usize,
-    closing: usize,
+    lingering: usize,
     /// Loopback is left out, because tests and local proxies bring any number of clients from it.
     by_address: HashMap<IpAddr, usize>,
 }
@@ -38,7 +40,7 @@ pub(super) struct Permit {
 #[derive(Clone, Copy, Debug)]
 enum Purpose {
     Playing(IpAddr),
-    Closing,
+    Lingering,
 }
 
 impl Admission {
@@ -69,19 +71,19 @@ impl Admission {
     }
 
     /// A permit to wait for a client to close, if a descriptor can be spared for that.
-    pub(super) fn permit_to_close(self: &Arc<Self>) -> Option<Permit> {
+    pub(super) fn permit_to_linger(self: &Arc<Self>) -> Option<Permit> {
         let mut counts = self.counts.lock();
         let most = self
             .limits
             .max_connections
-            .saturating_add(SPARE_FOR_CLOSING);
-        if counts.playing + counts.closing >= most {
+            .saturating_add(SPARE_FOR_LINGERING);
+        if counts.playing + counts.lingering >= most {
             return None;
         }
-        counts.closing += 1;
+        counts.lingering += 1;
         Some(Permit {
             admission: self.clone(),
-            purpose: Purpose::Closing,
+            purpose: Purpose::Lingering,
         })
     }
 }
@@ -90,7 +92,7 @@ impl Drop for Permit {
     fn drop(&mut self) {
         let mut counts = self.admission.counts.lock();
         match self.purpose {
-            Purpose::Closing => counts.closing -= 1,
+            Purpose::Lingering => counts.lingering -= 1,
             Purpose::Playing(address) => {
                 counts.playing -= 1;
                 let from_address = counts.by_address.remove(&address).unwrap_or(0);
@@ -121,10 +123,10 @@ fn each_address_has_its_own_limit_and_loopback_has_none() {
     }
     assert_eq!(enter("127.0.0.1").err(), Some(Refusal::MaxConnections));
 
-    let closing: Vec<_> = (0..100)
-        .filter_map(|_| admission.permit_to_close())
+    let lingering: Vec<_> = (0..100)
+        .filter_map(|_| admission.permit_to_linger())
         .collect();
-    assert_eq!(closing.len(), SPARE_FOR_CLOSING);
+    assert_eq!(lingering.len(), SPARE_FOR_LINGERING);
 
     permits.remove(0);
     assert!(enter("198.51.100.1").is_ok());

@@ -126,8 +126,8 @@ impl Listener {
         Line::Goodbye(goodbye).write(&mut line, CRLF);
         socket.send_at_once(&line);
 
-        // Without a permit, the descriptor must be given back before the next client is accepted.
-        let Some(permit) = self.admission.permit_to_close() else {
+        // A socket that lingers is still an open file. If none can be spared, this one closes now.
+        let Some(permit) = self.admission.permit_to_linger() else {
             socket.discard_input();
             return;
         };
@@ -146,7 +146,7 @@ async fn close_socket(
 ) {
     match how {
         // A socket that lingers is still an open file, and only so many of those can be spared.
-        HowToClose::Gently => match admission.permit_to_close() {
+        HowToClose::Gently => match admission.permit_to_linger() {
             Some(_permit) => socket.linger(linger).await,
             None => socket.discard_input(),
         },

@@ -10,6 +10,8 @@
 //! }
 //! ```
 //!
+//! `examples/minimal.rs` is a whole server that is no more than that.
+//!
 //! To see the real thing, read `listener.rs`, which spawns the tasks, and `connection/mod.rs`,
 //! which has the loop. Then read the files named above, and `runtime.rs` for shutdown. You need no
 //! more than that to write a server of your own. The other files each add one thing:

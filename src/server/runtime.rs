@@ -5,13 +5,13 @@
 //!
 //! To stop, somebody cancels the `stop_request` token. Then, counting from that moment:
 //!
-//! - At once, the listeners stop accepting. Each connection finishes its request and saves its
-//!   round. It then has 0.4 s to write its goodbye. Usually all this takes a few milliseconds.
-//! - At 0.9 s, requests that are still waiting for a locked database fail, and their players are
-//!   told.
-//! - At 1.5 s, any task that is left is dropped with the runtime. That is the one way in which a
-//!   session can be cut off in a save, as when the disk hangs. It is logged, and returned as an
-//!   error.
+//! - At once, the listeners stop accepting. Each connection finishes its request, saves its round,
+//!   and says goodbye. Usually all this takes a few milliseconds.
+//! - After `LOCK_PATIENCE`, requests that are still waiting for a locked database fail, and their
+//!   players are told.
+//! - After `LAST_TASKS_PATIENCE` more, any task that is left is dropped with the runtime. That is
+//!   the one way in which a session can be cut off in a save, as when the disk hangs. It is logged,
+//!   and returned as an error.
 
 use std::io;
 use std::net::TcpListener;
@@ -31,7 +31,7 @@ use super::shared::Shared;
 /// How long a stopping server waits for another program that has locked its database.
 const LOCK_PATIENCE: Duration = Duration::from_millis(900);
 /// How long it then waits for the last connections to say goodbye.
-const GOODBYE_PATIENCE: Duration = Duration::from_millis(600);
+const LAST_TASKS_PATIENCE: Duration = Duration::from_millis(600);
 
 pub(super) type ServerThread = JoinHandle<Result<(), StopError>>;
 
@@ -93,6 +93,8 @@ async fn serve(
     stop_request: CancellationToken,
 ) -> Result<(), StopError> {
     let tasks = TaskTracker::new();
+    // `stop_request` wakes this function, and `shutdown` is how it then tells the tasks. With two
+    // tokens, it can note how many requests had failed before any task began to stop.
     let shutdown = CancellationToken::new();
     let listener = Arc::new(Listener::new(
         shared.clone(),
@@ -115,11 +117,10 @@ async fn serve(
     stop_request.cancelled().await;
     let database = &shared.lobby.database;
     let failures_before = database.failures();
-    // The tasks are told only now, so that none of their last requests can fail before that count.
     shutdown.cancel();
     if timeout(LOCK_PATIENCE, tasks.wait()).await.is_err() {
         database.stop_waiting_for_locks();
-        let _ = timeout(GOODBYE_PATIENCE, tasks.wait()).await;
+        let _ = timeout(LAST_TASKS_PATIENCE, tasks.wait()).await;
     }
 
     // A session is no longer online once it has saved its round, even if its task is still closing.

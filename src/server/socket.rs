@@ -1,6 +1,6 @@
 //! A client's TCP socket: the stream that a connection runs on, and the ways to close it.
 //!
-//! To close well is harder than it looks. If a socket is closed while input is still unread, the
+//! Closing well is harder than it looks. If a socket is closed while input is still unread, the
 //! kernel sends a reset, and a reset can destroy the last lines before the client has read them.
 //! So the server ends its output first, and reads on for a moment. That is called lingering.
 
@@ -21,6 +21,7 @@ use super::transport::Transport;
 const LONGEST_LINGER: Duration = Duration::from_secs(1);
 const DISCARD_BYTES: usize = 16 * 1024;
 
+/// A `TcpStream`, with a method for each way of closing it.
 pub(super) struct Socket(pub(super) TcpStream);
 
 impl Socket {
@@ -80,9 +81,8 @@ impl AsyncRead for Socket {
     }
 }
 
-/// A plain `TcpStream` would work too, and this wrapper is only for speed. It does not pass on the
-/// stream's offer of vectored writes, so `Framed` uses the system call `send` and not the slower
-/// `writev`.
+/// `poll_write_vectored` and `is_write_vectored` are left out on purpose, for speed. Without them,
+/// `Framed` writes with the system call `send` and not the slower `writev`.
 impl AsyncWrite for Socket {
     fn poll_write(
         mut self: Pin<&mut Self>,

@@ -1,7 +1,7 @@
 //! Keeps a *flood*, a client that sends lines as fast as it can, from slowing the other clients.
 //!
 //! Tokio switches between tasks only at an `await` that has to wait. A client that never stops
-//! sending always has another line ready, so its task has to give way by choice. To yield is not
+//! sending always has another line ready, so its task has to give way by choice. Yielding is not
 //! enough: with 1,000 floods, each would still play a batch before an honest player's next line.
 //! So floods also queue for a permit, and only one for each thread is ever ready to run.
 
@@ -17,24 +17,26 @@ const BATCH_FRAMES: u64 = 100;
 /// The queue that all of a server's floods share.
 #[derive(Debug)]
 pub(super) struct Throttle {
-    turns: Semaphore,
+    permits: Semaphore,
     brake: Brake,
 }
 
 impl Throttle {
     pub(super) fn new(threads: usize, brake: Brake) -> Self {
         Self {
-            turns: Semaphore::new(threads.max(1)),
+            permits: Semaphore::new(threads.max(1)),
             brake,
         }
     }
 
     /// A flood calls this before each of its batches.
     ///
-    /// The permit is held only while the task yields, and not during the batch. That is enough: all
-    /// the other floods are asleep in the semaphore's queue, where they cost the scheduler nothing.
-    pub(super) async fn wait_for_turn(&self) {
-        let _permit = self.turns.acquire().await;
+    /// The permit is released before the batch is played, and that is on purpose. With floods A and
+    /// B on one thread, A takes the permit and yields, while B sleeps in the queue. Every honest
+    /// client that is ready now runs. Then A wakes B and plays its batch. B takes the permit and
+    /// yields in its turn. So the honest clients run between any two batches.
+    pub(super) async fn let_others_go_first(&self) {
+        let _permit = self.permits.acquire().await;
         self.brake.released().await;
         // Tokio runs every other task that is ready, and looks for new input, before it comes back.
         tokio::task::yield_now().await;

@@ -40,7 +40,7 @@ impl Lobby {
 /// The parts of events that are costly to make, and so are made only if somebody will read them.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Detail {
-    /// Each line that comes is an event too. To mask a line costs more than to play it.
+    /// Each line that comes is an event too. Hiding codes in a line costs more than playing it.
     pub(crate) lines: bool,
     /// The event of a round carries the round's whole record.
     pub(crate) rounds: bool,

@@ -66,7 +66,7 @@ pub(crate) use wake::{Next, Timing, Wake};
 use crate::game::{Game, Mistake};
 use crate::protocol::line::TableLine;
 use crate::protocol::mask::mask;
-use crate::protocol::{Command, Dialect, Error, Input, Line, Prompt, Received, input};
+use crate::protocol::{Dialect, Error, Input, Line, Prompt, Received, input};
 use casino::CasinoRound;
 use context::Context;
 use duel::DuelSide;
@@ -120,27 +120,26 @@ impl Session {
         if let Some(peer) = self.context.peer {
             self.context.emit(EventKind::Connect { peer });
         }
-        let result = self.open_game().await;
-        self.advance(result).await
+        if let Err(error) = self.open_game().await {
+            self.recover_from(error).await;
+        }
+        self.advance().await
     }
 
     /// Plays whatever the connection woke up for.
     pub(crate) async fn handle(&mut self, wake: Wake, timing: Timing) -> Next {
         self.context.timing = timing;
-        let result = match wake {
+        match wake {
             Wake::Line(line) => self.handle_line(&line).await,
             Wake::LineWhileWaiting(line) if self.gives_up_seat(&line) => {
                 self.handle_line(&line).await
             }
-            Wake::LineWhileWaiting(line) => {
-                self.keep(line);
-                Ok(())
-            }
-            Wake::OtherPlayers => Ok(()),
-        };
+            Wake::LineWhileWaiting(line) => self.keep(line),
+            Wake::OtherPlayers => {}
+        }
         match self.departure {
             Some(reason) => Next::Close(reason),
-            None => self.advance(result).await,
+            None => self.advance().await,
         }
     }
 
@@ -162,24 +161,22 @@ impl Session {
 
     /// The last call that a session gets. It is safe even after a panic, as it saves nothing.
     pub(crate) fn disconnect(&mut self, reason: Departure) {
-        // To drop the round gives up its seat, if it still has one.
+        // Dropping the round gives up its seat, if it still has one.
         self.state = State::Over;
         self.context.lobby.online.unlist(&mut self.listing);
         self.context.emit(EventKind::Disconnect { reason });
     }
 
     /// Takes the dialogue on to the next point where it has to wait.
-    ///
-    /// `result` is how the latest step went. An error is said before the question is put again.
-    async fn advance(&mut self, mut result: Result<(), Error>) -> Next {
+    async fn advance(&mut self) -> Next {
         loop {
-            // To recover can fail too, but only for a few reasons, each of which recovers for good.
-            while let Err(error) = result {
-                result = self.recover_from(error).await;
-            }
             match self.state.step(&mut self.context) {
                 // This saves the round. The next step is then a prompt, or the exam's next round.
-                Step::End => result = self.end_round().await,
+                Step::End => {
+                    if let Err(error) = self.end_round().await {
+                        self.recover_from(error).await;
+                    }
+                }
                 Step::Prompt(prompt) => return self.ask(prompt),
                 Step::Wait(wait) => {
                     self.update_listing();
@@ -200,7 +197,7 @@ impl Session {
         }
     }
 
-    async fn handle_line(&mut self, line: &Received) -> Result<(), Error> {
+    async fn handle_line(&mut self, line: &Received) {
         if self.context.lobby.detail.lines
             && let Ok(text) = line
         {
@@ -210,38 +207,42 @@ impl Session {
             round.catch_up(&mut self.context);
         }
 
-        let result = self.handle_input(Input::new(line)).await;
-        if self.departure.is_none() {
-            self.errors_in_a_row = match result {
-                Ok(()) => 0,
-                Err(_) => self.errors_in_a_row.saturating_add(1),
-            };
+        match self.handle_input(Input::new(line)).await {
+            // The count is kept past `/quit`, because it shows whether the player left while stuck.
+            _ if self.departure.is_some() => {}
+            Ok(()) => self.errors_in_a_row = 0,
+            Err(error) => {
+                self.errors_in_a_row = self.errors_in_a_row.saturating_add(1);
+                self.recover_from(error).await;
+            }
         }
-        result
     }
 
+    /// A command or text that could not be read comes as an error inside `input`, which `?`
+    /// returns.
     async fn handle_input(&mut self, input: Input<'_>) -> Result<(), Error> {
         let context = &mut self.context;
         match (&mut self.state, input) {
             // The exam sees every line first, and lets only a few commands through.
             (State::Exam(round, exam), input) => {
-                match exam.handle_input(round.as_mut(), input, context)? {
-                    Some(command) => self.run_command(command).await,
-                    None => Ok(()),
+                if let Some(command) = exam.handle_input(round.as_mut(), input, context)? {
+                    self.run_command(command).await?;
                 }
             }
-            (_, Input::Blank) => Ok(()),
-            (_, Input::Command(command)) => self.run_command(command?).await,
-            (State::Playing(round), Input::Text(text)) => round.handle_line(text?, context),
+            (_, Input::Blank) => {}
+            (_, Input::Command(command)) => self.run_command(command?).await?,
+            (State::Playing(round), Input::Text(text)) => round.handle_line(text?, context)?,
             // Outside a round, the question is always whether to play.
             (_, Input::Text(text)) => {
-                if input::is_yes(text?)? {
-                    self.start_round().await
+                let text = text?;
+                if input::is_yes(text)? {
+                    self.start_round().await?;
                 } else {
-                    self.run_command(Command::Quit).await
+                    self.departure = Some(Departure::Quit);
                 }
             }
         }
+        Ok(())
     }
 
     /// Whether a line that came during a wait acts at once. Any other is kept for the next prompt.
@@ -249,9 +250,8 @@ impl Session {
         let Input::Command(Ok(command)) = Input::new(line) else {
             return false;
         };
-        // `/quit` and `/play` always leave. A command that restarts the round, such as `/login`,
-        // does so only before the game has begun. If it were kept until then, it would forfeit the
-        // game.
+        // `/quit` and `/play` always act at once. So does a command such as `/login` before the
+        // game has begun, because at the game's first prompt that command would forfeit the game.
         let has_not_begun = self
             .state
             .round()
@@ -267,9 +267,20 @@ impl Session {
         self.kept_lines.push_back(line);
     }
 
-    /// Says the error. Most errors leave the state as it is, but these three end the round.
-    async fn recover_from(&mut self, error: Error) -> Result<(), Error> {
-        self.context.say(Line::Error(error));
+    /// Says the error, and deals with it. Dealing with it can need the database, and so fail too.
+    /// That ends soon: a failed database is only reported, and a lapsed login leaves a guest.
+    async fn recover_from(&mut self, mut error: Error) {
+        loop {
+            self.context.say(Line::Error(error));
+            match self.deal_with(error).await {
+                Ok(()) => return,
+                Err(next_error) => error = next_error,
+            }
+        }
+    }
+
+    /// Most errors leave the state as it is, but these three end the round.
+    async fn deal_with(&mut self, error: Error) -> Result<(), Error> {
         match error {
             Error::LOGGED_OUT => {
                 self.context.player = None;

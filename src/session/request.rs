@@ -45,7 +45,7 @@ pub(crate) struct JobQueue {
     pub(crate) out_of_time: CancellationToken,
 }
 
-/// One request, as the database's thread sees it. To drop it tells the session that it failed.
+/// One request, as the database's thread sees it. Dropping it tells the session that it failed.
 pub(crate) trait Job: Send {
     /// Does the work, and keeps the response. If the database was locked, it can be run again.
     fn run(&mut self, database: &dyn Database) -> Response<()>;

@@ -18,8 +18,8 @@ pub(crate) enum Next {
     /// The reply has ended in a prompt, and the player's next line is needed.
     Line,
     /// The reply has ended in a prompt, which the player answered earlier, while waiting at a
-    /// table. The connection hands that line straight back. It goes this way round so that there is
-    /// still one call for each reply, which `--fault` counts on.
+    /// table. The connection hands that line straight back as a `Wake::Line`. In this way each call
+    /// of `Session::handle` gives one reply at most, and the connection can count the replies.
     KeptLine(Received),
     /// The player is at a table, and it is not their move. If the session `listens`, a line from
     /// the player ends the wait too.
@@ -30,7 +30,7 @@ pub(crate) enum Next {
 
 /// What the connection woke up for.
 pub(crate) enum Wake {
-    /// A line that answers the prompt.
+    /// A line that answers the prompt. `Received` is a `Result`: the text, or why it is unreadable.
     Line(Received),
     /// A line that came while the session was waiting for other players.
     LineWhileWaiting(Received),

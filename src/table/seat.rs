@@ -152,7 +152,7 @@ impl<R: Rules> Seat<R> {
         self.shared.change(Table::call_off);
     }
 
-    /// To leave twice does no harm.
+    /// Leaving twice does no harm.
     pub(crate) fn leave(&mut self) {
         self.shared.change(|table| {
             table.leave(self.ticket);

@@ -71,7 +71,7 @@ impl Telnet {
 
             (Self::Option { verb: DO }, _) => return Some(Signal::Option([IAC, WONT, byte])),
             (Self::Option { verb: WILL }, _) => return Some(Signal::Option([IAC, DONT, byte])),
-            // The other two verbs are refusals themselves, and to answer one would start a loop.
+            // The other two verbs are refusals themselves, and answering one would start a loop.
             (Self::Option { .. }, _) => {}
 
             (

@@ -6,14 +6,14 @@
 //! The loop gives an [`Exit`], which says why it ended. This file turns that into a last line and a
 //! [`HowToClose`], which the owner of the stream carries out. For TCP, that is `listener.rs`.
 //!
-//! | Why it ended                            | Last line             | How to close |
-//! |-----------------------------------------|-----------------------|--------------|
-//! | The player quit                         | `Thanks for playing!` | `Gently`     |
-//! | Idle, wrong codes, shutdown or a panic  | `Goodbye [reason]`    | `Gently`     |
-//! | An HTTP request, or the fault `cut`     | None                  | `Gently`     |
-//! | The client's input ended                | None                  | `Finished`   |
-//! | It stopped reading, or the fault `reset`| None                  | `Reset`      |
-//! | A read or a write failed                | None                  | `Broken`     |
+//! | Why it ended                                  | Last line             | How to close |
+//! |-----------------------------------------------|-----------------------|--------------|
+//! | `Quit`                                        | `Thanks for playing!` | `Gently`     |
+//! | `Idle`, `WrongCodes`, `Shutdown`, or a panic  | `Goodbye [reason]`    | `Gently`     |
+//! | `Http`, or the fault `Cut`                    | None                  | `Gently`     |
+//! | `Eof`: the client's input ended               | None                  | `Finished`   |
+//! | `Stalled`: it does not read; the fault `Reset`| None                  | `Reset`      |
+//! | `Exit::Broken`, which is logged as `Lost`     | None                  | `Broken`     |
 
 use std::io;
 use std::time::Duration;
@@ -51,7 +51,7 @@ impl<S: Transport> Connection<S> {
     pub(super) async fn save_open_round(&mut self, reason: Departure) {
         // Shutdown can come before a reply is sent. That reply may announce a result that is saved.
         if reason == Departure::Shutdown {
-            self.queue_held_back();
+            self.queue_rest_of_faulty_reply();
             self.queue_outbox();
         }
         self.session.leave(reason).await;
@@ -66,8 +66,9 @@ impl<S: Transport> Connection<S> {
         // An observer's panic has been noted, and cannot change how this connection ends.
         let _ = self.report_events();
 
-        // To send the last line can itself go wrong, as when the client does not read it. That
-        // gives a new exit, with less left to say, so this loop is soon over.
+        // Sending the last line can itself go wrong, which gives a new exit. A fault can turn a
+        // quit into any other exit, and after that only a write can fail. A failed write leaves
+        // nothing to send, so this loop runs three times at most.
         let send = async {
             loop {
                 match self.send_last_line(exit, shutdown).await {
@@ -113,14 +114,14 @@ impl<S: Transport> Connection<S> {
                     .await?;
             }
             Departure::Idle if self.framed.codec().has_half_a_line() => {
-                self.say(Goodbye::IdleMidLine)
+                self.add_goodbye(Goodbye::IdleMidLine)
             }
-            Departure::Idle => self.say(Goodbye::Idle),
-            Departure::Shutdown => self.say(Goodbye::Shutdown),
-            Departure::PANICKED => self.say(Goodbye::Bug),
+            Departure::Idle => self.add_goodbye(Goodbye::Idle),
+            Departure::Shutdown => self.add_goodbye(Goodbye::Shutdown),
+            Departure::PANICKED => self.add_goodbye(Goodbye::Bug),
         }
 
-        self.queue_held_back();
+        self.queue_rest_of_faulty_reply();
         if !self.session.outbox().text.is_empty() {
             self.queue(Outgoing::FreshLine);
             self.queue_outbox();
@@ -132,7 +133,7 @@ impl<S: Transport> Connection<S> {
         }
     }
 
-    fn say(&mut self, goodbye: Goodbye) {
+    fn add_goodbye(&mut self, goodbye: Goodbye) {
         self.session.outbox().say(Line::Goodbye(goodbye));
     }
 

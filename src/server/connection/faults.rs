@@ -33,12 +33,12 @@ impl<S: Transport> Connection<S> {
                 Action::Stall => return Err(self.stall().await),
             }
         }
-        self.queue_held_back();
+        self.queue_rest_of_faulty_reply();
         self.flush().await
     }
 
     /// Queues whatever a fault is still holding back of the latest reply.
-    pub(super) fn queue_held_back(&mut self) {
+    pub(super) fn queue_rest_of_faulty_reply(&mut self) {
         if let Some(injector) = &mut self.injector {
             let rest = injector.take_rest();
             self.queue(Outgoing::Piece(&rest));

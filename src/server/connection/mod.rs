@@ -69,31 +69,8 @@ impl<S: Transport> Connection<S> {
         }
     }
 
-    /// Plays the whole dialogue, and returns how the owner of the stream should now close it.
-    pub(crate) async fn serve(&mut self, shutdown: &CancellationToken) -> HowToClose {
-        let play = async {
-            let exit = self.run(shutdown).await;
-            self.save_open_round(exit.reason()).await;
-            exit
-        };
-        // Tokio would contain a panic too, but the client would get no goodbye. `AssertUnwindSafe`
-        // is our promise not to trust what the panic left half done: from here on, nothing is
-        // saved.
-        let exit = match AssertUnwindSafe(play).catch_unwind().await {
-            Ok(exit) => exit,
-            Err(_) => {
-                self.session.outbox().clear_text();
-                Departure::PANICKED.into()
-            }
-        };
-        self.close(exit, shutdown).await
-    }
-
     /// The loop: send the reply, wait for whatever the session needs, and let the session play it.
     async fn run(&mut self, shutdown: &CancellationToken) -> Exit {
-        // `select!` drops the futures that it is given. This one is pinned, so it can be lent
-        // instead.
-        let mut stopping = pin!(shutdown.cancelled());
         let mut next = self.session.greet().await;
         loop {
             // The log hears of a turn before the client gets the reply to it.
@@ -101,20 +78,17 @@ impl<S: Transport> Connection<S> {
                 return Departure::PANICKED.into();
             }
 
-            // Only this wait is ever cut short. `biased` tries the branches in their order, so
-            // even a client that always has another line ready cannot put off the shutdown.
-            let woken = tokio::select! {
-                biased;
-                () = &mut stopping => Err(Departure::Shutdown.into()),
-                woken = self.send_and_wait(next) => woken,
-            };
-            let wake = match woken {
-                Ok(wake) => wake,
-                Err(exit) => return exit,
+            // Only this wait is ever cut short. If shutdown comes first, the wait is dropped.
+            let wake = match shutdown
+                .run_until_cancelled(pin!(self.send_and_wait(next)))
+                .await
+            {
+                Some(Ok(wake)) => wake,
+                Some(Err(exit)) => return exit,
+                None => return Departure::Shutdown.into(),
             };
 
-            // This is outside the `select!`, so shutdown lets it finish. It awaits only the
-            // database.
+            // Shutdown lets this finish. It awaits the database, and nothing else.
             next = self.session.handle(wake, self.timing()).await;
         }
     }
@@ -136,7 +110,7 @@ impl<S: Transport> Connection<S> {
                     return Ok(Wake::Line(line));
                 }
                 self.flush().await?;
-                self.wait_for_answer().await.map(Wake::Line)
+                self.read_line_with_timeout().await.map(Wake::Line)
             }
             Next::KeptLine(line) => Ok(Wake::Line(line)),
             Next::OtherPlayers { wait, listens } => {
@@ -145,6 +119,27 @@ impl<S: Transport> Connection<S> {
             }
             Next::Close(reason) => Err(reason.into()),
         }
+    }
+
+    /// Runs the loop and then ends the dialogue. Returns how the owner of the stream should now
+    /// close it.
+    pub(crate) async fn serve(&mut self, shutdown: &CancellationToken) -> HowToClose {
+        let play = async {
+            let exit = self.run(shutdown).await;
+            self.save_open_round(exit.reason()).await;
+            exit
+        };
+        // Tokio would contain a panic too, but the client would get no goodbye. `AssertUnwindSafe`
+        // is our promise not to trust what the panic left half done: from here on, nothing is
+        // saved.
+        let exit = match AssertUnwindSafe(play).catch_unwind().await {
+            Ok(exit) => exit,
+            Err(_) => {
+                self.session.outbox().clear_text();
+                Departure::PANICKED.into()
+            }
+        };
+        self.close(exit, shutdown).await
     }
 
     /// Passes the session's events to the log, and to any test that observes them.

@@ -1,6 +1,6 @@
 //! Serves a client that sends many lines without waiting for their replies, which is *pipelining*.
 //!
-//! To answer each such line with a write of its own would be slow. So replies gather in `Framed`'s
+//! Answering each such line with a write of its own would be slow. So replies gather in `Framed`'s
 //! buffer for as long as another line is already here, and go out in batches. Between two batches
 //! the client has to let others go first. A server is correct without this file, but not as fast or
 //! as fair, so you can skip it on a first reading.
@@ -23,7 +23,7 @@ impl<S: Transport> Connection<S> {
             self.flush().await?;
         }
         if buffer_is_full || self.pace.must_give_way() {
-            self.shared.throttle.wait_for_turn().await;
+            self.shared.throttle.let_others_go_first().await;
         }
 
         // `now_or_never` polls a future once, and gives `None` if it would have to wait.

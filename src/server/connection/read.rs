@@ -23,13 +23,15 @@ const LAST_CHANCE: Duration = Duration::from_millis(50);
 
 impl<S: Transport> Connection<S> {
     /// Waits for a line, but for no longer than the idle timeout.
-    pub(super) async fn wait_for_answer(&mut self) -> Result<Received, Exit> {
-        for limit in [self.shared.limits.idle_timeout, LAST_CHANCE] {
-            if let Ok(line) = timeout(limit, self.wait_for_line()).await {
-                return line;
-            }
+    pub(super) async fn read_line_with_timeout(&mut self) -> Result<Received, Exit> {
+        let idle_timeout = self.shared.limits.idle_timeout;
+        if let Ok(result) = timeout(idle_timeout, self.read_line()).await {
+            return result;
         }
-        Err(Departure::Idle.into())
+        match timeout(LAST_CHANCE, self.read_line()).await {
+            Ok(result) => result,
+            Err(_) => Err(Departure::Idle.into()),
+        }
     }
 
     /// Waits for the other players in a race or a duel, or for a line, whichever comes first.
@@ -46,9 +48,11 @@ impl<S: Transport> Connection<S> {
             }
             match self.line_sent_ahead().await? {
                 Some(line) => Ok(line),
-                None => self.wait_for_line().await,
+                None => self.read_line().await,
             }
         };
+        // `select!` waits for both futures, runs the branch of the first to finish, and drops the
+        // other. `biased` makes it look at them in this order, and not at random.
         tokio::select! {
             biased;
             () = wait.over() => Ok(Wake::OtherPlayers),
@@ -56,16 +60,16 @@ impl<S: Transport> Connection<S> {
         }
     }
 
-    async fn wait_for_line(&mut self) -> Result<Received, Exit> {
+    async fn read_line(&mut self) -> Result<Received, Exit> {
         loop {
-            // Telnet may be waiting for a reply that the last frame queued.
+            // This does nothing, unless the last frame was telnet's and queued a reply to it.
             self.flush().await?;
             let next = self.framed.next().await;
             if let Some(line) = self.take_frame(next)? {
                 return Ok(line);
             }
             // A client could send such frames without end, so other connections go first.
-            self.shared.throttle.wait_for_turn().await;
+            self.shared.throttle.let_others_go_first().await;
         }
     }
 

@@ -1,8 +1,8 @@
 //! Sends the session's replies.
 //!
-//! Sending has two steps. To *queue* encodes bytes into `Framed`'s buffer, which never waits. To
-//! *flush* writes that buffer to the stream, which waits for as long as the client does not read,
-//! and so needs a deadline. `SinkExt::send` would do both at once, and has no deadline.
+//! Sending has two steps. *Queueing* encodes bytes into `Framed`'s buffer, which never waits.
+//! *Flushing* writes that buffer to the stream, which waits for as long as the client does not
+//! read, and so needs a deadline. `SinkExt::send` would do both at once, and has no deadline.
 
 use futures::SinkExt;
 use tokio::time::timeout;
