@@ -71,6 +71,8 @@ impl<S: Transport> Connection<S> {
 
     /// The loop: send the reply, wait for whatever the session needs, and let the session play it.
     async fn run(&mut self, shutdown: &CancellationToken) -> Exit {
+        // A new future for each line would work too, but one that is pinned can be used again.
+        let mut stopping = pin!(shutdown.cancelled());
         let mut next = self.session.greet().await;
         loop {
             // The log hears of a turn before the client gets the reply to it.
@@ -78,17 +80,18 @@ impl<S: Transport> Connection<S> {
                 return Departure::PANICKED.into();
             }
 
-            // Only this wait is ever cut short. If shutdown comes first, the wait is dropped.
-            let wake = match shutdown
-                .run_until_cancelled(pin!(self.send_and_wait(next)))
-                .await
-            {
-                Some(Ok(wake)) => wake,
-                Some(Err(exit)) => return exit,
-                None => return Departure::Shutdown.into(),
+            // `select!` waits for both futures. When one finishes, the other is dropped, so this
+            // wait can be cut short. `biased` looks at shutdown first, however busy the client is.
+            let wake = tokio::select! {
+                biased;
+                () = &mut stopping => return Departure::Shutdown.into(),
+                result = self.send_and_wait(next) => match result {
+                    Ok(wake) => wake,
+                    Err(exit) => return exit,
+                },
             };
 
-            // Shutdown lets this finish. It awaits the database, and nothing else.
+            // This is outside the `select!`, so it always finishes. It awaits only the database.
             next = self.session.handle(wake, self.timing()).await;
         }
     }

@@ -51,8 +51,6 @@ impl<S: Transport> Connection<S> {
                 None => self.read_line().await,
             }
         };
-        // `select!` waits for both futures, runs the branch of the first to finish, and drops the
-        // other. `biased` makes it look at them in this order, and not at random.
         tokio::select! {
             biased;
             () = wait.over() => Ok(Wake::OtherPlayers),
