@@ -2,9 +2,10 @@
 //!
 //! The first six test the program's logic. They are built so that each known bug loses a point.
 //! The last four are easy to play, because the session uses them to test how the program reads.
+//! No round can be won by luck, because a student's best attempt counts and they may try all night.
 //! All ten are ordinary rounds, so the rules of the games need to know nothing about exams.
 
-use super::{Answer, Answering, Outcome, Range, Record, Rng, Seeking, Ties};
+use super::{Answer, Answering, Outcome, Range, Record, Rng, Seeking};
 
 pub(crate) const ROUNDS: usize = 10;
 /// How many rounds test a program's logic. They come first, and the rest test how it reads.
@@ -12,6 +13,14 @@ pub(crate) const LOGIC_ROUNDS: usize = 6;
 const BILLION: i64 = 1_000_000_000;
 /// This is exactly as many numbers as 20 turns can search, so one guess off the middle loses.
 const TIGHT_SIZE: i64 = (1 << 20) - 1;
+/// This is a little less than that, and so a search in steps of powers of two passes its top.
+const ALMOST_TIGHT_SIZE: i64 = TIGHT_SIZE - 2;
+/// On the way to one of these, a search of 1 to 100 is told "high" and then "low".
+const HIGH_THEN_LOW: Range = Range::of(30, 41);
+/// On the way to one of these, it is told "low" and then "high".
+const LOW_THEN_HIGH: Range = Range::of(60, 71);
+/// The same for a search of all positive 32-bit numbers.
+const LARGE_LOW_THEN_HIGH: Range = Range::of(1_200_000_000, 1_500_000_000);
 /// How many random guesses the computer tries in a round that tests logic.
 const RANDOM_GUESSES_FOR_LOGIC: usize = 6;
 /// How many random guesses the computer tries in a round that tests reading.
@@ -30,8 +39,8 @@ pub(crate) enum ExamRound {
 pub(crate) fn rounds(rng: &mut Rng) -> Vec<ExamRound> {
     let mut rounds = logic_rounds(rng);
     rng.shuffle(&mut rounds);
-    while rounds.len() < ROUNDS {
-        rounds.push(fair_seek(rng.pick(Range::default())));
+    for aims in [LOW_THEN_HIGH, HIGH_THEN_LOW] {
+        rounds.push(seek(Range::default(), rng.pick(aims)));
         rounds.push(easy_answering(rng));
     }
     rounds
@@ -49,9 +58,8 @@ fn logic_rounds(rng: &mut Rng) -> Vec<ExamRound> {
     // The order of these draws must not change, or a seed would give a different practice exam.
     let negative = rng.pick(Range::of(-998, -102));
     let nine_digits = rng.pick(Range::of(BILLION / 10 + 1, BILLION - 2));
-    let negative_start = rng.pick(Range::of(-BILLION, -TIGHT_SIZE));
-    let positive_start = rng.pick(Range::of(1, BILLION));
-    let near_top = rng.pick(Range::of(98, 100));
+    let negative_range = random_range(Range::of(-BILLION, -TIGHT_SIZE), TIGHT_SIZE, rng);
+    let positive_range = random_range(Range::of(1, BILLION), ALMOST_TIGHT_SIZE, rng);
     vec![
         // If a program drops the minus sign, the second guess looks correct to it. A guess at an
         // end of the range is the best evidence, because a false answer to it is true of no other
@@ -72,14 +80,15 @@ fn logic_rounds(rng: &mut Rng) -> Vec<ExamRound> {
             RANDOM_GUESSES_FOR_LOGIC,
             rng,
         ),
-        // One search goes all the way down and the other all the way up, so a program has to move
-        // each of its two bounds correctly.
-        adaptive_seek(tight_range(negative_start), Ties::Bottom),
-        adaptive_seek(tight_range(positive_start), Ties::Top),
+        // One search goes all the way down and the other all the way up, which catches a program
+        // that cannot reach an end. Every other search needs both answers, so a program that
+        // ignores them wins at most one.
+        seek(negative_range, negative_range.min()),
+        seek(positive_range, positive_range.max()),
         // In this search, the sum of the bounds overflows 32 bits.
-        adaptive_seek(Range::of(1, i32::MAX.into()), Ties::Top),
-        // A program that moves in steps of 64, 32 and 16 leaves the range to reach this number.
-        fair_seek(near_top),
+        seek(Range::of(1, i32::MAX.into()), rng.pick(LARGE_LOW_THEN_HIGH)),
+        // This one is easy, so a search that is almost right still earns something.
+        seek(Range::default(), rng.pick(HIGH_THEN_LOW)),
     ]
 }
 
@@ -97,16 +106,14 @@ fn easy_answering(rng: &mut Rng) -> ExamRound {
     )
 }
 
-fn tight_range(min: i64) -> Range {
-    Range::of(min, min + TIGHT_SIZE - 1)
+/// A range of `size` numbers, whose lowest is one of `starts`.
+fn random_range(starts: Range, size: i64, rng: &mut Rng) -> Range {
+    let min = rng.pick(starts);
+    Range::of(min, min + size - 1)
 }
 
-fn adaptive_seek(range: Range, ties: Ties) -> ExamRound {
-    ExamRound::Seek(Seeking::adaptive(range, ties))
-}
-
-fn fair_seek(secret: i64) -> ExamRound {
-    ExamRound::Seek(Seeking::fair(Range::default(), secret))
+fn seek(range: Range, aim: i64) -> ExamRound {
+    ExamRound::Seek(Seeking::examining(range, aim))
 }
 
 /// Makes a round in which the program answers. The computer tries `first_guesses`, then some random

@@ -30,7 +30,7 @@ pub use record::Outcome;
 pub(crate) use record::Record;
 pub(crate) use rng::Rng;
 pub use seeking::Opponent;
-pub(crate) use seeking::{Seeking, Ties};
+pub(crate) use seeking::Seeking;
 pub use turn::{Answer, Turn};
 
 use strum::{Display, EnumString, IntoStaticStr};

@@ -35,19 +35,19 @@ impl Opponent {
     }
 }
 
-/// The half that the adaptive opponent keeps when both are the same size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Ties {
-    Random,
-    Bottom,
-    Top,
-}
+/// For the examiner, a guess is at the middle if its two sides differ by at most this many numbers.
+const MIDDLE_TOLERANCE: u128 = 2;
 
-/// How the computer answers: about a fixed number, or in the way that helps the player least.
+/// How the computer chooses its answers.
 #[derive(Clone, Copy, Debug)]
 enum Holder {
+    /// It answers about this number.
     Fair(i64),
-    Adaptive(Ties),
+    /// It keeps the larger side open, and tosses a coin if the two are equal.
+    Adaptive,
+    /// It leads a good search towards this number, and keeps the larger side open after any other
+    /// guess. So the exam can choose which path it tests, and yet no guess is lucky.
+    Examiner(i64),
 }
 
 #[derive(Debug)]
@@ -66,8 +66,12 @@ impl Seeking {
         Self::new(range, Holder::Fair(secret))
     }
 
-    pub(crate) fn adaptive(range: Range, ties: Ties) -> Self {
-        Self::new(range, Holder::Adaptive(ties))
+    pub(crate) fn adaptive(range: Range) -> Self {
+        Self::new(range, Holder::Adaptive)
+    }
+
+    pub(crate) fn examining(range: Range, aim: i64) -> Self {
+        Self::new(range, Holder::Examiner(aim))
     }
 
     fn new(range: Range, holder: Holder) -> Self {
@@ -105,7 +109,8 @@ impl Seeking {
     pub(crate) fn guess(&mut self, guess: i64, rng: &mut Rng) -> Turn {
         let answer = match self.holder {
             Holder::Fair(secret) => Answer::truthful(guess, secret),
-            Holder::Adaptive(ties) => self.least_helpful(guess, ties, rng),
+            Holder::Adaptive => self.least_helpful(guess, || rng.flip()),
+            Holder::Examiner(aim) => self.examine(guess, aim),
         };
         self.open = self
             .open
@@ -124,27 +129,51 @@ impl Seeking {
         turn
     }
 
-    /// The answer that leaves the most numbers open.
-    fn least_helpful(&self, guess: i64, ties: Ties, rng: &mut Rng) -> Answer {
-        let left_by = |answer| self.open.narrowed(guess, answer).map_or(0, Range::size);
-        let below = left_by(Answer::TooHigh);
-        let above = left_by(Answer::TooLow);
-        if below == 0 && above == 0 {
-            return Answer::Correct;
+    /// The answer that leaves the most numbers open. `keeps_bottom` decides between equal sides.
+    fn least_helpful(&self, guess: i64, keeps_bottom: impl FnOnce() -> bool) -> Answer {
+        let below = self.left_by(guess, Answer::TooHigh);
+        let above = self.left_by(guess, Answer::TooLow);
+        match below.cmp(&above) {
+            Ordering::Greater => Answer::TooHigh,
+            Ordering::Less => Answer::TooLow,
+            Ordering::Equal if below == 0 => Answer::Correct,
+            Ordering::Equal if keeps_bottom() => Answer::TooHigh,
+            Ordering::Equal => Answer::TooLow,
         }
-        let keeps_bottom = match below.cmp(&above) {
-            Ordering::Greater => true,
-            Ordering::Less => false,
-            Ordering::Equal => match ties {
-                Ties::Random => rng.flip(),
-                Ties::Bottom => true,
-                Ties::Top => false,
-            },
-        };
-        if keeps_bottom {
+    }
+
+    /// The examiner's answer. It does not say "correct" while a number is left on the side of its
+    /// aim, even if the guess is the aim itself, because such a hit would be luck.
+    fn examine(&self, guess: i64, aim: i64) -> Answer {
+        let aim_is_below = aim < guess;
+        if !self.is_good_guess(guess) {
+            return self.least_helpful(guess, || aim_is_below);
+        }
+        let towards_aim = if aim_is_below {
             Answer::TooHigh
         } else {
             Answer::TooLow
+        };
+        if self.left_by(guess, towards_aim) == 0 {
+            Answer::Correct
+        } else {
+            towards_aim
         }
+    }
+
+    /// Whether `guess` is at the middle, and leaves enough of the ideal count for either side.
+    fn is_good_guess(&self, guess: i64) -> bool {
+        let below = self.left_by(guess, Answer::TooHigh);
+        let above = self.left_by(guess, Answer::TooLow);
+        let turns_left = self.range.ideal_turns().saturating_sub(self.turn_count + 1);
+        let searchable = (1 << turns_left) - 1;
+        self.open.contains(guess)
+            && below.abs_diff(above) <= MIDDLE_TOLERANCE
+            && below.max(above) <= searchable
+    }
+
+    /// How many numbers would still be open after `answer`.
+    fn left_by(&self, guess: i64, answer: Answer) -> u128 {
+        self.open.narrowed(guess, answer).map_or(0, Range::size)
     }
 }

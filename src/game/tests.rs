@@ -239,13 +239,8 @@ fn a_bet_moves_chips_between_player_and_pool() {
 #[test]
 fn the_adaptive_opponent_holds_off_a_guesser_that_does_not_halve() {
     let rng = &mut Rng::new(Some(1));
-    let mut turns = |max, choose: fn(Range) -> i64| {
-        seek(
-            Seeking::adaptive(Range::of(1, max), Ties::Random),
-            choose,
-            rng,
-        )
-    };
+    let mut turns =
+        |max, choose: fn(Range) -> i64| seek(Seeking::adaptive(Range::of(1, max)), choose, rng);
     assert_eq!(turns(100, Range::min), 100);
     assert_eq!(turns(100, |open| open.nth(open.size() / 3)), 10);
     let one_off_at_first = |open: Range| {
@@ -259,28 +254,49 @@ fn the_adaptive_opponent_holds_off_a_guesser_that_does_not_halve() {
 }
 
 #[test]
-fn ties_fall_where_they_are_told_to() {
+fn the_adaptive_opponent_tosses_a_coin_between_equal_sides() {
     let rng = &mut Rng::new(Some(1));
-    let mut highs = |ties| {
-        let answer = |_: &_| {
-            Seeking::adaptive(Range::of(1, 3), ties)
-                .guess(2, rng)
-                .answer
-                == Answer::TooHigh
-        };
-        (0..100).filter(answer).count()
-    };
-    assert_eq!(
-        [seeking::Ties::Bottom, seeking::Ties::Top].map(&mut highs),
-        [100, 0]
-    );
-    assert!((30..70).contains(&highs(seeking::Ties::Random)));
+    let answers = (0..100).map(|_| Seeking::adaptive(Range::of(1, 3)).guess(2, rng).answer);
+    let highs = answers.filter(|&answer| answer == Answer::TooHigh).count();
+    assert!((30..70).contains(&highs));
+}
+
+#[test]
+fn one_search_of_the_exam_ends_at_each_end_and_the_others_need_both_answers() {
+    let upper_middle = |open: Range| open.nth(open.size() / 2);
+    for choose in [Range::midpoint, upper_middle] {
+        for seed in 0..200 {
+            let rng = &mut Rng::new(Some(seed));
+            let mut kinds = Vec::new();
+            for round in exam::rounds(rng) {
+                let exam::ExamRound::Seek(mut search) = round else {
+                    continue;
+                };
+                while !search.is_found() {
+                    search.guess(choose(search.open()), rng);
+                }
+                let has = |answer| search.turns().iter().any(|turn| turn.answer == answer);
+                let number = search.open().min();
+                kinds.push(if number == search.range().min() {
+                    "bottom"
+                } else if number == search.range().max() {
+                    "top"
+                } else if has(Answer::TooHigh) && has(Answer::TooLow) {
+                    "mixed"
+                } else {
+                    "one-sided"
+                });
+            }
+            kinds.sort();
+            assert_eq!(kinds, ["bottom", "mixed", "mixed", "mixed", "mixed", "top"]);
+        }
+    }
 }
 
 #[test]
 fn seek_counts_every_turn_but_keeps_only_the_first() {
     let rng = &mut Rng::new(Some(1));
-    let mut round = Seeking::adaptive(Range::default(), Ties::Random);
+    let mut round = Seeking::adaptive(Range::default());
     for _ in 1..1000 {
         round.guess(1, rng);
     }
@@ -351,8 +367,8 @@ proptest! {
     fn the_adaptive_opponent_never_lies_and_bisection_beats_it(range in any_range(), seed: u64) {
         let rng = &mut Rng::new(Some(seed));
         let mut guesser = Rng::new(Some(!seed));
-        let bisecting = seek(Seeking::adaptive(range, Ties::Random), Range::midpoint, rng);
-        let at_random = seek(Seeking::adaptive(range, Ties::Random), |open| guesser.pick(open), rng);
+        let bisecting = seek(Seeking::adaptive(range), Range::midpoint, rng);
+        let at_random = seek(Seeking::adaptive(range), |open| guesser.pick(open), rng);
         prop_assert_eq!(bisecting, range.ideal_turns());
         prop_assert!(at_random >= bisecting);
     }

@@ -6,9 +6,7 @@
 use super::classic::ClassicRound;
 use super::round::{Output, Round};
 use super::seek::SeekRound;
-use crate::game::{
-    Answering, Game, Opponent, Outcome, Range, Record, Rng, Seeking, Strategy, Ties,
-};
+use crate::game::{Answering, Game, Opponent, Outcome, Range, Record, Rng, Seeking, Strategy};
 use crate::protocol::{Dialect, Line, Prompts, Setting, TableName};
 
 #[derive(Clone, Debug, Default)]
@@ -71,7 +69,7 @@ impl Settings {
     pub(super) fn seek_round(&self, out: &mut dyn Output) -> Box<dyn Round> {
         let rules = match self.opponent {
             Opponent::Fair => Seeking::fair(self.range, out.seeded_secret(self.range)),
-            Opponent::Adaptive => Seeking::adaptive(self.range, Ties::Random),
+            Opponent::Adaptive => Seeking::adaptive(self.range),
         };
         SeekRound::open(rules, None, out)
     }
