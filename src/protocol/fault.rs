@@ -10,11 +10,10 @@ pub(crate) const KINDS: &str = "split, chatter, delay=TIME, pause=TIME, stall, c
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fault {
-    /// The reply comes in pieces, which are cut only inside words. Only the exam uses this, in the
-    /// round before `Split`.
+    /// The reply comes in pieces. It is cut inside words, and wherever a reader could take it to
+    /// have ended. Only the exam uses this, in the round before `Split`.
     Pieces,
-    /// The reply comes in pieces, which are cut inside a word, inside a number, and between CR and
-    /// LF.
+    /// The same, and the reply is also cut inside a number and between CR and LF.
     Split,
     /// The reply has extra lines that no client knows.
     Chatter,

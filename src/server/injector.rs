@@ -15,6 +15,8 @@ use crate::session::Next;
 
 /// This is long enough for a waiting client to read each piece alone.
 const SPLIT_PAUSE: Duration = Duration::from_millis(10);
+/// A long reply is cut at no more than this many of its false ends, so that it stays quick.
+const MAX_FALSE_ENDS: usize = 6;
 /// None of these is, or holds, a word that a client looks for.
 const CHATTER: [&str; 8] = [
     "hum", "buzz", "fizz", "tick", "murmur", "static", "rustle", "whirr",
@@ -202,12 +204,13 @@ impl Injector {
             .offsets_between(start, u8::is_ascii_digit, u8::is_ascii_digit)
             .pop();
         let at_start = Some(0);
+        let false_ends = self.false_ends(start);
 
         let mut actions = Vec::new();
         for &fault in faults {
             let in_word = self.choose(&in_words);
             let split = Action::Wait(SPLIT_PAUSE);
-            let (offsets, action) = match fault {
+            let (mut offsets, action) = match fault {
                 Fault::Chatter => continue,
                 Fault::Pieces => (vec![in_word, self.choose(&in_words)], split),
                 Fault::Split => (vec![in_word, in_number, self.choose(&in_line_ends)], split),
@@ -217,12 +220,32 @@ impl Injector {
                 Fault::Cut => (vec![in_word], Action::Cut),
                 Fault::Reset => (vec![at_start], Action::Reset),
             };
+            if matches!(fault, Fault::Pieces | Fault::Split) {
+                offsets.extend(false_ends.iter().copied().map(Some));
+            }
             for offset in offsets.into_iter().flatten() {
                 actions.push((offset, action));
             }
         }
         actions.sort();
         actions
+    }
+
+    /// The places after `start` that a careless reader could take for the end of the reply. One is
+    /// after each whole line. The others are in a line such as `Computer guesses: 50`, which looks
+    /// like a prompt up to its colon, and like an inline prompt up to the space after that.
+    fn false_ends(&self, start: usize) -> Vec<usize> {
+        let mut offsets: Vec<usize> = (start + 1..self.text.len())
+            .rev()
+            .filter(|&offset| {
+                let (before, after) = self.text.split_at(offset);
+                let at_colon = before.ends_with(b":") && after.starts_with(b" ") && after.len() > 1;
+                before.ends_with(b"\n") || at_colon || before.ends_with(b": ")
+            })
+            .take(MAX_FALSE_ENDS)
+            .collect();
+        offsets.reverse();
+        offsets
     }
 
     /// The places after `start` that have a byte of one kind before them, and of another after.
@@ -270,16 +293,32 @@ mod tests {
         Injector::new([FaultSpec { fault, reply: None }].into(), None)
     }
 
-    #[test]
-    fn a_split_cuts_a_word_a_number_and_a_line_end() {
-        let mut injector = with(Fault::Split);
-        injector.plan(b"ab: 12\r\n".to_vec(), None, Portion::Last);
-        for piece in ["a", "b: 1", "2\r"] {
-            let expected = (piece.into(), Action::Wait(SPLIT_PAUSE));
-            assert_eq!(injector.next_piece(), Some(expected));
+    /// The pieces of `text`, with a bar at each cut.
+    fn pieces(fault: Fault, text: &str) -> String {
+        let mut injector = with(fault);
+        injector.plan(text.into(), None, Portion::Last);
+        let mut pieces = Vec::new();
+        while let Some((piece, action)) = injector.next_piece() {
+            assert_eq!(action, Action::Wait(SPLIT_PAUSE));
+            pieces.push(piece);
         }
-        assert_eq!(injector.next_piece(), None);
-        assert_eq!(injector.take_rest(), b"\n");
+        pieces.push(injector.take_rest());
+        String::from_utf8(pieces.join(&b'|')).unwrap()
+    }
+
+    #[test]
+    fn a_split_cuts_a_word_a_number_a_line_end_and_each_false_end() {
+        assert_eq!(pieces(Fault::Split, "ab: 12\r\nc: "), "a|b:| |1|2\r|\n|c: ");
+        assert_eq!(
+            pieces(Fault::Pieces, "a: 12\r\nc:\r\n"),
+            "a:| |12\r\n|c:\r\n"
+        );
+    }
+
+    #[test]
+    fn a_long_reply_is_cut_only_near_its_end() {
+        let cut = pieces(Fault::Pieces, &"a\n".repeat(100));
+        assert_eq!(cut, "a\n".repeat(94) + &"|a\n".repeat(6));
     }
 
     #[test]
