@@ -29,6 +29,7 @@ pub(crate) enum Mistake {
     Overflow,
     NotHalving,
     BlankLines,
+    NoNewline,
     // These name a bug in how the program reads lines. Each of the exam's last rounds tests one.
     Pieces,
     CutNumber,

@@ -93,6 +93,10 @@ impl Mistake {
                 label: "blank lines",
                 advice: "Each blank line gets a reply of its own; end a line with one newline.",
             },
+            Self::NoNewline => Words {
+                label: "no newline",
+                advice: "End each line that you send with a newline, and flush it.",
+            },
             Self::Pieces => Words {
                 label: "framing, with lines in pieces",
                 advice: READ_LINES,

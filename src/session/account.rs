@@ -11,7 +11,7 @@ use super::event::EventKind;
 use super::round::Output;
 use crate::game::casino::{Balances, Settlement};
 use crate::game::{Mistake, Outcome, Record};
-use crate::protocol::{Error, Line};
+use crate::protocol::{Command, Error, Input, Line};
 
 /// How many players one connection may make.
 const MAX_NAMES: u8 = 5;
@@ -103,6 +103,29 @@ impl Context {
             self.say(Line::Granted(settlement.granted));
         }
         self.say(Line::Balances(settlement.balances));
+    }
+
+    /// Lets the board show that the player's program is stuck on `text`, which has no newline.
+    pub(super) fn save_missing_newline(&self, text: String) {
+        // The first line that such a program sends is its login, so the text may say who it is.
+        let code = match Input::new(&Ok(text)) {
+            Input::Command(Ok(Command::Login(code))) => Some(code),
+            _ => None,
+        };
+        let own_login = self.login();
+        if code.is_none() && own_login.is_none() {
+            return;
+        }
+        self.lobby.database.request_without_waiting(move |db| {
+            let owner = match &code {
+                Some(code) => db.log_in(code)?,
+                None => None,
+            };
+            match owner.map(|player| player.login).or(own_login) {
+                Some(login) => db.save_mistake(login, Mistake::NoNewline),
+                None => Ok(()),
+            }
+        });
     }
 
     /// Lets the board show later when the player was last active, and whether they were stuck.

@@ -43,6 +43,9 @@ pub(crate) trait Results {
     /// A usual round, one on the server's own settings, also counts in the board's histogram.
     fn save_round(&self, login: Login, round: &Record, is_usual: bool) -> Response<()>;
 
+    /// Records a mistake that belongs to no round.
+    fn save_mistake(&self, login: Login, mistake: Mistake) -> Response<()>;
+
     /// The player had been silent for `idle` before they left.
     fn save_departure(
         &self,

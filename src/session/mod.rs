@@ -143,8 +143,15 @@ impl Session {
         }
     }
 
+    /// Says that `text` is waiting for its newline, and lets the teacher's board know.
+    pub(crate) fn remind_of_newline(&mut self, text: String) {
+        self.context.say(Line::NoNewline);
+        self.context.save_missing_newline(text);
+    }
+
     /// Ends and saves the round that the player is leaving.
-    pub(crate) async fn leave(&mut self, reason: Departure) {
+    pub(crate) async fn leave(&mut self, reason: Departure, timing: Timing) {
+        self.context.timing = timing;
         match &mut self.state {
             State::Exam(_, exam) => exam.note_departure(reason),
             State::Playing(round) if reason == Departure::Shutdown => round.call_off(),

@@ -2,7 +2,7 @@
 //!
 //! SQLite blocks while it waits for the disk, so it must not run on Tokio's threads. A session puts
 //! a [`Job`] in a queue and awaits the response on a one-shot channel. The queue needs no limit of
-//! its own, since each session has only one request out at a time.
+//! its own, since a session waits for one request before it makes another.
 //!
 //! At the other end, `store/writer.rs` does this, over and over:
 //!
@@ -85,12 +85,19 @@ impl DatabaseHandle {
         is_flooding: bool,
     ) -> impl Future<Output = Result<T, Error>> {
         let (sender, receiver) = oneshot::channel();
-        let job = Box::new(Request {
-            work,
-            response: None,
-            sender,
-        });
-        self.submit(job, receiver, is_flooding)
+        self.submit(Request::boxed(work, sender), receiver, is_flooding)
+    }
+
+    /// For work that the player is told nothing about. Nothing holds the caller back, so a client
+    /// must not be able to cause this more often than every few seconds.
+    pub(crate) fn request_without_waiting(
+        &self,
+        work: impl Fn(&dyn Database) -> Response<()> + Send + 'static,
+    ) {
+        if let Some(jobs) = &self.jobs {
+            let (sender, _) = oneshot::channel();
+            let _ = jobs.send(Request::boxed(work, sender));
+        }
     }
 
     async fn submit<T>(
@@ -128,6 +135,16 @@ struct Request<T, F> {
     work: F,
     response: Option<Result<T, Error>>,
     sender: oneshot::Sender<Result<T, Error>>,
+}
+
+impl<T, F> Request<T, F> {
+    fn boxed(work: F, sender: oneshot::Sender<Result<T, Error>>) -> Box<Self> {
+        Box::new(Self {
+            work,
+            response: None,
+            sender,
+        })
+    }
 }
 
 impl<T: Send, F: Fn(&dyn Database) -> Response<T> + Send> Job for Request<T, F> {

@@ -46,6 +46,13 @@ impl Results for Store {
         self.delete_old_rounds(login, number)
     }
 
+    fn save_mistake(&self, login: Login, mistake: Mistake) -> Response<()> {
+        let sql = "UPDATE players SET struggling = 1, latest_mistake = ? WHERE id = ?";
+        self.writing_as(login)?
+            .run(sql, params![mistake.as_str(), login.player])?;
+        Ok(())
+    }
+
     fn save_departure(
         &self,
         login: Login,

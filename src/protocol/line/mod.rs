@@ -48,6 +48,7 @@ pub(crate) enum Line<'a> {
     Error(Error),
     Goodbye(Goodbye),
     Thanks,
+    NoNewline,
 
     // These are for classic and numeric.
     PlayerThinks(Dialect, Range),
@@ -165,6 +166,10 @@ impl Line<'_> {
             Self::Error(error) => write!(out, "{ERROR}{}]: {error}", error.code()),
             Self::Goodbye(goodbye) => write!(out, "{GOODBYE}{}]: {goodbye}", goodbye.code()),
             Self::Thanks => join(out, [THANKS]),
+            Self::NoNewline => write!(
+                out,
+                "The server is waiting for a newline. Send one at the end of each line."
+            ),
 
             Self::PlayerThinks(Dialect::Classic, range) => between(out, PLAYER_THINKS, range),
             Self::PlayerThinks(Dialect::Numeric, range) => between(out, CHOOSE, range),

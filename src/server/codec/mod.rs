@@ -7,6 +7,7 @@
 //! `Framed` ends its stream at the first error from a decoder. So a bad line is not an error here.
 //! It is a frame like any other, and the lines after it still work.
 
+mod arrival;
 mod editor;
 mod telnet;
 #[cfg(test)]
@@ -18,6 +19,7 @@ use tokio_util::bytes::{Buf, BytesMut};
 use tokio_util::codec::{Decoder, Encoder};
 
 use crate::protocol::Received;
+use arrival::Arrival;
 use editor::{Edit, Editor};
 use telnet::{Signal, Telnet, TelnetReply};
 
@@ -32,9 +34,9 @@ const REPLY_BYTES: usize = 1000;
 pub(crate) enum Frame {
     /// A whole line without its ending, or the reason why it cannot be read as text.
     Line(Received),
-    /// A whole buffer of bytes came, and no line ended in it. This is not an error. It hands
-    /// control back to the connection, which can then let others go before it reads more of an
-    /// endless line.
+    /// Text came, and no line ended in it. This is not an error. It hands control back to the
+    /// connection, which can then start to time the missing newline, or let others go first before
+    /// it reads more of an endless line.
     NoLineYet,
     /// The first line is an HTTP request. Any web page can make a browser send one, with lines of
     /// its own choosing in the body, so it must not be played.
@@ -62,7 +64,10 @@ pub(crate) enum Outgoing<'a> {
 pub(crate) struct LineCodec {
     telnet: Telnet,
     editor: Editor,
+    arrival: Arrival,
     had_first_line: bool,
+    /// The input ended in the middle of its last line.
+    input_ended_mid_line: bool,
     /// This is for the lines that are sent. The client may use any of the usual line ends.
     line_end: &'static str,
     answers_telnet: bool,
@@ -87,7 +92,9 @@ impl LineCodec {
         Self {
             telnet: Telnet::default(),
             editor: Editor::default(),
+            arrival: Arrival::default(),
             had_first_line: false,
+            input_ended_mid_line: false,
             line_end,
             answers_telnet,
             cursor_is_mid_line: false,
@@ -97,6 +104,22 @@ impl LineCodec {
     /// Whether the client has begun a line and not ended it.
     pub(super) fn has_half_a_line(&self) -> bool {
         !self.editor.line().is_empty()
+    }
+
+    /// Whether the latest text that the client sent has no newline after it.
+    pub(super) fn lacks_newline(&self) -> bool {
+        self.has_half_a_line() || self.input_ended_mid_line
+    }
+
+    /// Whether half of a line is waiting that a program sent, and that it has not been told about.
+    pub(super) fn may_remind(&self) -> bool {
+        self.arrival == Arrival::Sent
+    }
+
+    /// Notes that the client has been told about its half of a line, and returns that text.
+    pub(super) fn note_reminder(&mut self) -> String {
+        self.arrival = Arrival::Reminded;
+        String::from_utf8_lossy(self.editor.line()).into()
     }
 
     /// The bytes that `Outgoing::Lines(text)` would send.
@@ -144,6 +167,7 @@ impl LineCodec {
             return Frame::Http;
         }
         self.had_first_line = true;
+        self.arrival = Arrival::NothingYet;
         self.cursor_is_mid_line = false;
         Frame::Line(self.editor.take_line())
     }
@@ -169,6 +193,7 @@ impl Decoder for LineCodec {
     /// This uses up every byte that it looks at, and the editor keeps only as much as a line may
     /// hold. So neither buffer grows, however long a line is.
     fn decode(&mut self, input: &mut BytesMut) -> io::Result<Option<Frame>> {
+        let old_length = self.editor.line().len();
         for index in 0..input.len() {
             if let Some(frame) = self.take(input[index]) {
                 input.advance(index + 1);
@@ -178,13 +203,24 @@ impl Decoder for LineCodec {
         let was_full = input.len() >= READ_BYTES;
         input.clear();
         input.reserve(READ_BYTES);
-        Ok(was_full.then_some(Frame::NoLineYet))
+
+        let line = self.editor.line();
+        let has_changed = line.len() != old_length;
+        if has_changed {
+            self.arrival
+                .note(line.get(old_length..).unwrap_or_default());
+        }
+        let needs_timing = has_changed && self.may_remind();
+        Ok((was_full || needs_timing).then_some(Frame::NoLineYet))
     }
 
     /// The end of the input ends a line too.
     fn decode_eof(&mut self, input: &mut BytesMut) -> io::Result<Option<Frame>> {
         match self.decode(input)? {
-            None if self.has_half_a_line() => Ok(Some(self.end_line())),
+            None if self.has_half_a_line() => {
+                self.input_ended_mid_line = true;
+                Ok(Some(self.end_line()))
+            }
             frame => Ok(frame),
         }
     }

@@ -54,7 +54,7 @@ impl<S: Transport> Connection<S> {
             self.queue_rest_of_faulty_reply();
             self.queue_outbox();
         }
-        self.session.leave(reason).await;
+        self.session.leave(reason, self.timing()).await;
     }
 
     pub(super) async fn close(

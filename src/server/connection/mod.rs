@@ -9,12 +9,14 @@
 //! shutdown and timeouts. The session's work is not, and so it runs to its end.
 //!
 //! Each other file of this folder adds one job to [`Connection`]. Every server needs `read.rs`,
-//! `write.rs` and `close.rs`. `pipelining.rs` is for speed, and `faults.rs` is for users' tests.
+//! `write.rs` and `close.rs`. `pipelining.rs` is for speed, `faults.rs` is for users' tests, and
+//! `reminder.rs` is for students.
 
 mod close;
 mod faults;
 mod pipelining;
 mod read;
+mod reminder;
 #[cfg(test)]
 mod tests;
 mod write;
@@ -164,6 +166,7 @@ impl<S: Transport> Connection<S> {
                 .injector
                 .as_ref()
                 .is_some_and(|injector| injector.came_early),
+            lacks_newline: self.framed.codec().lacks_newline(),
         }
     }
 

@@ -60,9 +60,13 @@ impl<S: Transport> Connection<S> {
 
     async fn read_line(&mut self) -> Result<Received, Exit> {
         loop {
-            // This does nothing, unless the last frame was telnet's and queued a reply to it.
+            // This does nothing, unless the last time round queued a reminder or a reply to telnet.
             self.flush().await?;
-            let next = self.framed.next().await;
+            let next = if self.framed.codec().may_remind() {
+                self.next_frame_or_remind().await
+            } else {
+                self.framed.next().await
+            };
             if let Some(line) = self.take_frame(next)? {
                 return Ok(line);
             }

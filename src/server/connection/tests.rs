@@ -55,6 +55,59 @@ async fn each_whole_line_restarts_the_idle_timeout_and_a_part_of_one_does_not() 
 }
 
 #[tokio::test(start_paused = true)]
+async fn text_with_no_newline_gets_one_reminder_in_every_game_and_still_counts() {
+    for &game in crate::Game::ALL {
+        let builder = Server::builder().game(game).idle_timeout(60 * SECOND);
+        let (mut client, _) = connect(builder.fault("reset@2"));
+        read(&mut client).await;
+        let start = Instant::now();
+        client.write_all(b"/qu").await.unwrap();
+        let reminder = read(&mut client).await;
+        assert_eq!(start.elapsed(), 3 * SECOND, "{game}");
+        assert!(reminder.contains("newline") && reminder.ends_with(".\r\n"));
+        assert_eq!(reminder.lines().count(), 1);
+
+        client.write_all(b"it").await.unwrap();
+        sleep(10 * SECOND).await;
+        client.write_all(b"\n").await.unwrap();
+        let mut rest = String::new();
+        client.read_to_string(&mut rest).await.unwrap();
+        assert!(rest.ends_with("playing!\r\n") && !rest.contains("newline"));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_reminder_does_not_restart_the_idle_timeout() {
+    let (mut client, _) = connect(Server::builder().idle_timeout(5 * SECOND));
+    let start = Instant::now();
+    client.write_all(b"low\nhigh").await.unwrap();
+    let mut heard = String::new();
+    client.read_to_string(&mut heard).await.unwrap();
+    assert!(heard.contains("waiting for a newline") && heard.contains("Goodbye [idle]"));
+    assert_eq!(start.elapsed().as_secs(), 5);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_person_who_types_slowly_gets_no_reminder() {
+    for keys in [
+        &["h", "i", "g", "h"][..],
+        // A network can join two keys that were typed quickly.
+        &["h", "ig", "h"],
+        &["é", "\x7f", "h"],
+        &["\x1b[A", "h"],
+    ] {
+        let (mut client, _) = connect(Server::builder());
+        read(&mut client).await;
+        for key in keys {
+            client.write_all(key.as_bytes()).await.unwrap();
+            sleep(10 * SECOND).await;
+        }
+        client.write_all(b"\r\n").await.unwrap();
+        assert!(read(&mut client).await.starts_with("Computer guesses: 25"));
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_pause_comes_inside_the_guess() {
     let start = Instant::now();
     let (mut client, _) = connect(Server::builder().fault("pause=1h@0"));

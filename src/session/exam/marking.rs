@@ -34,6 +34,8 @@ pub(super) struct Marker<'a> {
     /// The mistake that this round tests for, if it is one that tests how the program reads.
     pub(super) framing_mistake: Option<Mistake>,
     pub(super) sent_blank_lines: bool,
+    /// The program's last text had no newline, so it has most likely hung and been stopped.
+    pub(super) lacks_newline: bool,
 }
 
 impl Marker<'_> {
@@ -47,6 +49,7 @@ impl Marker<'_> {
         record.mistake = match record.outcome {
             Outcome::Won => None,
             Outcome::Abandoned if self.notes.is_excused => None,
+            _ if self.lacks_newline => Some(Mistake::NoNewline),
             Outcome::Abandoned => Some(self.framing_mistake.unwrap_or(Mistake::LeftExam)),
             _ if self.notes.out_of_time => Some(self.framing_mistake.unwrap_or(Mistake::OutOfTime)),
             _ => Some(self.diagnose(&record)),

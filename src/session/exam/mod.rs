@@ -231,6 +231,7 @@ impl ExamAttempt {
             earlier: &self.marked,
             framing_mistake: self.framing().map(|framing| framing.mistake),
             sent_blank_lines: self.sent_blank_lines,
+            lacks_newline: context.timing.lacks_newline,
         };
         let record = marker.mark(record);
         self.marked.push(record.clone());
