@@ -15,11 +15,12 @@ const BILLION: i64 = 1_000_000_000;
 const TIGHT_SIZE: i64 = (1 << 20) - 1;
 /// This is a little less than that, and so a search in steps of powers of two passes its top.
 const ALMOST_TIGHT_SIZE: i64 = TIGHT_SIZE - 2;
-/// On the way to one of these, a search of 1 to 100 is told "high" and then "low".
-const HIGH_THEN_LOW: Range = Range::of(30, 41);
-/// On the way to one of these, it is told "low" and then "high".
-const LOW_THEN_HIGH: Range = Range::of(60, 71);
-/// The same for a search of all positive 32-bit numbers.
+/// On the way to one of these, a search of 1 to 100 is told "high" and then "low". A search whose
+/// bound does not move past its guess finds all of them or none, so it has no lucky paper.
+const HIGH_THEN_LOW: [i64; 3] = [27, 30, 43];
+/// The same, but the search is told "low" and then "high".
+const LOW_THEN_HIGH: [i64; 3] = [52, 55, 68];
+/// A search of all positive 32-bit numbers is told "low" and then "high" on the way to these.
 const LARGE_LOW_THEN_HIGH: Range = Range::of(1_200_000_000, 1_500_000_000);
 /// How many random guesses the computer tries in a round that tests logic.
 const RANDOM_GUESSES_FOR_LOGIC: usize = 6;
@@ -40,7 +41,7 @@ pub(crate) fn rounds(rng: &mut Rng) -> Vec<ExamRound> {
     let mut rounds = logic_rounds(rng);
     rng.shuffle(&mut rounds);
     for aims in [LOW_THEN_HIGH, HIGH_THEN_LOW] {
-        rounds.push(seek(Range::default(), rng.pick(aims)));
+        rounds.push(easy_seek(aims, rng));
         rounds.push(easy_answering(rng));
     }
     rounds
@@ -52,6 +53,15 @@ pub(crate) fn score(rounds: &[Record]) -> usize {
         .iter()
         .filter(|round| round.outcome == Outcome::Won)
         .count()
+}
+
+/// The mistake that best explains an attempt. Of those that are equally precise it is the first,
+/// because a later one may only follow from it.
+#[cfg(feature = "store")]
+pub(crate) fn main_mistake(rounds: &[Record]) -> Option<super::Mistake> {
+    let mistakes = rounds.iter().filter_map(|round| round.mistake);
+    // Of equal items, `max_by_key` gives the last that it sees.
+    mistakes.rev().max_by_key(|mistake| mistake.precision())
 }
 
 fn logic_rounds(rng: &mut Rng) -> Vec<ExamRound> {
@@ -88,7 +98,7 @@ fn logic_rounds(rng: &mut Rng) -> Vec<ExamRound> {
         // In this search, the sum of the bounds overflows 32 bits.
         seek(Range::of(1, i32::MAX.into()), rng.pick(LARGE_LOW_THEN_HIGH)),
         // This one is easy, so a search that is almost right still earns something.
-        seek(Range::default(), rng.pick(HIGH_THEN_LOW)),
+        easy_seek(HIGH_THEN_LOW, rng),
     ]
 }
 
@@ -110,6 +120,11 @@ fn easy_answering(rng: &mut Rng) -> ExamRound {
 fn random_range(starts: Range, size: i64, rng: &mut Rng) -> Range {
     let min = rng.pick(starts);
     Range::of(min, min + size - 1)
+}
+
+fn easy_seek(aims: [i64; 3], rng: &mut Rng) -> ExamRound {
+    let aim = rng.choose(&aims).expect("there are three aims");
+    seek(Range::default(), aim)
 }
 
 fn seek(range: Range, aim: i64) -> ExamRound {

@@ -7,12 +7,14 @@ use strum::{EnumString, IntoStaticStr};
 
 /// The database holds these names in kebab case, so a variant must never be renamed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[cfg_attr(test, derive(strum::VariantArray))]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 pub(crate) enum Mistake {
     // These say only what happened. They are used when the cause is not known.
     WrongAnswer,
     TooManyTurns,
     LeftExam,
+    UnexpectedLine,
     // These also say what happened, but that is enough to give advice.
     UnusableLine,
     OutOfTime,
@@ -28,10 +30,15 @@ pub(crate) enum Mistake {
     StartingBounds,
     Overflow,
     NotHalving,
-    BlankLines,
+    AnswersIgnored,
+    Fraction,
     NoNewline,
-    // These name a bug in how the program reads lines. Each of the exam's last rounds tests one.
+    // With these two, each line is taken for the reply to a later prompt than it was meant for.
+    BlankLines,
+    OutOfStep,
+    // These name a bug in how the program reads lines. The exam's last rounds test for them.
     Pieces,
+    /// Only attempts that 0.2.0 stored have this. A server cannot tell which cut a program failed at.
     CutNumber,
     Chatter,
     Pause,
@@ -56,12 +63,26 @@ pub(crate) enum Precision {
 impl Mistake {
     pub(crate) fn precision(self) -> Precision {
         match self {
-            Self::WrongAnswer | Self::TooManyTurns | Self::LeftExam => Precision::Vague,
+            Self::WrongAnswer | Self::TooManyTurns | Self::LeftExam | Self::UnexpectedLine => {
+                Precision::Vague
+            }
             Self::UnusableLine | Self::OutOfTime | Self::FalseCorrect | Self::OutOfRange => {
                 Precision::Symptom
             }
             _ => Precision::Cause,
         }
+    }
+
+    pub(crate) fn is_framing(self) -> bool {
+        matches!(
+            self,
+            Self::Pieces | Self::CutNumber | Self::Chatter | Self::Pause
+        )
+    }
+
+    /// Whether the program lost track of the dialogue. Its moves then say nothing about its logic.
+    pub(crate) fn is_misreading(self) -> bool {
+        self.is_framing() || matches!(self, Self::BlankLines | Self::OutOfStep)
     }
 }
 
@@ -89,6 +110,11 @@ fn every_name_that_a_release_has_stored_can_be_read() {
         "cut-number",
         "chatter",
         "pause",
+        "unexpected-line",
+        "answers-ignored",
+        "fraction",
+        "no-newline",
+        "out-of-step",
     ];
     for name in stored {
         assert!(name.parse::<Mistake>().is_ok(), "{name}");

@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use anyhow::Result;
 
 use super::timestamp;
-use crate::game::{Game, Record, exam};
+use crate::game::{Game, Mistake, Record, exam};
 use crate::protocol::phrase::Count;
 use crate::session::Attempt;
 use crate::store::Store;
@@ -109,7 +109,9 @@ fn write_round(round: &Record, output: &mut impl Write) -> io::Result<()> {
 
 /// What is wrong with the turns that are listed in the round's `clashing`.
 pub(crate) fn flaw(round: &Record) -> &'static str {
-    if round.game == Game::Seek {
+    if round.mistake.is_some_and(Mistake::is_misreading) {
+        "reply misread"
+    } else if round.game == Game::Seek {
         "off the middle"
     } else {
         "cannot be right"

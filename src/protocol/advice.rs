@@ -9,7 +9,8 @@ const READ_LINES: &str = "Read whole lines until one ends in a colon or a questi
 
 struct Words {
     label: &'static str,
-    /// This is empty for a mistake that is too vague to give advice on.
+    /// The exam does not send this for a vague mistake, because it would only be a guess at the
+    /// cause. The board shows it, as a place to start looking.
     advice: &'static str,
 }
 
@@ -19,7 +20,7 @@ impl Mistake {
         self.words().label
     }
 
-    pub(super) fn advice(self) -> &'static str {
+    pub(crate) fn advice(self) -> &'static str {
         self.words().advice
     }
 
@@ -27,15 +28,19 @@ impl Mistake {
         match self {
             Self::WrongAnswer => Words {
                 label: "wrong answer",
-                advice: "",
+                advice: "Print the guess, your number and your answer, and check them by hand.",
             },
             Self::TooManyTurns => Words {
                 label: "too many turns",
-                advice: "",
+                advice: "Print both bounds before each guess, and check them by hand.",
             },
             Self::LeftExam => Words {
                 label: "left the exam",
-                advice: "",
+                advice: "The program stopped early. Read the last thing that it printed.",
+            },
+            Self::UnexpectedLine => Words {
+                label: "unexpected line",
+                advice: "Check that each line answers the prompt that came just before it.",
             },
             Self::UnusableLine => Words {
                 label: "unusable line",
@@ -43,7 +48,7 @@ impl Mistake {
             },
             Self::OutOfTime => Words {
                 label: "out of time",
-                advice: "The exam is for a program, which needs no sleeps.",
+                advice: "Remove every sleep; a program needs only a few seconds for the exam.",
             },
             Self::FalseCorrect => Words {
                 label: "false correct",
@@ -89,6 +94,18 @@ impl Mistake {
                 label: "not halving",
                 advice: "Guess the middle of what is left, every turn.",
             },
+            Self::AnswersIgnored => Words {
+                label: "answers ignored",
+                advice: "Check how you compare the answer; strip its line end, and in Java use equals.",
+            },
+            Self::Fraction => Words {
+                label: "fraction",
+                advice: "A guess is a whole number, so use integer division, which is // in Python.",
+            },
+            Self::OutOfStep => Words {
+                label: "out of step",
+                advice: "Read the greeting first, and then read one whole reply for each line you send.",
+            },
             Self::BlankLines => Words {
                 label: "blank lines",
                 advice: "Each blank line gets a reply of its own; end a line with one newline.",
@@ -98,7 +115,7 @@ impl Mistake {
                 advice: "End each line that you send with a newline, and flush it.",
             },
             Self::Pieces => Words {
-                label: "framing, with lines in pieces",
+                label: "framing, with a reply in pieces",
                 advice: READ_LINES,
             },
             Self::CutNumber => Words {

@@ -208,12 +208,15 @@ impl Injector {
 
         let mut actions = Vec::new();
         for &fault in faults {
-            let in_word = self.choose(&in_words);
+            let in_word = self.rng.choose(&in_words);
             let split = Action::Wait(SPLIT_PAUSE);
             let (mut offsets, action) = match fault {
                 Fault::Chatter => continue,
-                Fault::Pieces => (vec![in_word, self.choose(&in_words)], split),
-                Fault::Split => (vec![in_word, in_number, self.choose(&in_line_ends)], split),
+                Fault::Pieces => (vec![in_word, self.rng.choose(&in_words)], split),
+                Fault::Split => (
+                    vec![in_word, in_number, self.rng.choose(&in_line_ends)],
+                    split,
+                ),
                 Fault::Delay(time) => (vec![at_start], Action::Wait(time)),
                 Fault::Pause(time) => (vec![in_number.or(in_word)], Action::Wait(time)),
                 Fault::Stall => (vec![in_word], Action::Stall),
@@ -266,22 +269,16 @@ impl Injector {
         let mut line = String::from("~");
         while line.len() < length {
             line.push(' ');
-            line.push_str(self.choose(&CHATTER).unwrap_or_default());
+            line.push_str(self.rng.choose(&CHATTER).unwrap_or_default());
         }
         line.push_str("\r\n");
 
         let line_starts: Vec<usize> = (start..self.text.len())
             .filter(|&offset| offset == start || self.text[offset - 1] == b'\n')
             .collect();
-        if let Some(offset) = self.choose(&line_starts) {
+        if let Some(offset) = self.rng.choose(&line_starts) {
             self.text.splice(offset..offset, line.bytes());
         }
-    }
-
-    /// One of `items` at random, if there are any.
-    fn choose<T: Copy>(&mut self, items: &[T]) -> Option<T> {
-        let indexes = Range::new(0, items.len() as i64 - 1)?;
-        Some(items[self.rng.pick(indexes) as usize])
     }
 }
 

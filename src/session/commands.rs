@@ -85,7 +85,7 @@ impl Session {
         // The database is asked first, so that the present round goes on if it refuses.
         let registration = ExamAttempt::register(&mut self.context).await?;
         self.end_round().await?;
-        let exam = ExamAttempt::open(registration, &mut self.context);
+        let exam = ExamAttempt::open(registration, &self.settings, &mut self.context);
         self.deal_exam_round(exam);
         Ok(())
     }

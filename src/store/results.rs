@@ -164,23 +164,23 @@ impl Store {
         score: usize,
         ended: i64,
     ) -> Response<()> {
-        let most_telling = rounds
-            .iter()
-            .filter_map(|round| round.mistake)
-            .max_by_key(|mistake| mistake.precision());
-        let went_wrong = most_telling.is_some();
+        let mistake = exam::main_mistake(rounds);
+        let went_wrong = mistake.is_some();
+        // An attempt that was left in its first round does not show that an earlier bug is gone.
+        let was_left_at_once = rounds.len() == 1 && mistake == Some(Mistake::LeftExam);
         let went_well = score == exam::ROUNDS;
         self.db.run(
             "UPDATE players SET
                 exam_best = max(coalesce(exam_best, 0), ?),
                 last_seen = ?,
-                latest_mistake = coalesce(?, latest_mistake),
+                latest_mistake = iif(? AND struggling, latest_mistake, coalesce(?, latest_mistake)),
                 struggling = coalesce(?, struggling)
             WHERE id = ?",
             params![
                 score as i64,
                 ended,
-                most_telling.map(Mistake::as_str),
+                was_left_at_once,
+                mistake.map(Mistake::as_str),
                 struggling(went_wrong, went_well),
                 login.player,
             ],

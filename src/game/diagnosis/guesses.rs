@@ -4,8 +4,8 @@
 //! fit have in common. If they point to different bugs, it says only that there were too many
 //! turns.
 
-use super::search::Search;
-use crate::game::{Answer, Mistake, Outcome, Range, Record, Turn, spans_left};
+use super::search::{Reaction, Search};
+use crate::game::{Mistake, Outcome, Range, Record, Turn, spans_left};
 
 /// A round of one or two turns fits almost any search, so it proves nothing.
 const MIN_TURNS_TO_FIT: usize = 3;
@@ -23,16 +23,18 @@ pub(super) fn diagnose(round: &Record, outside: Option<i64>, evidence: &[&Record
         return Mistake::Overflow;
     }
 
-    let fitting = searches_that_fit(round, evidence);
-    if !fitting.is_empty() && fitting.iter().all(|search| search.is_swapped) {
-        // A program that takes the same branch for both answers also looks swapped, until it has
-        // been seen to act on each of them.
-        let is_sure =
-            was_acted_on(Answer::TooHigh, evidence) && was_acted_on(Answer::TooLow, evidence);
-        return if is_sure {
+    let (fitting, misreading): (Vec<_>, Vec<_>) = searches_that_fit(round, evidence)
+        .into_iter()
+        .partition(|search| search.reaction == Reaction::Right);
+    if fitting.is_empty() && !misreading.is_empty() {
+        // Until a program has had both answers, to swap them looks the same as to ignore them.
+        let swaps = |search: &Search| search.reaction == Reaction::Swapped;
+        return if misreading.iter().all(swaps) {
             Mistake::Swapped
-        } else {
+        } else if misreading.iter().any(swaps) {
             Mistake::TooManyTurns
+        } else {
+            Mistake::AnswersIgnored
         };
     }
 
@@ -96,14 +98,6 @@ fn is_overflowed_middle(guess: i64, open: Range) -> bool {
     let error = open.midpoint().abs_diff(guess);
     // Programs round in different ways, so the error may differ by one.
     error.abs_diff(OVERFLOW_ERROR) <= 1
-}
-
-/// Whether the program ever made another guess after it got `answer`.
-fn was_acted_on(answer: Answer, rounds: &[&Record]) -> bool {
-    rounds
-        .iter()
-        .flat_map(|round| round.turns.windows(2))
-        .any(|pair| pair[0].answer == answer)
 }
 
 /// Whether every guess fitted the earlier answers, but at least one was far from the middle.

@@ -1,8 +1,10 @@
 //! Models of the binary searches that students write, both right and wrong.
 //!
 //! A search is made of four choices: its first bounds, how it rounds the middle, how far it moves
-//! a bound, and whether it swaps high and low. There are only a few hundred combinations, so
+//! a bound, and which bound it moves. There are only a few hundred combinations, so
 //! `guesses` can simply try them all. The arithmetic is in `i128`, so that no model overflows.
+
+use strum::VariantArray;
 
 use crate::game::{Answer, Record};
 
@@ -53,6 +55,19 @@ const STEPS: [Steps; 4] = [
     Steps { low: 0, high: 0 },
 ];
 
+/// How a search chooses the bound to move.
+#[derive(Clone, Copy, PartialEq, VariantArray)]
+pub(super) enum Reaction {
+    Right,
+    /// It takes "high" for "low", and "low" for "high".
+    Swapped,
+    /// It compares the answer in a way that is always false, as Java's `==` does with strings. So
+    /// it takes its `else` branch every time, or no branch at all.
+    AlwaysUp,
+    AlwaysDown,
+    Never,
+}
+
 /// A binary search, as a student may have written it.
 #[derive(Clone, Copy)]
 pub(super) struct Search {
@@ -60,8 +75,7 @@ pub(super) struct Search {
     start: usize,
     middle: Middle,
     steps: Steps,
-    /// Whether it takes "high" for "low", and "low" for "high".
-    pub(super) is_swapped: bool,
+    pub(super) reaction: Reaction,
 }
 
 impl Search {
@@ -71,12 +85,12 @@ impl Search {
         for start in 0..STARTS.len() {
             for middle in MIDDLES {
                 for steps in STEPS {
-                    for is_swapped in [false, true] {
+                    for &reaction in Reaction::VARIANTS {
                         searches.push(Self {
                             start,
                             middle,
                             steps,
-                            is_swapped,
+                            reaction,
                         });
                     }
                 }
@@ -103,7 +117,13 @@ impl Search {
                 return false;
             }
             let was_low = turn.answer == Answer::TooLow;
-            let goes_up = if self.is_swapped { !was_low } else { was_low };
+            let goes_up = match self.reaction {
+                Reaction::Right => was_low,
+                Reaction::Swapped => !was_low,
+                Reaction::AlwaysUp => true,
+                Reaction::AlwaysDown => false,
+                Reaction::Never => continue,
+            };
             if goes_up {
                 low = guess + self.steps.low;
             } else {

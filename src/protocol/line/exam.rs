@@ -27,6 +27,11 @@ pub(crate) enum ExamLine<'a> {
         turn: Turn,
         middle: i64,
     },
+    /// The same guess, from a program whose search is right but which misread a reply.
+    Misread {
+        turn: Turn,
+        middle: i64,
+    },
     /// A line that was not a valid reply. The caller has already masked `line`. `seek_range` is
     /// given if a guess was due, and not if an answer was.
     Unusable {
@@ -73,6 +78,13 @@ impl ExamLine<'_> {
                     write!(out, "In turn {}, {}", turn.number, turn.guess)?;
                 }
                 write!(out, " was off the middle; {middle} was due.")
+            }
+            Self::Misread { turn, middle } => {
+                let Turn { number, guess, .. } = turn;
+                write!(
+                    out,
+                    "Received {guess} in turn {number}, where {middle} was due."
+                )
             }
             Self::Unusable { line, seek_range } => {
                 write!(out, "Received {line:?} where ")?;

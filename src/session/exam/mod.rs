@@ -4,6 +4,7 @@
 //! that are sent to them, and marks each round's record when it ends. The attempt is saved after
 //! every round, so a program that crashes keeps the points that it has earned.
 
+mod lag;
 mod marking;
 
 use std::time::{Duration, Instant};
@@ -14,11 +15,13 @@ use super::database::Attempt;
 use super::event::{Departure, EventKind};
 use super::round::{Output, Round};
 use super::seek::SeekRound;
+use super::settings::Settings;
 use crate::game::exam::{self, ExamRound, LOGIC_ROUNDS, ROUNDS};
 use crate::game::{Answer, Game, Mistake, Precision, Record, Rng, diagnosis};
 use crate::protocol::fault::Fault;
 use crate::protocol::line::ExamLine;
 use crate::protocol::{Command, Dialect, Error, Input, Line, mask};
+use lag::Question;
 use marking::{Marker, RoundNotes};
 
 /// One of the last rounds, which test how a program reads its replies.
@@ -38,7 +41,7 @@ const FRAMING_ROUNDS: [FramingTest; ROUNDS - LOGIC_ROUNDS] = [
     },
     FramingTest {
         fault: Fault::Split,
-        mistake: Mistake::CutNumber,
+        mistake: Mistake::Pieces,
     },
     FramingTest {
         fault: Fault::Chatter,
@@ -58,6 +61,8 @@ pub(super) struct ExamAttempt {
     marked: Vec<Record>,
     /// The program has sent a blank line in this round or an earlier one.
     sent_blank_lines: bool,
+    /// What the prompts before the exam asked for, which a program may still be answering.
+    before_exam: Question,
     notes: RoundNotes,
 }
 
@@ -86,32 +91,43 @@ impl ExamAttempt {
         }))
     }
 
-    pub(super) fn open(registration: Option<Registration>, context: &mut Context) -> Box<Self> {
+    pub(super) fn open(
+        registration: Option<Registration>,
+        settings: &Settings,
+        context: &mut Context,
+    ) -> Box<Self> {
         let Some(Registration {
             attempt,
             last_mistake,
         }) = registration
         else {
             say(ExamLine::NotRecorded, context);
-            return Self::new(None, None, &mut context.rng);
+            return Self::new(None, None, settings, &mut context.rng);
         };
         // A program with a framing bug has often crashed before it could read what went wrong.
         if let Some(mistake) = last_mistake
-            && FRAMING_ROUNDS.iter().any(|round| round.mistake == mistake)
+            && mistake.is_framing()
         {
             say(ExamLine::LastTime(mistake), context);
+            say(ExamLine::Advice(mistake), context);
         }
         let deadline = context.now().checked_add(context.lobby.timeouts.exam);
-        Self::new(Some(attempt), deadline, &mut Rng::unpredictable())
+        Self::new(Some(attempt), deadline, settings, &mut Rng::unpredictable())
     }
 
-    fn new(recorded: Option<Attempt>, deadline: Option<Instant>, rng: &mut Rng) -> Box<Self> {
+    fn new(
+        recorded: Option<Attempt>,
+        deadline: Option<Instant>,
+        settings: &Settings,
+        rng: &mut Rng,
+    ) -> Box<Self> {
         Box::new(Self {
             recorded,
             deadline,
             undealt: exam::rounds(rng).into_iter(),
             marked: Vec::new(),
             sent_blank_lines: false,
+            before_exam: Question::in_game(settings.game, settings.range),
             notes: RoundNotes::default(),
         })
     }
@@ -202,6 +218,7 @@ impl ExamAttempt {
 
         let played = text.and_then(|line| round.handle_line(line, context));
         if played.is_err() {
+            self.notes.is_fraction = text.is_ok_and(marking::is_fraction);
             self.notes.unusable = Some(match text {
                 Ok(line) => mask::excerpt(line),
                 Err(unreadable) => format!("({})", unreadable.code()),
@@ -229,7 +246,8 @@ impl ExamAttempt {
         let marker = Marker {
             notes: &self.notes,
             earlier: &self.marked,
-            framing_mistake: self.framing().map(|framing| framing.mistake),
+            tests_for: self.framing().map(|framing| framing.mistake),
+            before_exam: self.before_exam,
             sent_blank_lines: self.sent_blank_lines,
             lacks_newline: context.timing.lacks_newline,
         };
@@ -257,7 +275,7 @@ impl ExamAttempt {
         if let Some(evidence) = self.evidence(record, context.lobby.timeouts.exam) {
             say(evidence, context);
         }
-        if self.notes.came_early {
+        if self.notes.came_early && mistake.is_framing() {
             say(ExamLine::CameEarly, context);
         }
         say(ExamLine::PointLost(mistake), context);
@@ -284,7 +302,11 @@ impl ExamAttempt {
             });
         }
         let (turn, middle) = diagnosis::fatal_guess(record)?;
-        Some(ExamLine::OffMiddle { turn, middle })
+        if record.mistake.is_some_and(Mistake::is_misreading) {
+            Some(ExamLine::Misread { turn, middle })
+        } else {
+            Some(ExamLine::OffMiddle { turn, middle })
+        }
     }
 
     fn finish(&self, context: &mut Context) {

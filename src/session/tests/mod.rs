@@ -26,7 +26,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::request::JobQueue;
 use super::*;
-use crate::game::{Outcome, Range, Record, Rng};
+use crate::game::{Outcome, Record, Rng};
 use crate::server::codec::LineCodec;
 use crate::server::connection::Connection;
 use crate::server::{Builder, Server, Shared};
@@ -105,7 +105,14 @@ impl Dialogue {
         Self::at(&House::new(Server::builder().seed(seed)), 1)
     }
 
+    /// Connects, and reads the greeting.
     fn at(house: &Rc<House>, id: u64) -> Self {
+        let mut dialogue = Self::connect(house, id);
+        dialogue.hear();
+        dialogue
+    }
+
+    fn connect(house: &Rc<House>, id: u64) -> Self {
         let (client, stream) = tokio::io::duplex(PIPE_BYTES);
         let session = Session::new(id, None, house.shared.lobby.clone());
         let codec = LineCodec::for_terminal();
@@ -115,27 +122,28 @@ impl Dialogue {
         let task = async move {
             connection.serve(&token).await;
         };
-        let mut dialogue = Self {
+        Self {
             id,
             connection: Some(tokio_test::task::spawn(task.boxed())),
             client,
             shutdown,
             house: house.clone(),
-        };
-        dialogue.hear();
-        dialogue
+        }
     }
 
     fn is_open(&self) -> bool {
         self.connection.is_some()
     }
 
-    /// A line that is typed after the close goes nowhere.
     fn type_line(&mut self, line: &str) {
-        let line = format!("{line}\n");
+        self.type_text(&format!("{line}\n"));
+    }
+
+    /// Text that is typed after the close goes nowhere.
+    fn type_text(&mut self, text: &str) {
         let _ = self
             .client
-            .write_all(line.as_bytes())
+            .write_all(text.as_bytes())
             .now_or_never()
             .unwrap();
     }
