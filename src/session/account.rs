@@ -6,11 +6,12 @@
 use std::time::Instant;
 
 use super::context::Context;
-use super::database::Player;
+use super::database::{Login, Player};
 use super::event::EventKind;
 use super::round::Output;
 use crate::game::casino::{Balances, Settlement};
 use crate::game::{Mistake, Outcome, Record};
+use crate::protocol::line::ExamLine;
 use crate::protocol::{Command, Error, Input, Line};
 
 /// How many players one connection may make.
@@ -34,8 +35,16 @@ impl Context {
         let player = self.request(move |db| db.log_in(&code)).await?;
         if let Some(player) = &player {
             self.say(Line::Welcome(&player.name));
+            self.show_best_score(player.login).await;
         }
         Ok(player)
+    }
+
+    /// Nothing depends on this line, so it is simply left out if the database cannot answer.
+    pub(super) async fn show_best_score(&mut self, login: Login) {
+        if let Ok(Some(score)) = self.request(move |db| db.best_score(login)).await {
+            self.say(Line::Exam(ExamLine::BestScore(score)));
+        }
     }
 
     /// Fails if the player's login has lapsed.

@@ -18,7 +18,10 @@ impl Session {
     pub(super) async fn run_command(&mut self, command: Command) -> Result<(), Error> {
         match command {
             Command::Help => self.context.show_help(self.game()),
-            Command::Stats => self.context.show_stats(self.state.round(), &self.settings),
+            Command::Stats => {
+                let round = self.state.round();
+                self.context.show_stats(round, &self.settings).await;
+            }
             Command::Who => self.context.show_who().await?,
             Command::Scores => self.context.show_scores().await?,
             Command::Prompts(prompts) => self.settings.prompts = prompts,

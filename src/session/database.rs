@@ -58,6 +58,9 @@ pub(crate) trait Results {
     /// returned with the mistake that the player has not yet got past.
     fn open_exam(&self, login: Login, address: &str) -> Response<(Attempt, Option<Mistake>)>;
 
+    /// Returns `None` if the player has no recorded attempt.
+    fn best_score(&self, login: Login) -> Response<Option<u32>>;
+
     /// `rounds` are all the rounds of the attempt so far.
     fn save_exam(&self, login: Login, attempt: &Attempt, rounds: &[Record]) -> Response<()>;
 }

@@ -23,7 +23,7 @@ impl Context {
         }
     }
 
-    pub(super) fn show_stats(&mut self, round: Option<&dyn Round>, settings: &Settings) {
+    pub(super) async fn show_stats(&mut self, round: Option<&dyn Round>, settings: &Settings) {
         let stats = self.stats;
         let record = round.map(Round::record);
         self.say(Line::RoundStats {
@@ -52,6 +52,9 @@ impl Context {
                 races: (stats.races.won, stats.races.played),
                 duels: (stats.duels.won, stats.duels.played),
             }));
+        }
+        if let Some(login) = self.login() {
+            self.show_best_score(login).await;
         }
     }
 

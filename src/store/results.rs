@@ -11,7 +11,7 @@ use rusqlite::params;
 use super::format::StoredRound;
 use super::{Sql, Store, now};
 use crate::game::{Mistake, Outcome, Record, exam};
-use crate::session::{Attempt, Login, Response, Results};
+use crate::session::{Accounts, Attempt, Login, Response, Results};
 
 /// How many of a player's latest rounds are kept.
 const KEPT_ROUNDS: i64 = 200;
@@ -89,6 +89,13 @@ impl Results for Store {
         };
         self.save_exam(login, &attempt, &[])?;
         Ok((attempt, mistake.parse().ok()))
+    }
+
+    fn best_score(&self, login: Login) -> Response<Option<u32>> {
+        self.check_login(login)?;
+        let sql = "SELECT exam_best FROM players WHERE id = ?";
+        let (best,) = self.db.one(sql, [login.player])?;
+        Ok(best)
     }
 
     fn save_exam(&self, login: Login, attempt: &Attempt, rounds: &[Record]) -> Response<()> {

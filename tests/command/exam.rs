@@ -52,6 +52,18 @@ async fn hanging_up_dodges_no_attempt_and_the_best_one_counts() {
         Program::AlwaysCorrect.sit(&mut client).await;
     }
     assert_eq!(exam(), ["9", "10", "0"]);
+    let best = "Your best exam score is 9 of 10.";
+    let mut other = server.connect().await;
+    assert!(
+        !send(&mut other, "/name Bob|/stats")
+            .await
+            .lines
+            .concat()
+            .contains("exam")
+    );
+    for line in [format!("/login {code}"), "/stats".into()] {
+        assert!(send(&mut other, &line).await.lines.contains(&best.into()));
+    }
     let history = server.folder.run(&["history", "ada"], "").unwrap();
     assert!(
         history.contains("exam attempt 2: 9 of 10\n")

@@ -44,6 +44,7 @@ pub(crate) enum ExamLine<'a> {
     PointLost(Mistake),
     Advice(Mistake),
     Score(usize),
+    BestScore(u32),
     Stopped,
 }
 
@@ -110,6 +111,7 @@ impl ExamLine<'_> {
             }
             Self::Advice(mistake) => write!(out, "{}", mistake.advice()),
             Self::Score(score) => write!(out, "Exam score: {score} of {ROUNDS}."),
+            Self::BestScore(score) => write!(out, "Your best exam score is {score} of {ROUNDS}."),
             Self::Stopped => {
                 write!(
                     out,
