@@ -1,11 +1,11 @@
 """A starter client for guessd: it thinks of 42 and answers one classic round.
 
-Run it with: python3 starter.py HOST PORT [CODE]
+It needs Python 3.9 or later. Run it with: python3 starter.py HOST PORT [CODE]
 """
 
 import socket
 import sys
-from typing import TextIO
+from typing import Optional, TextIO
 
 SECRET = 42
 TIMEOUT_SECONDS = 10
@@ -29,7 +29,7 @@ def send(connection: socket.socket, reader: TextIO, line: str) -> list[str]:
     return read_reply(reader)
 
 
-def find_guess(reply: list[str]) -> int | None:
+def find_guess(reply: list[str]) -> Optional[int]:
     for line in reply:
         if line.startswith("Computer guesses: "):
             return int(line.split(": ")[1])
