@@ -10,7 +10,6 @@ use super::age::age;
 use super::search;
 use super::view::View;
 use crate::game::{Mistake, exam};
-use crate::session::STUCK_AFTER_ERRORS;
 use crate::session::online::{Activity, Online};
 use crate::store::{self, lab::Standing};
 
@@ -69,6 +68,8 @@ pub(super) struct ClassRow<'a> {
     pub(super) activity: Option<Activity>,
     pub(super) status: Status,
     pub(super) mistake: Option<Mistake>,
+    /// The line that one of the player's connections is stuck on right now.
+    pub(super) stuck_line: Option<String>,
 }
 
 impl<'a> ClassRow<'a> {
@@ -83,6 +84,9 @@ impl<'a> ClassRow<'a> {
             None => Vec::new(),
         };
         let stuck = activities.iter().copied().find_map(stuck_on);
+        let stuck_line = activities
+            .iter()
+            .find_map(|activity| activity.stuck_on.clone());
         let latest = activities.into_iter().max_by_key(|activity| activity.at);
 
         let status = Status::of(player, latest, stuck.is_some());
@@ -96,6 +100,7 @@ impl<'a> ClassRow<'a> {
             activity: latest.cloned(),
             status,
             mistake,
+            stuck_line,
         }
     }
 
@@ -131,7 +136,7 @@ fn stuck_on(activity: &Activity) -> Option<Mistake> {
         && round.mistake.is_some()
     {
         round.mistake
-    } else if activity.errors_in_a_row >= STUCK_AFTER_ERRORS {
+    } else if activity.stuck_on.is_some() {
         Some(Mistake::UnusableLine)
     } else {
         None

@@ -21,9 +21,11 @@ use crate::store::lab::CaughtRound;
 const MAX_CHEATS: i64 = 6;
 /// No more labels than this fit under a narrow chart.
 const MAX_LABELS: usize = 8;
-/// The height of the tallest bar, as a percentage of the chart. The rest is for the labels and a
-/// margin.
-const TALLEST_BAR: f64 = 80.0;
+/// No more counts than this fit above its bars.
+const MAX_COUNTS: usize = 15;
+/// The height of the tallest bar, as a percentage of the chart. The rest is for its count and the
+/// labels.
+const TALLEST_BAR: f64 = 72.0;
 
 /// The row of large numbers at the top of a page.
 #[derive(Template)]
@@ -32,6 +34,7 @@ pub(super) struct Tiles {
     players: usize,
     guests: usize,
     turns_a_second: u64,
+    attempts: i64,
     rounds: i64,
     unstored_rounds: u64,
     pool: i64,
@@ -52,6 +55,7 @@ impl Tiles {
             players,
             guests,
             turns_a_second: board.metrics.turns_a_second(),
+            attempts: totals.attempts,
             rounds: totals.rounds,
             unstored_rounds: seen.rounds,
             pool: totals.pool,
@@ -80,6 +84,18 @@ struct Bar {
     at: f64,
     height: f64,
     is_labelled: bool,
+    is_counted: bool,
+}
+
+impl Bar {
+    /// The count in at most three or four characters, such as `950` or `12k`.
+    fn short_count(&self) -> String {
+        match self.rounds {
+            ..1_000 => self.rounds.to_string(),
+            1_000..1_000_000 => format!("{}k", self.rounds / 1_000),
+            1_000_000.. => format!("{}M", self.rounds / 1_000_000),
+        }
+    }
 }
 
 /// How many turns rounds take, beside the ideal count.
@@ -138,9 +154,19 @@ fn bars(lengths: &[u64], bar_width: f64) -> Vec<Bar> {
             at: index as f64 * bar_width,
             height: TALLEST_BAR * rounds as f64 / most_rounds as f64,
             is_labelled: index == last || (is_on_step && is_clear_of_last),
+            is_counted: rounds > 0 && has_room_for_count(lengths, index),
         });
     }
     bars
+}
+
+/// Where bars are narrow, a count is as wide as several of them, and only the tallest gets one.
+fn has_room_for_count(lengths: &[u64], index: usize) -> bool {
+    let reach = lengths.len().div_ceil(MAX_COUNTS) - 1;
+    let before = &lengths[index.saturating_sub(reach)..index];
+    let mut after = lengths[index + 1..].iter().take(reach);
+    let own = lengths[index];
+    before.iter().all(|&other| other < own) && after.all(|&other| other <= own)
 }
 
 #[derive(Template)]

@@ -67,6 +67,10 @@ pub(super) fn router(board: BoardState, access: Access) -> Router {
         .route("/projector/parts", get(projector_parts))
         .route("/gradebook.csv", get(gradebook))
         .route("/board.js", asset(SCRIPT, include_str!("assets/board.js")))
+        .route(
+            "/downloads.js",
+            asset(SCRIPT, include_str!("assets/downloads.js")),
+        )
         .route("/live.js", asset(SCRIPT, include_str!("assets/live.js")))
         .route(
             "/projector.js",

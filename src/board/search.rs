@@ -26,30 +26,25 @@ pub(super) fn filter<'a>(players: &'a [Standing], search: &str) -> Vec<&'a Stand
         return players.iter().collect();
     }
     // "Lab A" means that section. It does not mean everyone in a lab who has an A in their name.
+    // But "mon" must find Monica as well as a section called Mon, so names are always searched.
     let names_a_section = players
         .iter()
         .any(|player| is_in_section(&player.student, &wanted));
-    let fits = if names_a_section {
-        fits_exactly
-    } else {
-        fits_loosely
+    let fits = |student: &Student| {
+        let mut own = name_and_id_words(student);
+        if !names_a_section {
+            own.extend(words(student.section()));
+        }
+        is_in_section(student, &wanted) || are_parts_of(&wanted, &own)
     };
     players
         .iter()
-        .filter(|player| fits(&player.student, &wanted))
+        .filter(|player| fits(&player.student))
         .collect()
 }
 
-/// Whether the wanted words name the student's section, or are all whole words of their own.
-fn fits_exactly(student: &Student, wanted: &[String]) -> bool {
-    let own = name_and_id_words(student);
-    is_in_section(student, wanted) || wanted.iter().all(|word| own.contains(word))
-}
-
-/// Whether each wanted word is part of a word in the student's name, IDs or section.
-fn fits_loosely(student: &Student, wanted: &[String]) -> bool {
-    let mut own = name_and_id_words(student);
-    own.extend(words(student.section()));
+/// Whether each wanted word is part of one of the student's own.
+fn are_parts_of(wanted: &[String], own: &[String]) -> bool {
     wanted
         .iter()
         .all(|part| own.iter().any(|word| is_part_of(part, word)))

@@ -1,7 +1,8 @@
 //! The panel for one player: the round in progress, their attempts, and the rounds that went wrong.
 //!
-//! The teacher opens it from the class table, to see why a student needs help. So the round that
-//! says most about the mistake is already unfolded.
+//! The teacher opens it from the class table, to see why a student needs help. So it starts
+//! with the mistake that the table names and the advice for it, and a round that shows that mistake
+//! is already unfolded.
 
 use anyhow::Result;
 use askama::Template;
@@ -64,7 +65,11 @@ impl<'a> StudentPanel<'a> {
         }
         others.truncate(MAX_OTHER_ROUNDS);
 
-        let with_mistake = attempts.iter().chain(&others).find_map(most_telling_round);
+        let with_mistake = row.mistake.and_then(|mistake| {
+            let entries = attempts.iter().chain(&others);
+            let showing_it = entries.filter_map(|entry| first_round_with(mistake, entry));
+            showing_it.max_by_key(|round| round.ended)
+        });
         let latest = others.first().map(|entry| RoundId::new(entry, 0));
         Ok(Self {
             row,
@@ -79,16 +84,10 @@ impl<'a> StudentPanel<'a> {
     }
 }
 
-/// The first of the rounds whose mistake says most about its cause, if any round has a mistake.
-fn most_telling_round(entry: &HistoryEntry) -> Option<RoundId> {
-    let precisions: Vec<_> = entry
+fn first_round_with(mistake: Mistake, entry: &HistoryEntry) -> Option<RoundId> {
+    let index = entry
         .rounds
         .iter()
-        .map(|round| round.mistake.map(Mistake::precision))
-        .collect();
-    let best = *precisions.iter().flatten().max()?;
-    let index = precisions
-        .iter()
-        .position(|&precision| precision == Some(best))?;
+        .position(|round| round.mistake == Some(mistake))?;
     Some(RoundId::new(entry, index))
 }

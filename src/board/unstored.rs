@@ -45,23 +45,25 @@ impl Unstored {
         let Some(&RoundDetail {
             ref record,
             in_exam,
+            by_student,
         }) = event.detail.as_deref()
         else {
             return;
         };
         let is_stored = event.player.is_some() && !record.game.has_table();
-        if is_stored {
+        if is_stored || in_exam {
             return;
         }
 
         let mut seen = self.seen.lock();
-        if !in_exam && !record.resumed {
+        if !record.resumed {
             seen.rounds += 1;
         }
-        if !in_exam && self.settings.is_usual(record) {
+        if self.settings.is_usual(record) {
             add_length(&mut seen.lengths, record.turn_count, 1);
         }
-        if record.is_cheat() {
+        // A student's program that contradicts itself has a bug, which is not cheating.
+        if record.is_cheat() && !by_student {
             let who = match &event.player {
                 Some(name) => name.to_string(),
                 None => format!("Guest {}", event.session),
@@ -70,7 +72,6 @@ impl Unstored {
             seen.cheats.push_front(CaughtRound {
                 who,
                 at: store::now(),
-                in_exam,
                 round: record.clone(),
             });
             seen.cheats.truncate(KEPT_CHEATS);

@@ -3,11 +3,12 @@
 //! The flags are passed to [`Export`] as they were typed, and it checks them. The board's download
 //! uses the same `Export`, so both accept and refuse the same things.
 
+use anyhow::anyhow;
 use strum::VariantArray;
 
 use super::flags::{DataFlag, one_of};
 use super::output::{OutputFlag, note};
-use crate::lab::gradebook::{Export, Layout};
+use crate::lab::gradebook::{Export, Layout, Mismatch};
 
 /// Print the results as CSV.
 #[derive(Debug, clap::Args)]
@@ -54,7 +55,7 @@ impl Gradebook {
         // wait to start, and the reader of the output may be slow.
         let exported = {
             let store = self.data.data_dir().read()?;
-            export.run(&store)?
+            export.run(&store).map_err(name_the_flag)?
         };
         for text in &exported.notes {
             note(text);
@@ -64,5 +65,14 @@ impl Gradebook {
         }
         let for_excel = export.layout == Layout::Plain;
         self.output.write(&exported.csv, for_excel)
+    }
+}
+
+/// Adds the flag that cures the error, if there is one.
+fn name_the_flag(error: anyhow::Error) -> anyhow::Error {
+    match error.downcast_ref() {
+        Some(Mismatch::NoTitle) => anyhow!("{error}; add --assignment TITLE"),
+        Some(Mismatch::NotAnUpload) => anyhow!("{error}; add --format canvas or moodle"),
+        None => error,
     }
 }

@@ -54,8 +54,8 @@ pub(crate) struct Record {
     /// The answers that cannot all be true. In seek, it is the guess that lost the round.
     pub(crate) clashing: Vec<Turn>,
     pub(crate) mistake: Option<Mistake>,
-    /// The line that lost a round of the exam because it could not be used. Any login code in it is
-    /// masked.
+    /// A line that could not be used. Either it lost a round of the exam, or the player was stuck
+    /// on it when they left. Any login code in it is masked.
     pub(crate) line: Option<String>,
     /// Whether the round had ended before, and `/undo` reopened it.
     pub(crate) resumed: bool,

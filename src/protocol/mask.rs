@@ -4,6 +4,8 @@
 //! mistype it, and such a line must not reach the log or the database as it is. A mistyped code
 //! cannot be looked up, so this goes by the shape of the text, and sometimes hides too much.
 
+use super::Error;
+
 /// A code has 16 characters, and this many of them are already worth hiding.
 const MIN_CODE_CHARS: usize = 12;
 /// A code is written in groups of this many characters.
@@ -59,9 +61,12 @@ fn is_plain(word: &str) -> bool {
     is_number || is_ordinary_word
 }
 
-/// The start of a line, with any code in it masked.
-pub(crate) fn excerpt(line: &str) -> String {
-    let masked = mask(line);
+/// The start of a line, with any code in it masked. A line that is not text gives its error's code.
+pub(crate) fn excerpt(line: Result<&str, Error>) -> String {
+    let masked = match line {
+        Ok(text) => mask(text),
+        Err(unreadable) => return format!("({})", unreadable.code()),
+    };
     match masked.char_indices().nth(MAX_EXCERPT_CHARS) {
         Some((cut, _)) => format!("{}...", &masked[..cut]),
         None => masked,

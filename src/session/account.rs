@@ -138,14 +138,14 @@ impl Context {
     }
 
     /// Lets the board show later when the player was last active, and whether they were stuck.
-    pub(super) async fn save_departure(&self, last_line: Instant, mistake: Option<Mistake>) {
+    pub(super) async fn save_departure(&self, last_line: Instant, stuck: Option<Record>) {
         let Some(login) = self.login() else {
             return;
         };
         let idle = self.now() - last_line;
         // The store logs its own failures, and the player has no use for this one.
         let _ = self
-            .request(move |db| db.save_departure(login, idle, mistake))
+            .request(move |db| db.save_departure(login, idle, stuck.as_ref()))
             .await;
     }
 }

@@ -84,8 +84,11 @@ impl Context {
             resumed: record.resumed,
         };
         let detail = self.lobby.detail.rounds.then(|| {
-            let record = record.clone();
-            Box::new(RoundDetail { record, in_exam })
+            Box::new(RoundDetail {
+                record: record.clone(),
+                in_exam,
+                by_student: self.player.as_ref().is_some_and(|player| player.is_student),
+            })
         });
         self.push_event(kind, detail);
     }

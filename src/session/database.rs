@@ -46,13 +46,9 @@ pub(crate) trait Results {
     /// Records a mistake that belongs to no round.
     fn save_mistake(&self, login: Login, mistake: Mistake) -> Response<()>;
 
-    /// The player had been silent for `idle` before they left.
-    fn save_departure(
-        &self,
-        login: Login,
-        idle: Duration,
-        mistake: Option<Mistake>,
-    ) -> Response<()>;
+    /// The player had been silent for `idle` before they left. `stuck` holds the line that they
+    /// were stuck on. It goes into their history, but does not count as a round.
+    fn save_departure(&self, login: Login, idle: Duration, stuck: Option<&Record>) -> Response<()>;
 
     /// Records a new attempt, which counts from now, before its first round is shown. It is
     /// returned with the mistake that the player has not yet got past.

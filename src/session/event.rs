@@ -30,6 +30,7 @@ pub struct Event {
 pub(crate) struct RoundDetail {
     pub(crate) record: Record,
     pub(crate) in_exam: bool,
+    pub(crate) by_student: bool,
 }
 
 /// What an [`Event`] tells of.

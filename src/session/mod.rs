@@ -24,6 +24,7 @@
 //! - A *table* is where players meet for a race or a duel. It has nothing to do with SQL.
 
 mod account;
+mod bad_lines;
 mod casino;
 mod classic;
 mod commands;
@@ -63,10 +64,11 @@ pub(crate) use outbox::Outbox;
 pub(crate) use settings::Settings;
 pub(crate) use wake::{Next, Timing, Wake};
 
-use crate::game::{Game, Mistake};
+use crate::game::{Game, Mistake, Record};
 use crate::protocol::line::TableLine;
 use crate::protocol::mask::mask;
 use crate::protocol::{Dialect, Error, Input, Line, Prompt, Received, input};
+use bad_lines::BadLines;
 use casino::CasinoRound;
 use context::Context;
 use duel::DuelSide;
@@ -76,8 +78,6 @@ use round::{Output, Round, Step};
 use state::State;
 use table::TableRound;
 
-/// A person mistypes once or twice, but a broken program goes on.
-pub(crate) const STUCK_AFTER_ERRORS: u8 = 3;
 /// Past this many, a waiting player's lines are left unread until the next prompt.
 const MAX_KEPT_LINES: usize = 64;
 
@@ -92,7 +92,7 @@ pub(crate) struct Session {
     /// A line that ends the dialogue, such as `/quit`, sets this.
     departure: Option<Departure>,
     wrong_codes: u8,
-    errors_in_a_row: u8,
+    bad_lines: BadLines,
 }
 
 impl Session {
@@ -106,7 +106,7 @@ impl Session {
             kept_lines: VecDeque::new(),
             departure: None,
             wrong_codes: 0,
-            errors_in_a_row: 0,
+            bad_lines: BadLines::default(),
         }
     }
 
@@ -161,8 +161,8 @@ impl Session {
         let _ = self.end_round().await;
 
         if let Some(last_line) = self.context.lobby.online.last_active(self.listing) {
-            let mistake = self.is_stuck().then_some(Mistake::UnusableLine);
-            self.context.save_departure(last_line, mistake).await;
+            let stuck = self.stuck_round();
+            self.context.save_departure(last_line, stuck).await;
         }
     }
 
@@ -217,9 +217,12 @@ impl Session {
         match self.handle_input(Input::new(line)).await {
             // The count is kept past `/quit`, because it shows whether the player left while stuck.
             _ if self.departure.is_some() => {}
-            Ok(()) => self.errors_in_a_row = 0,
+            Ok(()) => self.bad_lines = BadLines::default(),
             Err(error) => {
-                self.errors_in_a_row = self.errors_in_a_row.saturating_add(1);
+                // The exam keeps such a line itself, in the record of the round that it loses.
+                if self.state.exam_round().is_none() {
+                    self.bad_lines.note(line, self.context.player.is_none());
+                }
                 self.recover_from(error).await;
             }
         }
@@ -333,9 +336,18 @@ impl Session {
         self.state.round().map_or(self.settings.game, Round::game)
     }
 
-    fn is_stuck(&self) -> bool {
-        let never_got_started = self.errors_in_a_row > 0 && self.context.stats.turns == 0;
-        never_got_started || self.errors_in_a_row >= STUCK_AFTER_ERRORS
+    /// A record of the line that the player is stuck on, if they are.
+    fn stuck_round(&self) -> Option<Record> {
+        // One bad line is enough if the player has not made a single move.
+        let line = match self.context.stats.turns {
+            0 => self.bad_lines.latest(),
+            _ => self.bad_lines.stuck_on(),
+        }?;
+        Some(Record {
+            mistake: Some(Mistake::UnusableLine),
+            line: Some(line.into()),
+            ..Record::new(self.settings.game, self.settings.range, &[])
+        })
     }
 
     /// Lets `/who` and the board see what this session is doing.
@@ -352,7 +364,7 @@ impl Session {
             game,
             round: self.state.round().map(Round::record),
             exam_round: self.state.exam_round(),
-            errors_in_a_row: self.errors_in_a_row,
+            stuck_on: self.bad_lines.stuck_on().map(String::from),
             at: self.context.now(),
         };
         online.list_player(&mut self.listing, self.context.id, activity);

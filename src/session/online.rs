@@ -33,7 +33,8 @@ pub(crate) struct Activity {
     pub(crate) game: Game,
     pub(crate) round: Option<Record>,
     pub(crate) exam_round: Option<usize>,
-    pub(crate) errors_in_a_row: u8,
+    /// The latest of several lines in a row that could not be used.
+    pub(crate) stuck_on: Option<String>,
     pub(crate) at: Instant,
 }
 

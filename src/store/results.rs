@@ -30,20 +30,13 @@ const KEPT_CHEAT_TURNS: usize = 4;
 
 impl Results for Store {
     fn save_round(&self, login: Login, round: &Record, is_usual: bool) -> Response<()> {
-        let db = self.writing_as(login)?;
-        let sql = "SELECT rounds_written + 1 FROM players WHERE id = ?";
-        let (number,): (i64,) = db.one(sql, [login.player])?;
-        let ended = now();
-        self.add_round_to_totals(login, round, number, ended)?;
-
-        let detail = serde_json::to_string(&StoredRound::from(round))?;
-        let sql = "INSERT INTO rounds VALUES (?, ?, ?, ?)";
-        db.run(sql, params![login.player, number, ended, detail])?;
+        self.writing_as(login)?;
+        self.add_round_to_totals(login, round)?;
         if is_usual {
             self.count_length(round)?;
         }
-        self.save_if_cheat(login, round, false)?;
-        self.delete_old_rounds(login, number)
+        self.save_if_cheat(login, round)?;
+        self.add_to_history(login, round)
     }
 
     fn save_mistake(&self, login: Login, mistake: Mistake) -> Response<()> {
@@ -53,15 +46,13 @@ impl Results for Store {
         Ok(())
     }
 
-    fn save_departure(
-        &self,
-        login: Login,
-        idle: Duration,
-        mistake: Option<Mistake>,
-    ) -> Response<()> {
+    fn save_departure(&self, login: Login, idle: Duration, stuck: Option<&Record>) -> Response<()> {
         let db = self.writing_as(login)?;
+        if let Some(round) = stuck {
+            self.add_to_history(login, round)?;
+        }
         let last_active = now() - idle.as_millis() as i64;
-        let mistake = mistake.map(Mistake::as_str);
+        let mistake = stuck.and_then(|round| round.mistake).map(Mistake::as_str);
         // A player who is struggling already keeps their stored mistake. What an exam or a round
         // found out says more than a bad line that came after it.
         let sql = "UPDATE players SET
@@ -119,22 +110,26 @@ impl Results for Store {
                 attempt.address,
             ],
         )?;
-        if let Some(latest) = rounds.last() {
-            self.save_if_cheat(login, latest, true)?;
-        }
         self.delete_old_exams(login, attempt)
     }
 }
 
 // These are steps of the requests above, which have already begun to write.
 impl Store {
-    fn add_round_to_totals(
-        &self,
-        login: Login,
-        round: &Record,
-        number: i64,
-        ended: i64,
-    ) -> Response<()> {
+    fn add_to_history(&self, login: Login, round: &Record) -> Response<()> {
+        let sql = "UPDATE players SET rounds_written = rounds_written + 1 WHERE id = ?";
+        self.db.run(sql, [login.player])?;
+        let sql = "SELECT rounds_written FROM players WHERE id = ?";
+        let (number,): (i64,) = self.db.one(sql, [login.player])?;
+
+        let detail = serde_json::to_string(&StoredRound::from(round))?;
+        let sql = "INSERT INTO rounds VALUES (?, ?, ?, ?)";
+        self.db
+            .run(sql, params![login.player, number, now(), detail])?;
+        self.delete_old_rounds(login, number)
+    }
+
+    fn add_round_to_totals(&self, login: Login, round: &Record) -> Response<()> {
         // A round that `/undo` reopened was counted when it first ended.
         let is_new = !round.resumed;
         let went_wrong = round.mistake.is_some();
@@ -142,7 +137,6 @@ impl Store {
         // SQLite adds `true` as 1 and `false` as 0.
         self.db.run(
             "UPDATE players SET
-                rounds_written = ?,
                 last_seen = ?,
                 rounds = rounds + ?,
                 contradictions = contradictions + ?,
@@ -151,8 +145,7 @@ impl Store {
                 struggling = coalesce(?, struggling)
             WHERE id = ?",
             params![
-                number,
-                ended,
+                now(),
                 is_new,
                 round.outcome == Outcome::Contradiction,
                 round.outcome == Outcome::Abandoned,
@@ -207,7 +200,7 @@ impl Store {
     }
 
     /// Only a player's latest cheat is kept, and only with the turns that show it.
-    fn save_if_cheat(&self, login: Login, round: &Record, in_exam: bool) -> Response<()> {
+    fn save_if_cheat(&self, login: Login, round: &Record) -> Response<()> {
         if !round.is_cheat() {
             return Ok(());
         }
@@ -215,9 +208,8 @@ impl Store {
         short.clashing.truncate(KEPT_CHEAT_TURNS);
         short.turns = short.clashing.clone();
         let detail = serde_json::to_string(&StoredRound::from(&short))?;
-        let sql = "INSERT OR REPLACE INTO cheats VALUES (?, ?, ?, ?)";
-        self.db
-            .run(sql, params![login.player, now(), in_exam, detail])?;
+        let sql = "INSERT OR REPLACE INTO cheats (player, at, in_exam, detail) VALUES (?, ?, 0, ?)";
+        self.db.run(sql, params![login.player, now(), detail])?;
         Ok(())
     }
 

@@ -207,3 +207,14 @@ fn promtool_accepts_the_metrics() {
         Ok(String::new())
     );
 }
+
+#[test]
+fn a_student_who_contradicts_themselves_in_a_duel_is_not_accused() {
+    let (server, web) = serve(&[]);
+    let code = &server.folder.import("Ada\n").unwrap()[0]["code"];
+    let login = format!("/login {code}\n/play duel\nlow\n");
+    let _holder = crate::tables::Seated::after(server.addr, &login, "is kept");
+    let _seeker = crate::tables::Seated::after(server.addr, "/play duel\n100\n", "result: won");
+    eventually(|| web.text("/", &web.cookie()).contains("+ 2 not stored"));
+    assert!(web.text("/", &web.cookie()).contains("None so far"));
+}

@@ -10,13 +10,9 @@ use crate::support::*;
 /// A student's program, score and hints, or `None` for one who is absent.
 fn part(seat: usize) -> Option<(Program, RangeInclusive<u8>, &'static [&'static str])> {
     Some(match seat {
-        0 => (Program::Swaps, 0..=2, &["high and low swapped"]),
-        1 => (
-            Program::AlwaysCorrect,
-            0..=0,
-            &["false correct", "unusable line"],
-        ),
-        2 => (Program::Scans, 4..=6, &["not halving"]),
+        0 => (Program::Swaps, 0..=0, &["high and low swapped"]),
+        1 => (Program::AlwaysCorrect, 0..=0, &["false correct"]),
+        2 => (Program::Scans, 4..=4, &["not halving"]),
         3 => (Program::Overflows, 9..=9, &["overflow"]),
         27.. => return None,
         _ => (Program::Right, 10..=10, &[]),

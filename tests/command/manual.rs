@@ -21,8 +21,12 @@ pub(crate) fn assert_matches(heard: &str, expected: &[&str]) {
 
 #[test]
 fn every_transcript_plays_over_a_socket_and_on_a_pipe() {
-    let blocks = [PROTOCOL, include_str!("../../README.md"), include_str!("../../docs/client-lab.md")]
-        .map(|page| page.split("```transcript\n").skip(1));
+    let blocks = [
+        PROTOCOL,
+        include_str!("../../README.md"),
+        include_str!("../../docs/client-lab.md"),
+    ]
+    .map(|page| page.split("```transcript\n").skip(1));
     let transcripts: Vec<_> = blocks
         .into_iter()
         .flatten()

@@ -231,6 +231,11 @@ async fn format_1_opens_whole_before_and_after_its_migration() {
 fn the_board_has_the_figures_of_a_format_1_folder() {
     let mut server = format_1().serve(&["--web", "127.0.0.1:0"]);
     let web = crate::board::Web::of(&mut server);
+    // The board shows no student's cheats, so this one becomes a player who chose their name.
+    let database = server.folder.database();
+    database
+        .execute("UPDATE players SET enrolled = 0", [])
+        .unwrap();
     let page = web.text("/?player=1", &web.cookie());
     for text in [
         "1 of 1 found",

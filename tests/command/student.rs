@@ -21,6 +21,11 @@ pub(crate) struct Attempt {
 
 impl Program {
     pub(crate) async fn sit(self, client: &mut Client) -> Attempt {
+        self.sit_until(client, usize::MAX).await
+    }
+
+    /// Stops at the first prompt of round `last`, if the exam has not ended by then.
+    pub(crate) async fn sit_until(self, client: &mut Client, last: usize) -> Attempt {
         let (mut attempt, mut reply) = (Attempt::default(), client.send("/exam").await.unwrap());
         let (mut secret, mut low, mut high, mut guess) = (0, 0, 0, 0);
         loop {
@@ -39,6 +44,9 @@ impl Program {
             }
             if let Some(range) = reply.range() {
                 attempt.rounds.push((range, None));
+                if attempt.rounds.len() == last {
+                    return attempt;
+                }
                 (low, high) = (range.min(), range.max());
             }
             if let Some(number) = reply.after("Your number is ") {

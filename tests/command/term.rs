@@ -156,7 +156,7 @@ fn an_upload_that_would_be_misread_is_refused() {
         ("moodle|--assignment|=Lab", "would not stay"),
         ("moodle", "--assignment TITLE"),
         ("moodle|--assignment|Lab|--points|0", "above 0"),
-        ("plain|--points|5", "go with --format"),
+        ("plain|--points|5", "add --format canvas"),
         ("plain|--section|B", "the sections are: \"A\""),
     ] {
         let args: Vec<_> = ["gradebook", "--format"]

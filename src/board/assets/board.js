@@ -1,21 +1,47 @@
-// The teacher's page: searching, choosing a player and downloading, all without leaving it.
+// The teacher's page: searching and choosing a player, without leaving it.
 
 import { keepLive } from "/live.js";
+import "/downloads.js";
 
 const search = document.getElementById("search");
-const outcome = document.getElementById("outcome");
-const update = keepLive({
-  address: () => `/parts${location.search}`,
-  everyMs: 1000,
-  holdsOrder: () => document.querySelector(".class:hover, .class:focus-within") !== null,
-});
+const side = document.getElementById("side");
+const panel = document.getElementById("student");
+const problem = document.getElementById("problem");
+
+// On a touch screen, the last thing that was tapped counts as hovered for ever.
+let usesTouch = false;
+document.addEventListener("pointerover", (event) => (usesTouch = event.pointerType === "touch"));
+// Only a teacher who came from the list by keyboard is taken back to it. For any other, the focus
+// would stay there unseen and hold the order.
+let cameByKeyboard = false;
+
+const update = keepLive({ address: () => `/parts${location.search}`, everyMs: 1000, holdsOrder });
+
+// Rows must not move while the teacher is about to choose one.
+function holdsOrder() {
+  const isPointedAt = !usesTouch && document.querySelector(".class:hover") !== null;
+  return isPointedAt || document.querySelector(".class :focus-visible") !== null;
+}
 
 function view(name, value) {
   const address = new URL(location);
   if (value) address.searchParams.set(name, value);
   else address.searchParams.delete(name);
   history.replaceState(null, "", address);
-  update();
+  return update();
+}
+
+async function openPanel(player) {
+  await view("player", player);
+  // The column scrolls on a wide screen, and the panel itself on a narrow one.
+  side.scrollTop = 0;
+  panel.scrollTop = 0;
+  panel.focus({ preventScroll: true });
+}
+
+function closePanel() {
+  if (cameByKeyboard) document.querySelector("[aria-current] a")?.focus({ preventScroll: true });
+  view("player", null);
 }
 
 search.addEventListener("input", () => view("search", search.value));
@@ -25,26 +51,24 @@ document.addEventListener("click", (event) => {
   const link = event.target.closest("#rows a, #close");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  if (link.id === "close") document.querySelector("[aria-current] a")?.focus({ preventScroll: true });
-  view("player", new URL(link.href).searchParams.get("player"));
-});
-
-document.getElementById("downloads").addEventListener("submit", async (event) => {
-  event.preventDefault();
-  const query = new URLSearchParams(new FormData(event.target, event.submitter));
-  if (query.get("format") === "plain") ["assignment", "points"].forEach((name) => query.delete(name));
-  try {
-    const response = await fetch(`/gradebook.csv?${query}`, { signal: AbortSignal.timeout(30000) });
-    if (response.status === 422) throw new RangeError((await response.text()).trim());
-    if (!response.ok) throw new Error(response.statusText);
-    const link = document.createElement("a");
-    link.download = response.headers.get("content-disposition").split('"')[1];
-    link.href = URL.createObjectURL(await response.blob());
-    link.click();
-    outcome.className = "note";
-    outcome.textContent = `Saved ${link.download}. ${response.headers.get("x-notes")}`;
-  } catch (error) {
-    outcome.className = "failed";
-    outcome.textContent = `▲ Nothing was saved: ${error instanceof RangeError ? error.message : "the server did not answer"}.`;
+  // A click that Enter made has a count of zero.
+  const isByKeyboard = event.detail === 0;
+  if (link.id === "close") {
+    cameByKeyboard &&= isByKeyboard;
+    closePanel();
+  } else {
+    cameByKeyboard = isByKeyboard;
+    openPanel(new URL(link.href).searchParams.get("player"));
   }
 });
+
+document.addEventListener("keydown", (event) => {
+  // In a field, Escape has a job of its own, such as clearing the search.
+  const isInField = event.target instanceof HTMLInputElement;
+  if (event.key === "Escape" && panel.hasChildNodes() && !isInField) closePanel();
+});
+
+// The storage warning stays at the top of the window, so the side column must start below it.
+new ResizeObserver(() => {
+  document.documentElement.style.setProperty("--warning-height", `${problem.offsetHeight}px`);
+}).observe(problem);

@@ -4,7 +4,7 @@
 const TIMEOUT_MS = 5000;
 const lost = document.getElementById("lost");
 
-// Returns a function that updates the page at once.
+// Returns an async function that updates the page at once.
 export function keepLive({ address, everyMs, holdsOrder = () => false, afterUpdate = () => {} }) {
   const shown = new Map();
   let timer;

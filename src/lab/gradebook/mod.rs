@@ -44,6 +44,15 @@ pub(crate) struct Export {
     pub(crate) section: Option<String>,
 }
 
+/// Values that do not go together. These messages name no flag, because the board shows them too.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Mismatch {
+    #[error("an upload needs the assignment's title")]
+    NoTitle,
+    #[error("an assignment and its points are only for an upload to Canvas or Moodle")]
+    NotAnUpload,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Exported {
     pub(crate) csv: Vec<u8>,
@@ -100,7 +109,7 @@ impl Export {
     ) -> Result<()> {
         ensure!(
             self.assignment.is_none() && self.points.is_none(),
-            "--assignment and --points go with --format canvas or moodle; add that too"
+            Mismatch::NotAnUpload
         );
         if players.is_empty() {
             exported.why_empty = Some("nobody is enrolled or has a name");

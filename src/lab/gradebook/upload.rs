@@ -7,7 +7,7 @@ use std::io::Write;
 
 use anyhow::{Context, Result, ensure};
 
-use super::Grades;
+use super::{Grades, Mismatch};
 use crate::game::exam;
 use crate::lab::sheet::{Sheet, defuse};
 use crate::store::lab::{CANVAS, EMAIL, LOGIN, SCHOOL, Standing};
@@ -134,10 +134,7 @@ impl<'a> Assignment<'a> {
 
 fn read_title(typed: Option<&str>) -> Result<&str> {
     let title = typed.unwrap_or_default().trim();
-    ensure!(
-        !title.is_empty(),
-        "an upload needs the assignment's title; add --assignment TITLE"
-    );
+    ensure!(!title.is_empty(), Mismatch::NoTitle);
     let stays_as_it_is = !title.contains(char::is_control) && defuse(title) == title;
     ensure!(
         stays_as_it_is,

@@ -219,10 +219,7 @@ impl ExamAttempt {
         let played = text.and_then(|line| round.handle_line(line, context));
         if played.is_err() {
             self.notes.is_fraction = text.is_ok_and(marking::is_fraction);
-            self.notes.unusable = Some(match text {
-                Ok(line) => mask::excerpt(line),
-                Err(unreadable) => format!("({})", unreadable.code()),
-            });
+            self.notes.unusable = Some(mask::excerpt(text));
         }
         played
     }

@@ -16,12 +16,13 @@ pub(crate) struct CaughtRound {
     pub(crate) who: String,
     /// In Unix milliseconds.
     pub(crate) at: i64,
-    pub(crate) in_exam: bool,
     pub(crate) round: Record,
 }
 
 pub(crate) struct Totals {
-    /// The rounds of all players who have not been removed.
+    /// The attempts at the exam of all players who have not been removed.
+    pub(crate) attempts: i64,
+    /// Their rounds outside the exam.
     pub(crate) rounds: i64,
     /// The chips in the pool.
     pub(crate) pool: i64,
@@ -29,10 +30,15 @@ pub(crate) struct Totals {
 
 impl Store {
     pub(crate) fn totals(&self) -> rusqlite::Result<Totals> {
-        let sql = "SELECT (SELECT coalesce(sum(rounds), 0) FROM players WHERE NOT removed), pool
-            FROM house";
-        let (rounds, pool) = self.db.one(sql, [])?;
-        Ok(Totals { rounds, pool })
+        let sql = "SELECT coalesce(sum(exam_attempts), 0), coalesce(sum(rounds), 0),
+                (SELECT pool FROM house)
+            FROM players WHERE NOT removed";
+        let (attempts, rounds, pool) = self.db.one(sql, [])?;
+        Ok(Totals {
+            attempts,
+            rounds,
+            pool,
+        })
     }
 
     /// Returns each count of turns, with the number of rounds that took that many.
@@ -41,23 +47,19 @@ impl Store {
         self.db.rows(sql, params![range.min(), range.max(), lies])
     }
 
-    /// Returns up to `most` cheats, newest first, with at most one for each player.
+    /// Returns up to `most` cheats, newest first, with at most one for each player. A false answer
+    /// in the exam or from a student is a bug in a program, so those are left out.
     pub(crate) fn cheats(&self, most: i64) -> Result<Vec<CaughtRound>> {
         // `CROSS JOIN` makes SQLite start from the cheats, which have an index by time.
-        let sql = "SELECT name, at, in_exam, '[' || detail || ']'
+        let sql = "SELECT name, at, '[' || detail || ']'
             FROM cheats CROSS JOIN players ON id = player
-            WHERE NOT removed ORDER BY at DESC LIMIT ?";
-        let rows: Vec<(String, i64, bool, String)> = self.db.rows(sql, [most])?;
+            WHERE NOT (removed OR enrolled OR in_exam) ORDER BY at DESC LIMIT ?";
+        let rows: Vec<(String, i64, String)> = self.db.rows(sql, [most])?;
 
         let mut cheats = Vec::new();
-        for (who, at, in_exam, json) in rows {
+        for (who, at, json) in rows {
             let round = parse_rounds(&json)?.remove(0);
-            cheats.push(CaughtRound {
-                who,
-                at,
-                in_exam,
-                round,
-            });
+            cheats.push(CaughtRound { who, at, round });
         }
         Ok(cheats)
     }

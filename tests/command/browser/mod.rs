@@ -2,13 +2,16 @@
 
 mod class;
 mod outages;
+mod panel;
 mod projector;
 
 use std::io::{BufRead, BufReader};
 use std::panic::AssertUnwindSafe;
 use std::process::Stdio;
 
+use fantoccini::actions::{InputSource, MouseActions, PointerAction};
 use fantoccini::elements::Element;
+use fantoccini::key::Key;
 use fantoccini::{Client as Browser, ClientBuilder, Locator};
 use futures::FutureExt;
 use hyper_util::client::legacy::connect::HttpConnector;
@@ -16,6 +19,10 @@ use serde_json::{Value, json};
 
 use crate::board::Web;
 use crate::support::*;
+
+/// The names in the class table, from the top.
+const NAMES: &str =
+    "[...document.querySelectorAll('#rows a')].map(it => it.textContent).join(' | ')";
 
 /// A server with a browser that is signed in to its board.
 struct Lab {
@@ -117,6 +124,31 @@ impl Lab {
 
     async fn click(&self, xpath: &str) {
         self.see(xpath).await.click().await.unwrap();
+    }
+
+    async fn point_at(&self, xpath: &str) {
+        let action = PointerAction::MoveToElement {
+            element: self.see(xpath).await,
+            duration: None,
+            x: 0.0,
+            y: 0.0,
+        };
+        let mouse = MouseActions::new("mouse".into()).then(action);
+        self.browser.perform_actions(mouse).await.unwrap();
+    }
+
+    /// Presses a key wherever the focus is.
+    async fn press(&self, key: Key) {
+        let focused = self.browser.active_element().await.unwrap();
+        focused.send_keys(&key).await.unwrap();
+    }
+
+    fn numbered_class(&self, students: usize) -> Vec<Row> {
+        let rows: String = (1..=students)
+            .map(|number| format!("Player {number},{number}\n"))
+            .collect();
+        let roster = format!("Name,ID\n{rows}");
+        self.server.folder.import(roster).unwrap()
     }
 
     async fn value(&self, expression: &str) -> Value {

@@ -26,14 +26,19 @@ impl Lab {
 #[ignore = "needs chromium and chromedriver"]
 async fn the_figures_are_the_same_after_a_restart_and_a_stranger_sees_no_names() {
     in_lab(Brand::Chromium, &[], async |lab| {
+        exchange_text(lab.server.addr, &format!("/name Eve\n/secret 9\nlow\n/exam\n{}", "correct\n".repeat(10)));
         let students = lab.server.folder.import("Ada\nBob\n").unwrap();
         lab.log_in(&students[0], "high|c|/lies 1|c|/exam|/play classic|/lies 0|/secret 7|low").await;
         lab.log_in(&students[1], &format!("{}/exam", "/secret 1|low|y|".repeat(20))).await;
         exchange_text(lab.server.addr, &format!("/login {}\n/exam\n{}", students[1]["code"], "correct\n".repeat(10)));
+        exchange_text(lab.server.addr, &format!("/exam\n{}", "correct\n".repeat(10)));
         exchange_text(lab.server.addr, "c\ny\n/secret 1\nlow\n");
-        lab.see_in("top", "Rounds stored23 + 2 others since this start").await;
+        lab.see_in("top", "Other rounds24 + 2 not stored").await;
         lab.see_in("histogram", "2 of 2 found within the ideal 7. Guests played 1, since this start.").await;
         lab.see_in("cheats", "Guests and duels, since this start").await;
+        // Neither a student's wrong answer nor anybody's in the exam is a cheat.
+        let accused = "[...document.querySelectorAll('#cheats b')].map(it => it.textContent.split(' ')[0])";
+        assert_eq!(lab.value(accused).await, json!(["Eve", "Guest"]));
 
         lab.server.stop(Signal::SIGTERM);
         lab.see_in("lost", "Lost the server").await;
@@ -45,11 +50,12 @@ async fn the_figures_are_the_same_after_a_restart_and_a_stranger_sees_no_names()
         // The link is the old one, and the browser is still signed in.
         lab.browser.goto(&lab.web.link).await.unwrap();
         assert_eq!(lab.browser.current_url().await.unwrap().query(), None);
-        for (part, text) in [("top", "Rounds stored23"), ("histogram", "1 of 1 found"), ("cheats", "but the number was 7."), ("cheats", "Bob in the exam")] {
+        for (part, text) in [("top", "Exam attempts4"), ("top", "Other rounds24"), ("histogram", "1 of 1 found"), ("cheats", "but the number was 9.")] {
             lab.see_in(part, text).await;
         }
-        assert_eq!(lab.value("document.querySelectorAll('#cheats li').length").await, 2);
-        let labels = "[...document.querySelectorAll('#histogram text')].map(it => it.getBoundingClientRect())";
+        assert_eq!(lab.value(accused).await, json!(["Eve"]));
+        assert_eq!(lab.value("[...document.querySelectorAll('#histogram .count')].map(it => it.textContent)").await, json!(["1"]));
+        let labels = "[...document.querySelectorAll('#histogram text:not(.count)')].map(it => it.getBoundingClientRect())";
         assert_eq!(lab.value(&format!("{labels}.every((it, at, all) => !at || all[at - 1].right + 4 < it.left)")).await, true);
 
         lab.server.stop(Signal::SIGTERM);
@@ -77,6 +83,14 @@ async fn downloads_do_what_the_command_does_also_with_eight_tabs_open() {
             .folder
             .import("Name,Email,Section\nÅsa,a@example.org,A\nBob,b@example.org,B\n")
             .unwrap();
+        lab.download("Moodle", json!({})).await;
+        let refusal = "▲ Nothing was saved: an upload needs the assignment's title.";
+        lab.until("outcome.textContent", json!(refusal)).await;
+        lab.click("//input[@name='points']").await;
+        lab.press(Key::Enter).await;
+        lab.see_in("outcome", "Choose For Canvas or For Moodle")
+            .await;
+        assert_eq!(lab.value("document.activeElement.id").await, "upload");
         lab.download("Canvas", json!({"assignment": "Lab"})).await;
         lab.see_in(
             "outcome",
