@@ -109,12 +109,11 @@ fn write_round(round: &Record, output: &mut impl Write) -> io::Result<()> {
 
 /// What is wrong with the turns that are listed in the round's `clashing`.
 pub(crate) fn flaw(round: &Record) -> &'static str {
-    if round.mistake.is_some_and(Mistake::is_misreading) {
-        "reply misread"
-    } else if round.game == Game::Seek {
-        "off the middle"
-    } else {
-        "cannot be right"
+    match round.mistake {
+        Some(mistake) if mistake.is_misreading() => "reply misread",
+        Some(Mistake::AnswersIgnored) => "answer ignored",
+        _ if round.game == Game::Seek => "off the middle",
+        _ => "cannot be right",
     }
 }
 

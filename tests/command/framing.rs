@@ -92,7 +92,7 @@ fn fragile_readers_keep_their_logics_points_and_are_told_of_framing() {
     let (web, server) = (Web::of(&mut server), &server);
     let students = server
         .folder
-        .import("one-read\ncrash\nsleep\nsilence\n")
+        .import("one-read\ncrash\nnewline\ncolon\nsleep\nsilence\n")
         .unwrap();
     for student in &students {
         let screen = sit(server, server.addr, &student["code"], &student["name"]);
@@ -146,4 +146,16 @@ fn the_line_that_lost_a_round_is_in_the_history_as_text() {
             "{history}"
         );
     }
+}
+
+#[test]
+fn a_program_that_hangs_for_want_of_a_newline_is_told_so_and_recorded_so() {
+    let server = Guessd::serve(&[]);
+    let code = &server.folder.import("Ada\n").unwrap()[0]["code"];
+    let lines = format!("/login {code}\n/exam\nlow");
+    drop(crate::tables::Seated::after(server.addr, &lines, "newline"));
+    eventually(|| server.events("disconnect").len() == 1);
+    let history = server.folder.run(&["history", "Ada"], "").unwrap();
+    assert!(history.contains("likely mistake: no newline") && !history.contains("left the exam"));
+    assert_eq!(server.folder.gradebook()[0]["latest_mistake"], "no newline");
 }

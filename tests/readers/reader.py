@@ -39,6 +39,13 @@ def after_a_sleep():
     return server.recv(4096).decode()
 
 
+def gather(looks_whole):
+    reply = ""
+    while not looks_whole(reply):
+        reply += server.recv(4096).decode() or sys.exit("closed")
+    return reply
+
+
 def until_silence():
     reply = server.recv(65536)
     server.settimeout(0.03)
@@ -57,6 +64,8 @@ read = {
     "eager": lambda: until(lines.readline, is_enough),
     "one-read": lambda: server.recv(4096).decode(),
     "crash": lambda: server.recv(4096).decode(),
+    "newline": lambda: gather(lambda text: text.endswith("\n")),
+    "colon": lambda: gather(lambda text: is_prompt(text.strip())),
     "sleep": after_a_sleep,
     "silence": until_silence,
 }[way]
