@@ -5,7 +5,7 @@
 //! No round can be won by luck, because a student's best attempt counts and they may try all night.
 //! All ten are ordinary rounds, so the rules of the games need to know nothing about exams.
 
-use super::{Answer, Answering, Outcome, Range, Record, Rng, Seeking};
+use super::{Answer, Answering, Mistake, Outcome, Range, Record, Rng, Seeking};
 
 pub(crate) const ROUNDS: usize = 10;
 /// How many rounds test a program's logic. They come first, and the rest test how it reads.
@@ -57,8 +57,7 @@ pub(crate) fn score(rounds: &[Record]) -> usize {
 
 /// The mistake that best explains an attempt. Of those that are equally precise it is the first,
 /// because a later one may only follow from it.
-#[cfg(feature = "store")]
-pub(crate) fn main_mistake(rounds: &[Record]) -> Option<super::Mistake> {
+pub(crate) fn main_mistake(rounds: &[Record]) -> Option<Mistake> {
     let mistakes = rounds.iter().filter_map(|round| round.mistake);
     // Of equal items, `max_by_key` gives the last that it sees.
     mistakes.rev().max_by_key(|mistake| mistake.precision())

@@ -56,7 +56,8 @@ impl Mistake {
             },
             Self::OutOfRange => Words {
                 label: "guess out of range",
-                advice: "Keep each guess within this round's bounds, signs included.",
+                advice: "Take both bounds from this round's line, signs included. Then print them \
+                         before each guess, and check the middle by hand.",
             },
             Self::Swapped => Words {
                 label: "high and low swapped",
@@ -80,7 +81,7 @@ impl Mistake {
             },
             Self::BoundNotMoved => Words {
                 label: "bound not moved",
-                advice: "Move the bound past the guess, to guess - 1 or guess + 1.",
+                advice: "Move the upper bound to guess - 1, or the lower bound to guess + 1.",
             },
             Self::StartingBounds => Words {
                 label: "wrong starting bounds",
@@ -96,7 +97,8 @@ impl Mistake {
             },
             Self::AnswersIgnored => Words {
                 label: "answers ignored",
-                advice: "Check how you compare the answer; strip its line end, and in Java use equals.",
+                advice: "Your guesses do not follow the answers. Remember your last guess, strip \
+                         the answer's line end, and in Java compare it with equals.",
             },
             Self::Fraction => Words {
                 label: "fraction",
@@ -108,7 +110,7 @@ impl Mistake {
             },
             Self::BlankLines => Words {
                 label: "blank lines",
-                advice: "Each blank line gets a reply of its own; end a line with one newline.",
+                advice: "Send one line for each prompt, and no empty ones, since each gets a reply.",
             },
             Self::NoNewline => Words {
                 label: "no newline",

@@ -14,7 +14,7 @@ use super::outbox::Outbox;
 use super::round::Output;
 use super::stats::Stats;
 use super::wake::Timing;
-use crate::game::{Range, Record, Rng};
+use crate::game::{Outcome, Range, Record, Rng};
 use crate::protocol::fault::Fault;
 use crate::protocol::{Error, Line};
 
@@ -32,6 +32,8 @@ pub(super) struct Context {
     /// second time, it must not be counted again.
     pub(super) round_is_counted: bool,
     pub(super) names_made: u8,
+    /// A mistake has been found on this connection, and no ordinary round has gone well since.
+    pub(super) has_known_mistake: bool,
 }
 
 impl Context {
@@ -47,6 +49,7 @@ impl Context {
             timing: Timing::default(),
             round_is_counted: false,
             names_made: 0,
+            has_known_mistake: false,
         }
     }
 
@@ -75,6 +78,9 @@ impl Context {
     pub(super) fn emit_round(&mut self, record: &Record, in_exam: bool) {
         if record.is_blank() {
             return;
+        }
+        if record.mistake.is_some() || record.outcome == Outcome::Found {
+            self.has_known_mistake = record.mistake.is_some();
         }
         let kind = EventKind::Round {
             game: record.game,

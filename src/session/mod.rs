@@ -146,6 +146,7 @@ impl Session {
     /// Says that `text` is waiting for its newline, and lets the teacher's board know.
     pub(crate) fn remind_of_newline(&mut self, text: String) {
         self.context.say(Line::NoNewline);
+        self.context.has_known_mistake = true;
         self.context.save_missing_newline(text);
     }
 
@@ -219,8 +220,9 @@ impl Session {
             _ if self.departure.is_some() => {}
             Ok(()) => self.bad_lines = BadLines::default(),
             Err(error) => {
-                // The exam keeps such a line itself, in the record of the round that it loses.
-                if self.state.exam_round().is_none() {
+                // The exam keeps such a line itself. And a program that has gone wrong often sends
+                // nonsense afterwards, which must not hide the real mistake.
+                if self.state.exam_round().is_none() && !self.context.has_known_mistake {
                     self.bad_lines.note(line, self.context.player.is_none());
                 }
                 self.recover_from(error).await;

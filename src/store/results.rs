@@ -50,17 +50,11 @@ impl Results for Store {
         let db = self.writing_as(login)?;
         if let Some(round) = stuck {
             self.add_to_history(login, round)?;
+            self.save_mistake(login, Mistake::UnusableLine)?;
         }
         let last_active = now() - idle.as_millis() as i64;
-        let mistake = stuck.and_then(|round| round.mistake).map(Mistake::as_str);
-        // A player who is struggling already keeps their stored mistake. What an exam or a round
-        // found out says more than a bad line that came after it.
-        let sql = "UPDATE players SET
-                last_seen = max(last_seen, ?1),
-                struggling = struggling OR ?2 NOTNULL,
-                latest_mistake = iif(struggling, latest_mistake, coalesce(?2, latest_mistake))
-            WHERE id = ?3";
-        db.run(sql, params![last_active, mistake, login.player])?;
+        let sql = "UPDATE players SET last_seen = max(last_seen, ?) WHERE id = ?";
+        db.run(sql, [last_active, login.player])?;
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! Models of the binary searches that students write, both right and wrong.
 //!
 //! A search is made of four choices: its first bounds, how it rounds the middle, how far it moves
-//! a bound, and which bound it moves. There are only a few hundred combinations, so
+//! a bound, and which bound it moves. There are under a thousand combinations, so
 //! `guesses` can simply try them all. The arithmetic is in `i128`, so that no model overflows.
 
 use strum::VariantArray;
@@ -48,11 +48,13 @@ struct Steps {
 
 const RIGHT_STEPS: Steps = Steps { low: 1, high: 1 };
 
-const STEPS: [Steps; 4] = [
+const STEPS: [Steps; 5] = [
     RIGHT_STEPS,
     Steps { low: 1, high: 0 },
     Steps { low: 0, high: 1 },
     Steps { low: 0, high: 0 },
+    // This one has the plus and the minus the wrong way round.
+    Steps { low: -1, high: -1 },
 ];
 
 /// How a search chooses the bound to move.

@@ -43,6 +43,8 @@ pub(crate) enum ExamLine<'a> {
     PointWon,
     PointLost(Mistake),
     Advice(Mistake),
+    /// The mistake that explains the attempt best, which is said again beside the score.
+    MendFirst(Mistake),
     Score(usize),
     BestScore(u32),
     Stopped,
@@ -110,6 +112,7 @@ impl ExamLine<'_> {
                 write!(out, "Point lost. Likely mistake: {}.", mistake.label())
             }
             Self::Advice(mistake) => write!(out, "{}", mistake.advice()),
+            Self::MendFirst(mistake) => write!(out, "Mend this first: {}.", mistake.label()),
             Self::Score(score) => write!(out, "Exam score: {score} of {ROUNDS}."),
             Self::BestScore(score) => write!(out, "Your best exam score is {score} of {ROUNDS}."),
             Self::Stopped => {

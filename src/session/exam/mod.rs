@@ -310,6 +310,13 @@ impl ExamAttempt {
         if self.recorded.is_none() {
             say(ExamLine::NotRecorded, context);
         }
+        // By now, the unknown lines of round 9 have pushed the earlier advice off the screen.
+        if let Some(mistake) = exam::main_mistake(&self.marked)
+            && mistake.precision() > Precision::Vague
+        {
+            say(ExamLine::MendFirst(mistake), context);
+            say(ExamLine::Advice(mistake), context);
+        }
         self.emit_score(context);
         say(ExamLine::Score(exam::score(&self.marked)), context);
     }

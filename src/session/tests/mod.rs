@@ -174,7 +174,8 @@ impl Dialogue {
         self.type_line(line);
         let mut reply = self.hear();
         let mut wait = Duration::from_millis(10);
-        while self.is_open() && !reply.trim_end().ends_with([':', '?']) {
+        let is_prompt = |line: &str| line.trim_end().parse::<Prompt>().is_ok();
+        while self.is_open() && !reply.lines().last().is_some_and(is_prompt) {
             assert!(
                 wait < Duration::from_secs(60),
                 "no prompt came after:\n{reply}"

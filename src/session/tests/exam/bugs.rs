@@ -195,6 +195,16 @@ pub(super) const SEARCHING: &[Bug] = &[
         also_true: &[],
     },
     Bug {
+        name: "swaps its plus and its minus",
+        program: Program {
+            guess: |search| search.floor((0, 0), (-1, -1)),
+            ..RIGHT
+        },
+        deserves: 6,
+        cause: Some(BoundNotMoved),
+        also_true: &[],
+    },
+    Bug {
         name: "starts one below",
         program: Program {
             guess: |search| search.floor((-1, 0), (1, 1)),

@@ -16,6 +16,12 @@ fn house() -> Rc<House> {
     House::new(Server::builder().seed(1))
 }
 
+fn code_of_new_player(house: &Rc<House>) -> String {
+    let welcome = Dialogue::at(house, 1).send("/name Ada");
+    let (_, rest) = welcome.split_once("Your code is ").unwrap();
+    rest.split('.').next().unwrap().into()
+}
+
 #[test]
 fn every_optimal_search_scores_ten_on_every_paper() {
     type Guess = fn(&mut Searcher) -> i64;
@@ -91,6 +97,10 @@ fn bugs_in_reading_get_their_score_and_their_cause() {
 fn a_lost_round_says_what_was_received_and_what_was_due() {
     let bugs = [bugs::ANSWERING, bugs::SEARCHING, bugs::SENDING];
     for (name, line) in [
+        (
+            "overflows",
+            "Mend this first: overflow.\nThe sum of the bounds",
+        ),
         ("swaps its answers", "Received low where high was due.\n"),
         (
             "starts one below",
@@ -128,12 +138,9 @@ fn a_fraction_is_known_however_a_language_prints_it() {
 #[test]
 fn a_login_with_no_newline_is_put_down_to_its_owner_while_it_hangs() {
     let house = house();
-    let welcome = Dialogue::at(&house, 1).send("/name Ada");
-    let code = welcome
-        .lines()
-        .find_map(|line| line.strip_prefix("Your code is "));
+    let code = code_of_new_player(&house);
     let mut dialogue = Dialogue::at(&house, 2);
-    dialogue.type_text(&format!("/login {}", code.unwrap().trim_end_matches('.')));
+    dialogue.type_text(&format!("/login {code}"));
     dialogue.hear();
     house.advance_clock(Duration::from_secs(3));
 
@@ -158,6 +165,22 @@ fn leaving_at_once_keeps_the_diagnosis_of_an_earlier_attempt() {
     );
     assert_eq!(mistake_after("/exam|/play seek"), Some(Fraction));
     assert_eq!(mistake_after("/exam|x|/play seek"), Some(UnusableLine));
+}
+
+#[test]
+fn nonsense_after_a_mistake_does_not_hide_it_but_nonsense_in_a_new_run_replaces_it() {
+    let house = house();
+    let code = code_of_new_player(&house);
+    let mistake_after = |lines: &str| {
+        Dialogue::at(&house, 2).send(&format!("/login {code}|{lines}|a|b|d|/quit"));
+        house.store.standings().unwrap()[0].latest_mistake
+    };
+    assert_eq!(
+        mistake_after(&format!("/exam{}", "|50.5".repeat(10))),
+        Some(Fraction)
+    );
+    assert_eq!(mistake_after("/secret 1|low"), Some(Swapped));
+    assert_eq!(mistake_after("high"), Some(UnusableLine));
 }
 
 #[test]
