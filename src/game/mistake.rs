@@ -38,7 +38,8 @@ pub(crate) enum Mistake {
     OutOfStep,
     // These name a bug in how the program reads lines. The exam's last rounds test for them.
     Pieces,
-    /// Only attempts that 0.2.0 stored have this. A server cannot tell which cut a program failed at.
+    /// Only attempts that 0.2.0 stored have this.
+    /// The exam cannot really tell at which cut a program failed.
     CutNumber,
     Chatter,
     Pause,

@@ -45,6 +45,6 @@ pub(crate) struct Timing {
     pub(crate) is_flooding: bool,
     /// The line came while a fault was still holding back part of the prompt.
     pub(crate) came_early: bool,
-    /// The line has no newline. Either the input ended in its place, or it is still waiting for one.
+    /// The line has no newline. Either the input ended in its place, or it still waits for one.
     pub(crate) lacks_newline: bool,
 }

@@ -157,8 +157,8 @@ impl Marker<'_> {
         (round.outcome == Outcome::Lost).then_some(round.game)
     }
 
-    /// A program that has lost track of the dialogue stays lost, until it wins a round again. So the
-    /// rounds that it loses meanwhile are no sign of a second bug.
+    /// A program that has lost track of the dialogue stays lost, until it wins a round again. So
+    /// the rounds that it loses meanwhile are no sign of a second bug.
     fn lasting_mistake(&self) -> Option<Mistake> {
         self.earlier
             .iter()

@@ -1,4 +1,4 @@
-//! The bugs that students write, each with the score that it deserves and the cause it must be told.
+//! The bugs that students write, each with the score it deserves and the cause it must be told.
 
 use std::time::Duration;
 
