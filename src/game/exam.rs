@@ -55,12 +55,15 @@ pub(crate) fn score(rounds: &[Record]) -> usize {
         .count()
 }
 
-/// The mistake that best explains an attempt. Of those that are equally precise it is the first,
-/// because a later one may only follow from it.
+/// The mistake that best explains an attempt. Of the most precise ones, it is the one that lost the
+/// most rounds, and then the earliest.
 pub(crate) fn main_mistake(rounds: &[Record]) -> Option<Mistake> {
-    let mistakes = rounds.iter().filter_map(|round| round.mistake);
+    let mistakes = || rounds.iter().filter_map(|round| round.mistake);
+    let count = |mistake| mistakes().filter(|&other| other == mistake).count();
     // Of equal items, `max_by_key` gives the last that it sees.
-    mistakes.rev().max_by_key(|mistake| mistake.precision())
+    mistakes()
+        .rev()
+        .max_by_key(|&mistake| (mistake.precision(), count(mistake)))
 }
 
 fn logic_rounds(rng: &mut Rng) -> Vec<ExamRound> {
@@ -90,8 +93,8 @@ fn logic_rounds(rng: &mut Rng) -> Vec<ExamRound> {
             rng,
         ),
         // One search goes all the way down and the other all the way up, which catches a program
-        // that cannot reach an end. Every other search needs both answers, so a program that
-        // ignores them wins at most one.
+        // that cannot reach an end. To win any other, a program must act on both answers, so one
+        // that ignores them wins at most one.
         seek(negative_range, negative_range.min()),
         seek(positive_range, positive_range.max()),
         // In this search, the sum of the bounds overflows 32 bits.

@@ -117,7 +117,7 @@ impl Mistake {
                 advice: "End each line that you send with a newline, and flush it.",
             },
             Self::Pieces => Words {
-                label: "framing, with a reply in pieces",
+                label: "framing, with lines in pieces",
                 advice: READ_LINES,
             },
             Self::CutNumber => Words {

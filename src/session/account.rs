@@ -32,6 +32,10 @@ impl Context {
 
     /// Returns `None` if no player has that code.
     pub(super) async fn log_in(&mut self, code: String) -> Result<Option<Player>, Error> {
+        // A program that gives up waiting before the reminder closes, and that ends its line.
+        if self.timing.lacks_newline {
+            self.save_missing_newline_of(Some(code.clone()));
+        }
         let player = self.request(move |db| db.log_in(&code)).await?;
         if let Some(player) = &player {
             self.say(Line::Welcome(&player.name));
@@ -118,9 +122,17 @@ impl Context {
     pub(super) fn save_missing_newline(&self, text: String) {
         // The first line that such a program sends is its login, so the text may say who it is.
         let code = match Input::new(&Ok(text)) {
-            Input::Command(Ok(Command::Login(code))) => Some(code),
+            // A mistyped newline, such as `/n`, is no part of the code.
+            Input::Command(Ok(Command::Login(code))) => {
+                code.split(['/', '\\']).next().map(Into::into)
+            }
             _ => None,
         };
+        self.save_missing_newline_of(code);
+    }
+
+    /// The mistake goes to the owner of `code`, or else to the player who is logged in.
+    fn save_missing_newline_of(&self, code: Option<String>) {
         let own_login = self.login();
         if code.is_none() && own_login.is_none() {
             return;

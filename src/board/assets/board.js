@@ -63,9 +63,9 @@ document.addEventListener("click", (event) => {
 });
 
 document.addEventListener("keydown", (event) => {
-  // In a field, Escape has a job of its own, such as clearing the search.
-  const isInField = event.target instanceof HTMLInputElement;
-  if (event.key === "Escape" && panel.hasChildNodes() && !isInField) closePanel();
+  // In the search box, the first Escape clears what was typed.
+  const clearsSearch = event.target === search && search.value !== "";
+  if (event.key === "Escape" && panel.hasChildNodes() && !clearsSearch) closePanel();
 });
 
 // The storage warning stays at the top of the window, so the side column must start below it.

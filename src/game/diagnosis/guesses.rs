@@ -39,13 +39,15 @@ pub(super) fn diagnose(round: &Record, outside: Option<i64>, evidence: &[&Record
     }
 
     let start_may_be_right = fitting.iter().any(|search| search.has_right_start());
-    let only_start_may_be_wrong = fitting
-        .iter()
-        .any(|search| !search.has_right_start() && search.has_right_steps());
+    // If a search with the right steps fits too, the steps cannot be blamed.
+    let steps_may_be_right = fitting.iter().any(|search| {
+        let has_other_bug = !search.has_right_start() || !search.has_right_middle();
+        search.has_right_steps() && has_other_bug
+    });
     if outside.is_some() {
         Mistake::OutOfRange
-    } else if start_may_be_right && only_start_may_be_wrong {
-        // Two different bugs fit, so neither is named.
+    } else if start_may_be_right && steps_may_be_right {
+        // The bug may be in the start or in the middle, so none is named.
         Mistake::TooManyTurns
     } else if start_may_be_right {
         Mistake::BoundNotMoved

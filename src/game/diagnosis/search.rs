@@ -1,7 +1,7 @@
 //! Models of the binary searches that students write, both right and wrong.
 //!
 //! A search is made of four choices: its first bounds, how it rounds the middle, how far it moves
-//! a bound, and which bound it moves. There are under a thousand combinations, so
+//! a bound, and which bound it moves. There are only about a thousand combinations, so
 //! `guesses` can simply try them all. The arithmetic is in `i128`, so that no model overflows.
 
 use strum::VariantArray;
@@ -32,11 +32,17 @@ const STARTS: [Start; 10] = [
     |_, _| (1, 100),
 ];
 
-/// Half of the sum can be rounded down, up or towards zero.
-const MIDDLES: [Middle; 3] = [
+/// The place in `MIDDLES` of the only one that is wrong.
+const WRONG_MIDDLE: usize = 0;
+
+const MIDDLES: [Middle; 5] = [
+    // This is meant to round up, but misses the middle if the sum is even.
+    |sum| sum.div_euclid(2) + 1,
+    // Half of the sum can be rounded down, up, towards zero, or to an even number as Python does.
     |sum| sum.div_euclid(2),
     |sum| (sum + 1).div_euclid(2),
     |sum| sum / 2,
+    |sum| (sum as f64 / 2.0).round_ties_even() as i128,
 ];
 
 /// How far past the guess each bound moves.
@@ -75,7 +81,8 @@ pub(super) enum Reaction {
 pub(super) struct Search {
     /// The place in `STARTS` of the function that gives the first bounds.
     start: usize,
-    middle: Middle,
+    /// The place in `MIDDLES` of the function that gives each guess.
+    middle: usize,
     steps: Steps,
     pub(super) reaction: Reaction,
 }
@@ -85,7 +92,7 @@ impl Search {
     pub(super) fn all() -> Vec<Self> {
         let mut searches = Vec::new();
         for start in 0..STARTS.len() {
-            for middle in MIDDLES {
+            for middle in 0..MIDDLES.len() {
                 for steps in STEPS {
                     for &reaction in Reaction::VARIANTS {
                         searches.push(Self {
@@ -105,6 +112,10 @@ impl Search {
         self.start == RIGHT_START
     }
 
+    pub(super) fn has_right_middle(self) -> bool {
+        self.middle != WRONG_MIDDLE
+    }
+
     pub(super) fn has_right_steps(self) -> bool {
         self.steps == RIGHT_STEPS
     }
@@ -114,7 +125,7 @@ impl Search {
         let start = STARTS[self.start];
         let (mut low, mut high) = start(round.range.min().into(), round.range.max().into());
         for turn in &round.turns {
-            let guess = (self.middle)(low + high);
+            let guess = MIDDLES[self.middle](low + high);
             if guess != i128::from(turn.guess) {
                 return false;
             }

@@ -88,6 +88,7 @@ impl Export {
         players.retain(|player| !player.removed);
         if let Some(section) = &self.section {
             let all = list_sections(&players);
+            ensure!(!all.is_empty(), "the roster gives no student a section");
             players.retain(|player| player.student.is_in_section(section));
             ensure!(
                 !players.is_empty(),

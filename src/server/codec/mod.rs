@@ -113,7 +113,7 @@ impl LineCodec {
 
     /// Whether half of a line is waiting that a program sent, and that it has not been told about.
     pub(super) fn may_remind(&self) -> bool {
-        self.arrival == Arrival::Sent
+        self.arrival.needs_reminder() && self.has_half_a_line()
     }
 
     /// Notes that the client has been told about its half of a line, and returns that text.

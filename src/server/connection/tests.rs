@@ -77,6 +77,17 @@ async fn text_with_no_newline_gets_one_reminder_in_every_game_and_still_counts()
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_program_that_writes_byte_by_byte_gets_the_reminder() {
+    let (mut client, _) = connect(Server::builder());
+    read(&mut client).await;
+    for piece in ["c", "orrec", "t"] {
+        client.write_all(piece.as_bytes()).await.unwrap();
+        sleep(Duration::from_millis(1)).await;
+    }
+    assert!(read(&mut client).await.contains("waiting for a newline"));
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_reminder_does_not_restart_the_idle_timeout() {
     let (mut client, _) = connect(Server::builder().idle_timeout(5 * SECOND));
     let start = Instant::now();

@@ -3,6 +3,10 @@
 //! `game::diagnosis` knows the bugs that show in the turns. This adds what only the attempt has
 //! seen, such as blank lines and faults. A wrong diagnosis sends a student after a bug that they do
 //! not have, so in any doubt this names only what was observed.
+//!
+//! It asks two questions, in this order:
+//! 1. Has the program lost track of the dialogue? If so, its moves say nothing about its logic.
+//! 2. If not, which bug do the moves show, and could a misreading still explain them?
 
 use super::lag::{self, Question};
 use crate::game::exam::LOGIC_ROUNDS;
@@ -21,6 +25,8 @@ pub(super) struct RoundNotes {
     pub(super) out_of_time: bool,
     /// It was the server that ended the connection, so the player is not to blame for leaving.
     pub(super) is_excused: bool,
+    /// The player left with `/quit`, so the program did not hang.
+    pub(super) has_quit: bool,
 }
 
 impl RoundNotes {
@@ -39,6 +45,8 @@ pub(super) struct Marker<'a> {
     /// What the prompts before the exam asked for.
     pub(super) before_exam: Question,
     pub(super) sent_blank_lines: bool,
+    /// The program's lines have used more than half of the time that an attempt may take.
+    pub(super) is_slow: bool,
     /// The program's last text had no newline, so it has most likely hung and been stopped.
     pub(super) lacks_newline: bool,
 }
@@ -54,7 +62,7 @@ impl Marker<'_> {
         record.mistake = match record.outcome {
             Outcome::Won => None,
             Outcome::Abandoned if self.notes.is_excused => None,
-            _ if self.lacks_newline => Some(Mistake::NoNewline),
+            _ if self.lacks_newline && !self.notes.has_quit => Some(Mistake::NoNewline),
             _ if self.notes.out_of_time => Some(Mistake::OutOfTime),
             Outcome::Abandoned => Some(self.why_it_left()),
             _ => Some(self.diagnose(&record)),
@@ -70,47 +78,64 @@ impl Marker<'_> {
         record
     }
 
-    /// A program that misreads a reply often crashes or hangs, and never finishes the round.
+    /// A program that misreads a reply often crashes or hangs, and never finishes the round. A slow
+    /// one is more likely to have been stopped by its student.
     fn why_it_left(&self) -> Mistake {
-        self.lasting_mistake()
-            .or(self.tests_for)
-            .unwrap_or(Mistake::LeftExam)
+        match (self.lasting_mistake(), self.tests_for) {
+            (Some(mistake), _) => mistake,
+            (None, Some(_)) if self.is_slow => Mistake::OutOfTime,
+            (None, Some(framing)) => framing,
+            (None, None) => Mistake::LeftExam,
+        }
     }
 
     fn diagnose(&self, record: &Record) -> Mistake {
         if self.notes.is_fraction && record.game == Game::Seek {
             return Mistake::Fraction;
         }
+        self.misreading(record)
+            .unwrap_or_else(|| self.diagnose_moves(record))
+    }
+
+    /// How the program has lost track of the dialogue, if it clearly has.
+    fn misreading(&self, record: &Record) -> Option<Mistake> {
         if let Some(mistake) = self.lasting_mistake() {
-            return mistake;
+            Some(mistake)
+        } else if self.sends_blank_lines_often(record) {
+            Some(Mistake::BlankLines)
+        } else if self.tests_for.is_some() && self.is_fault_to_blame(record) {
+            self.tests_for
+        } else if !lag::is_certain(record, self.earlier) {
+            None
+        } else if self.sent_blank_lines {
+            Some(Mistake::BlankLines)
+        } else {
+            Some(Mistake::OutOfStep)
         }
-        if self.sends_blank_lines_often(record) {
-            return Mistake::BlankLines;
+    }
+
+    /// Whether a round that was sent with a fault was lost because of it.
+    fn is_fault_to_blame(&self, record: &Record) -> bool {
+        let has_late_line =
+            lag::is_certain(record, self.earlier) || lag::ends_in_other_kind_of_move(record);
+        if has_late_line {
+            self.was_in_step_before_faults()
+        } else {
+            self.won_all_logic_rounds_of(record.game)
         }
-        let is_out_of_step = lag::is_certain(record, self.earlier);
-        let has_late_line = is_out_of_step || lag::ends_in_other_kind_of_move(record);
-        // If the program's logic has been right so far, only its reading can have lost this round,
-        // unless the line was left over from a round that it had already lost.
-        if let Some(mistake) = self.tests_for
-            && self.won_all_logic_rounds_of(record.game)
-            && !(has_late_line && self.lost_round_before().is_some())
-        {
-            return mistake;
-        }
-        if is_out_of_step {
-            return if self.sent_blank_lines {
-                Mistake::BlankLines
-            } else {
-                Mistake::OutOfStep
-            };
-        }
-        self.diagnose_moves(record)
+    }
+
+    /// A wrong answer that nothing explains may have left more lines behind it.
+    fn was_in_step_before_faults(&self) -> bool {
+        let logic_rounds = &self.earlier[..LOGIC_ROUNDS];
+        let ended_in_doubt = logic_rounds[LOGIC_ROUNDS - 1].mistake == Some(Mistake::WrongAnswer);
+        !ended_in_doubt && !logic_rounds.iter().any(has_stray_line)
     }
 
     /// Names the bug that the moves show, unless they could also come from a misreading.
     fn diagnose_moves(&self, record: &Record) -> Mistake {
         // This is often the first sign of a program that is out of step, but it is no proof.
-        if lag::ends_in_other_kind_of_move(record) {
+        if lag::ends_in_other_kind_of_move(record) || self.notes.is_fraction {
             return Mistake::UnexpectedLine;
         }
         let outside = guess_outside_range(record);
@@ -126,35 +151,40 @@ impl Marker<'_> {
         }
     }
 
-    /// Whether a program that misreads could have made the moves that point to `bug`.
+    /// Whether a program that misreads could also have made the moves that point to `bug`.
     fn is_in_doubt(&self, bug: Mistake, record: &Record) -> bool {
-        let is_cause = bug.precision() == Precision::Cause;
-        // A late line is hardly ever "correct", unless it answers a guess from before the exam.
-        let last_answer = record.turns.last().map(|turn| turn.answer);
-        let is_telling =
-            last_answer == Some(Answer::Correct) && (is_cause || !self.earlier.is_empty());
-        let may_lag = !is_telling && lag::is_possible(record, self.earlier, self.before_exam);
-
-        // After a stray line, a program may be out of step from there on.
-        let sent_stray_line = self.sent_blank_lines
-            || self.was_named(Mistake::UnusableLine)
-            || self.was_named(Mistake::UnexpectedLine);
-        // Answers that are left over from the round before are also about another number.
-        let may_be_left_over =
-            bug == Mistake::NumberNotRead && self.lost_round_before() == Some(record.game);
-
-        // A bug that first shows under a fault may only be a misreading. But a bug in answering is
-        // named only if it fits the earlier rounds too.
-        let fits_earlier_rounds = self.was_named(bug) || (is_cause && record.game != Game::Seek);
-        let is_new_under_a_fault = self.tests_for.is_some() && !fits_earlier_rounds;
-
-        may_lag || (sent_stray_line && is_cause) || may_be_left_over || is_new_under_a_fault
+        self.may_lag_from_the_start(bug, record)
+            || self.may_lag_since_a_stray_line(bug)
+            || self.may_have_misread_a_fault(bug)
     }
 
-    /// The game of the round just before this one, if that round was lost.
-    fn lost_round_before(&self) -> Option<Game> {
-        let round = self.earlier.last()?;
-        (round.outcome == Outcome::Lost).then_some(round.game)
+    fn may_lag_from_the_start(&self, bug: Mistake, record: &Record) -> bool {
+        // A late line is "correct" only by rare chance, if it answers a guess from before the exam.
+        // That chance is worth a doubt only in the first round, and if no known bug fits.
+        let last_answer = record.turns.last().map(|turn| turn.answer);
+        let may_be_chance = bug == Mistake::FalseCorrect && self.earlier.is_empty();
+        if last_answer == Some(Answer::Correct) && !may_be_chance {
+            return false;
+        }
+        lag::is_possible(record, self.earlier, self.before_exam)
+    }
+
+    fn may_lag_since_a_stray_line(&self, bug: Mistake) -> bool {
+        let sent_stray_line = self.sent_blank_lines || self.earlier.iter().any(has_stray_line);
+        // Answers that are left over from the round just before are about another number too.
+        let follows_false_answer = self.earlier.last().is_some_and(Record::is_cheat);
+        let may_be_left_over = bug == Mistake::NumberNotRead && follows_false_answer;
+        may_be_left_over || (sent_stray_line && bug.precision() == Precision::Cause)
+    }
+
+    /// A bug that first shows under a fault is in doubt, unless it fits the earlier rounds too.
+    fn may_have_misread_a_fault(&self, bug: Mistake) -> bool {
+        let rests_on_one_round = matches!(
+            bug,
+            Mistake::FalseCorrect | Mistake::OutOfRange | Mistake::Overflow | Mistake::NotHalving
+        );
+        let was_named = self.earlier.iter().any(|round| round.mistake == Some(bug));
+        self.tests_for.is_some() && rests_on_one_round && !was_named
     }
 
     /// A program that has lost track of the dialogue stays lost, until it wins a round again. So
@@ -180,12 +210,14 @@ impl Marker<'_> {
             .filter(|round| round.game == game)
             .all(|round| round.outcome == Outcome::Won)
     }
+}
 
-    fn was_named(&self, mistake: Mistake) -> bool {
-        self.earlier
-            .iter()
-            .any(|round| round.mistake == Some(mistake))
-    }
+/// Whether the round was lost at a line that may have been meant for no prompt, or for another.
+fn has_stray_line(round: &Record) -> bool {
+    matches!(
+        round.mistake,
+        Some(Mistake::UnusableLine | Mistake::UnexpectedLine)
+    )
 }
 
 /// In seek, a line that could not be used but is a number must have missed the range.

@@ -61,6 +61,8 @@ pub(super) struct ExamAttempt {
     marked: Vec<Record>,
     /// The program has sent a blank line in this round or an earlier one.
     sent_blank_lines: bool,
+    /// Its latest line came after half of the time was gone.
+    is_slow: bool,
     /// What the prompts before the exam asked for, which a program may still be answering.
     before_exam: Question,
     notes: RoundNotes,
@@ -127,6 +129,7 @@ impl ExamAttempt {
             undealt: exam::rounds(rng).into_iter(),
             marked: Vec::new(),
             sent_blank_lines: false,
+            is_slow: false,
             before_exam: Question::in_game(settings.game, settings.range),
             notes: RoundNotes::default(),
         })
@@ -184,9 +187,12 @@ impl ExamAttempt {
         input: Input<'_>,
         context: &mut Context,
     ) -> Result<Option<Command>, Error> {
-        let is_late = self
+        let now = context.now();
+        let is_late = self.deadline.is_some_and(|deadline| now > deadline);
+        let half_time = context.lobby.timeouts.exam / 2;
+        self.is_slow = self
             .deadline
-            .is_some_and(|deadline| context.now() > deadline);
+            .is_some_and(|deadline| deadline.saturating_duration_since(now) < half_time);
         match input {
             Input::Command(Ok(command)) if command.leaves() => return Ok(Some(command)),
             _ if is_late => self.notes.out_of_time = true,
@@ -230,6 +236,7 @@ impl ExamAttempt {
     }
 
     pub(super) fn note_departure(&mut self, reason: Departure) {
+        self.notes.has_quit = reason == Departure::Quit;
         self.notes.is_excused = matches!(
             reason,
             Departure::Shutdown | Departure::Cut | Departure::Reset
@@ -246,6 +253,7 @@ impl ExamAttempt {
             tests_for: self.framing().map(|framing| framing.mistake),
             before_exam: self.before_exam,
             sent_blank_lines: self.sent_blank_lines,
+            is_slow: self.is_slow,
             lacks_newline: context.timing.lacks_newline,
         };
         let record = marker.mark(record);

@@ -18,6 +18,7 @@ async fn the_class_sorts_again_after_a_mouse_has_opened_and_closed_the_panel() {
         lab.click("//a[@id='player-1']").await;
         lab.until("document.activeElement.id", json!("student"))
             .await;
+        lab.click("//input[@id='search']").await;
         lab.press(Key::Escape).await;
         lab.until("student.hasChildNodes()", json!(false)).await;
         lab.point_at("//h1").await;
@@ -59,7 +60,7 @@ async fn the_panel_names_the_rows_mistake_and_gives_the_students_advice() {
         let mut crashing = lab.log_in(&students[1], "").await;
         Program::Right.sit_until(&mut crashing, 7).await;
         drop(crashing);
-        open(2, "framing, with a reply in pieces").await;
+        open(2, "framing, with lines in pieces").await;
         lab.see_in("advice", "Read whole lines until").await;
 
         // This one misreads there, and repeats its guess.

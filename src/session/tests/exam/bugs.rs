@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::program::{Opening, Program, RIGHT};
+use super::search::{Bounds, Searcher};
 use crate::game::Answer::{self, Correct, TooHigh, TooLow};
 use crate::game::Mistake::{self, *};
 use crate::game::Range;
@@ -205,6 +206,29 @@ pub(super) const SEARCHING: &[Bug] = &[
         also_true: &[],
     },
     Bug {
+        name: "rounds as Python does, and moves no bound",
+        program: Program {
+            guess: |search| {
+                let Bounds { low, high } = search.bounds((0, 0), (0, 0));
+                ((low + high) as f64 / 2.0).round_ties_even() as i64
+            },
+            ..RIGHT
+        },
+        deserves: 8,
+        cause: Some(BoundNotMoved),
+        also_true: &[],
+    },
+    Bug {
+        name: "adds one to the middle",
+        program: Program {
+            guess: |search| (RIGHT.guess)(search) + 1,
+            ..RIGHT
+        },
+        deserves: 4,
+        cause: Some(OutOfRange),
+        also_true: &[],
+    },
+    Bug {
         name: "starts one below",
         program: Program {
             guess: |search| search.floor((-1, 0), (1, 1)),
@@ -257,9 +281,7 @@ pub(super) const SEARCHING: &[Bug] = &[
     Bug {
         name: "overflows",
         program: Program {
-            guess: |search| {
-                ((search.open.low as i32).wrapping_add(search.open.high as i32) / 2).into()
-            },
+            guess: overflowing,
             ..RIGHT
         },
         deserves: 9,
@@ -441,7 +463,7 @@ pub(super) const READING: &[Bug] = &[
     Bug {
         name: "takes one read for one reply",
         program: Program {
-            read: |text| all_if(text, !text.is_empty()),
+            read: one_read,
             logs_in: true,
             ..RIGHT
         },
@@ -510,6 +532,77 @@ pub(super) const READING: &[Bug] = &[
         also_true: &[],
     },
 ];
+
+/// Programs with two bugs. `cause` is the one that the other could hide.
+pub(super) const TWO_AT_ONCE: &[Bug] = &[
+    Bug {
+        name: "is Java with == and int",
+        program: Program {
+            guess: |search| middle_in_32_bits(search.bounds_moving_up_if(|_| true)),
+            ..RIGHT
+        },
+        deserves: 5,
+        cause: Some(AnswersIgnored),
+        also_true: &[Overflow],
+    },
+    Bug {
+        name: "overflows, and takes one read for one reply",
+        program: Program {
+            guess: overflowing,
+            read: one_read,
+            ..RIGHT
+        },
+        deserves: 5,
+        cause: Some(Pieces),
+        also_true: &[Overflow],
+    },
+    Bug {
+        name: "drops a sign, and takes one read for one reply",
+        program: Program {
+            answer: |guess, secret| Answer::truthful(guess, secret.abs()),
+            read: one_read,
+            logs_in: true,
+            ..RIGHT
+        },
+        deserves: 5,
+        cause: Some(Pieces),
+        also_true: &[SignDropped],
+    },
+    Bug {
+        name: "ignores the answers, and reads up to a newline",
+        program: Program {
+            guess: |search| search.moving_up_if(|_| true),
+            read: |text| all_if(text, text.ends_with('\n')),
+            ..RIGHT
+        },
+        deserves: 4,
+        cause: Some(Pieces),
+        also_true: &[AnswersIgnored],
+    },
+    Bug {
+        name: "skips the greeting, and divides with /",
+        program: Program {
+            opening: Opening::SkipsGreeting,
+            send: |line| with_guesses(line, ".5\n"),
+            ..RIGHT
+        },
+        deserves: 0,
+        cause: Some(Fraction),
+        also_true: &[OutOfStep],
+    },
+];
+
+fn middle_in_32_bits(Bounds { low, high }: Bounds) -> i64 {
+    ((low as i32).wrapping_add(high as i32) / 2).into()
+}
+
+fn overflowing(search: &mut Searcher) -> i64 {
+    middle_in_32_bits(search.open)
+}
+
+fn one_read(text: &str) -> Option<usize> {
+    all_if(text, !text.is_empty())
+}
 
 fn by_text(guess: i64, secret: i64) -> Answer {
     Answer::truthful(guess.to_string().cmp(&secret.to_string()) as i64, 0)

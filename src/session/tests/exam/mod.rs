@@ -94,12 +94,26 @@ fn bugs_in_reading_get_their_score_and_their_cause() {
 }
 
 #[test]
+fn two_bugs_at_once_get_their_score_and_their_causes() {
+    check(bugs::TWO_AT_ONCE);
+}
+
+#[test]
 fn a_lost_round_says_what_was_received_and_what_was_due() {
-    let bugs = [bugs::ANSWERING, bugs::SEARCHING, bugs::SENDING];
+    let bugs = [
+        bugs::ANSWERING,
+        bugs::SEARCHING,
+        bugs::SENDING,
+        bugs::TWO_AT_ONCE,
+    ];
     for (name, line) in [
         (
             "overflows",
             "Mend this first: overflow.\nThe sum of the bounds",
+        ),
+        (
+            "is Java with == and int",
+            "Mend this first: answers ignored.\n",
         ),
         ("swaps its answers", "Received low where high was due.\n"),
         (
@@ -136,19 +150,43 @@ fn a_fraction_is_known_however_a_language_prints_it() {
 }
 
 #[test]
-fn a_login_with_no_newline_is_put_down_to_its_owner_while_it_hangs() {
-    let house = house();
-    let code = code_of_new_player(&house);
-    let mut dialogue = Dialogue::at(&house, 2);
-    dialogue.type_text(&format!("/login {code}"));
-    dialogue.hear();
-    house.advance_clock(Duration::from_secs(3));
+fn a_login_with_no_newline_is_put_down_to_its_owner() {
+    for (ending, closes) in [("", false), ("/n", false), ("\\n", false), ("", true)] {
+        let house = house();
+        let code = code_of_new_player(&house);
+        let mut dialogue = Dialogue::at(&house, 2);
+        dialogue.type_text(&format!("/login {code}{ending}"));
+        if closes {
+            dialogue.client.shutdown().now_or_never();
+        }
+        dialogue.hear();
+        house.advance_clock(Duration::from_secs(3));
 
-    let reminder = dialogue.hear();
-    assert!(reminder.contains("newline") && !reminder.contains("Ada"));
-    let ada = house.store.standings().unwrap().remove(0);
-    assert_eq!(ada.latest_mistake, Some(NoNewline));
-    assert!(ada.struggling);
+        let reminder = dialogue.hear();
+        assert!(closes || (reminder.contains("newline") && !reminder.contains("Ada")));
+        let ada = house.store.standings().unwrap().remove(0);
+        assert_eq!(ada.latest_mistake, Some(NoNewline), "{ending}");
+        assert!(ada.struggling);
+    }
+}
+
+#[test]
+fn a_last_line_of_quit_needs_no_newline() {
+    let mut dialogue = Dialogue::new(1);
+    dialogue.send("/name Ada|/exam");
+    dialogue.type_text("/quit");
+    dialogue.client.shutdown().now_or_never();
+    dialogue.hear();
+    assert_eq!(dialogue.saved()[0].mistake, Some(LeftExam));
+}
+
+#[test]
+fn a_slow_program_that_is_stopped_under_a_fault_is_not_told_of_framing() {
+    let mut dialogue = Dialogue::new(1);
+    dialogue.send("/name Ada|/exam");
+    dialogue.house.advance_clock(Duration::from_secs(100));
+    dialogue.send(&format!("{}/quit", "x|".repeat(6)));
+    assert_eq!(dialogue.saved()[6].mistake, Some(OutOfTime));
 }
 
 #[test]

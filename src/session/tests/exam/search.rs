@@ -39,7 +39,7 @@ impl Searcher {
     }
 
     /// Replays the usual loop, with this test for the branch that moves the lower bound.
-    pub(super) fn moving_up_if(&self, goes_up: fn(Answer) -> bool) -> i64 {
+    pub(super) fn bounds_moving_up_if(&self, goes_up: fn(Answer) -> bool) -> Bounds {
         let Bounds { mut low, mut high } = self.range;
         for &(guess, answer) in &self.turns {
             if goes_up(answer) {
@@ -48,6 +48,11 @@ impl Searcher {
                 high = guess - 1;
             }
         }
+        Bounds { low, high }
+    }
+
+    pub(super) fn moving_up_if(&self, goes_up: fn(Answer) -> bool) -> i64 {
+        let Bounds { low, high } = self.bounds_moving_up_if(goes_up);
         (low + high) >> 1
     }
 
