@@ -3,9 +3,11 @@
 It needs Python 3.9 or later. Run it with: python3 starter.py HOST PORT [CODE]
 """
 
+from __future__ import annotations
+
 import socket
 import sys
-from typing import Optional, TextIO
+from typing import TextIO
 
 SECRET = 42
 TIMEOUT_SECONDS = 10
@@ -29,7 +31,7 @@ def send(connection: socket.socket, reader: TextIO, line: str) -> list[str]:
     return read_reply(reader)
 
 
-def find_guess(reply: list[str]) -> Optional[int]:
+def find_guess(reply: list[str]) -> int | None:
     for line in reply:
         if line.startswith("Computer guesses: "):
             return int(line.split(": ")[1])
