@@ -118,7 +118,7 @@ impl LineCodec {
 
     /// Notes that the client has been told about its half of a line, and returns that text.
     pub(super) fn note_reminder(&mut self) -> String {
-        self.arrival = Arrival::Reminded;
+        self.arrival.was_reminded = true;
         String::from_utf8_lossy(self.editor.line()).into()
     }
 
@@ -167,7 +167,7 @@ impl LineCodec {
             return Frame::Http;
         }
         self.had_first_line = true;
-        self.arrival = Arrival::NothingYet;
+        self.arrival = Arrival::default();
         self.cursor_is_mid_line = false;
         Frame::Line(self.editor.take_line())
     }

@@ -80,8 +80,8 @@ async fn text_with_no_newline_gets_one_reminder_in_every_game_and_still_counts()
 async fn a_program_that_writes_byte_by_byte_gets_the_reminder() {
     let (mut client, _) = connect(Server::builder());
     read(&mut client).await;
-    for piece in ["c", "orrec", "t"] {
-        client.write_all(piece.as_bytes()).await.unwrap();
+    for byte in b"correct" {
+        client.write_u8(*byte).await.unwrap();
         sleep(Duration::from_millis(1)).await;
     }
     assert!(read(&mut client).await.contains("waiting for a newline"));
