@@ -238,7 +238,7 @@ impl Injector {
     /// after each whole line. The others are in a line such as `Computer guesses: 50`, which looks
     /// like a prompt up to its colon, and like an inline prompt up to the space after that.
     fn false_ends(&self, start: usize) -> Vec<usize> {
-        let mut offsets: Vec<usize> = (start + 1..self.text.len())
+        (start + 1..self.text.len())
             .rev()
             .filter(|&offset| {
                 let (before, after) = self.text.split_at(offset);
@@ -246,9 +246,7 @@ impl Injector {
                 before.ends_with(b"\n") || at_colon || before.ends_with(b": ")
             })
             .take(MAX_FALSE_ENDS)
-            .collect();
-        offsets.reverse();
-        offsets
+            .collect()
     }
 
     /// The places after `start` that have a byte of one kind before them, and of another after.

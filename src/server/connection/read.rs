@@ -60,7 +60,7 @@ impl<S: Transport> Connection<S> {
 
     async fn read_line(&mut self) -> Result<Received, Exit> {
         loop {
-            // This does nothing, unless the last time round queued a reminder or a reply to telnet.
+            // This does nothing, unless a reminder or a reply to telnet has just been queued.
             self.flush().await?;
             let next = if self.framed.codec().may_remind() {
                 self.next_frame_or_remind().await
