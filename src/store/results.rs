@@ -49,6 +49,8 @@ impl Results for Store {
     fn save_departure(&self, login: Login, idle: Duration, stuck: Option<&Record>) -> Response<()> {
         let db = self.writing_as(login)?;
         if let Some(round) = stuck {
+            let sql = "UPDATE players SET rounds_written = rounds_written + 1 WHERE id = ?";
+            db.run(sql, [login.player])?;
             self.add_to_history(login, round)?;
             self.save_mistake(login, Mistake::UnusableLine)?;
         }
@@ -110,9 +112,9 @@ impl Results for Store {
 
 // These are steps of the requests above, which have already begun to write.
 impl Store {
+    /// The caller must have added one to `rounds_written`, which gives the round its number. For an
+    /// ordinary round that is part of the update of the totals, which saves a second write.
     fn add_to_history(&self, login: Login, round: &Record) -> Response<()> {
-        let sql = "UPDATE players SET rounds_written = rounds_written + 1 WHERE id = ?";
-        self.db.run(sql, [login.player])?;
         let sql = "SELECT rounds_written FROM players WHERE id = ?";
         let (number,): (i64,) = self.db.one(sql, [login.player])?;
 
@@ -131,6 +133,7 @@ impl Store {
         // SQLite adds `true` as 1 and `false` as 0.
         self.db.run(
             "UPDATE players SET
+                rounds_written = rounds_written + 1,
                 last_seen = ?,
                 rounds = rounds + ?,
                 contradictions = contradictions + ?,
