@@ -86,7 +86,7 @@ impl<'a> ClassRow<'a> {
         let stuck = activities.iter().copied().find_map(stuck_on);
         let stuck_line = activities
             .iter()
-            .find_map(|activity| activity.stuck_on.clone());
+            .find_map(|activity| activity.stuck_line.clone());
         let latest = activities.into_iter().max_by_key(|activity| activity.at);
 
         let status = Status::of(player, latest, stuck.is_some());
@@ -136,7 +136,7 @@ fn stuck_on(activity: &Activity) -> Option<Mistake> {
         && round.mistake.is_some()
     {
         round.mistake
-    } else if activity.stuck_on.is_some() {
+    } else if activity.stuck_line.is_some() {
         Some(Mistake::UnusableLine)
     } else {
         None

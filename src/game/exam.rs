@@ -13,10 +13,11 @@ pub(crate) const LOGIC_ROUNDS: usize = 6;
 const BILLION: i64 = 1_000_000_000;
 /// This is exactly as many numbers as 20 turns can search, so one guess off the middle loses.
 const TIGHT_SIZE: i64 = (1 << 20) - 1;
-/// This is a little less than that, and so a search in steps of powers of two passes its top.
+/// This is a little less than that. A search that moves in steps of 2^19, 2^18 and so on leaves
+/// such a range on its way to the top.
 const ALMOST_TIGHT_SIZE: i64 = TIGHT_SIZE - 2;
-/// On the way to one of these, a search of 1 to 100 is told "high" and then "low". A search whose
-/// bound does not move past its guess finds all of them or none, so it has no lucky paper.
+/// On the way to one of these, a search of 1 to 100 is told "high" and then "low". They are chosen
+/// so that a search which does not move a bound past its guess gets the same result with each.
 const HIGH_THEN_LOW: [i64; 3] = [27, 30, 43];
 /// The same, but the search is told "low" and then "high".
 const LOW_THEN_HIGH: [i64; 3] = [52, 55, 68];

@@ -41,13 +41,13 @@ impl Rng {
         }
     }
 
-    /// Flips a fair coin.
     /// One of `items`, if there are any.
     pub(crate) fn choose<T: Copy>(&mut self, items: &[T]) -> Option<T> {
         let indexes = Range::new(0, items.len() as i64 - 1)?;
         Some(items[self.pick(indexes) as usize])
     }
 
+    /// Flips a fair coin.
     pub(crate) fn flip(&mut self) -> bool {
         self.pick(Range::of(0, 1)) == 1
     }

@@ -126,11 +126,12 @@ pub(crate) fn summary(round: &Record) -> String {
         ..
     } = round;
     let turns = Count(round.turn_count, "turn");
-    let mut parts = vec![if round.is_blank() && round.line.is_some() {
+    let ending = if round.is_blank() && round.line.is_some() {
         format!("{game}: left after a line that could not be used")
     } else {
         format!("{game}, {range}: {outcome} after {turns}")
-    }];
+    };
+    let mut parts = vec![ending];
     if round.lies > 0 {
         parts.push(format!("{} allowed", Count(round.lies, "lie")));
     }

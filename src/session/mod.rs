@@ -366,7 +366,7 @@ impl Session {
             game,
             round: self.state.round().map(Round::record),
             exam_round: self.state.exam_round(),
-            stuck_on: self.bad_lines.stuck_on().map(String::from),
+            stuck_line: self.bad_lines.stuck_on().map(String::from),
             at: self.context.now(),
         };
         online.list_player(&mut self.listing, self.context.id, activity);

@@ -34,7 +34,7 @@ pub(crate) struct Activity {
     pub(crate) round: Option<Record>,
     pub(crate) exam_round: Option<usize>,
     /// The latest of several lines in a row that could not be used.
-    pub(crate) stuck_on: Option<String>,
+    pub(crate) stuck_line: Option<String>,
     pub(crate) at: Instant,
 }
 

@@ -23,15 +23,15 @@ pub(super) fn diagnose(round: &Record, outside: Option<i64>, evidence: &[&Record
         return Mistake::Overflow;
     }
 
-    let (fitting, misreading): (Vec<_>, Vec<_>) = searches_that_fit(round, evidence)
+    let (fitting, reacting_wrongly): (Vec<_>, Vec<_>) = searches_that_fit(round, evidence)
         .into_iter()
         .partition(|search| search.reaction == Reaction::Right);
-    if fitting.is_empty() && !misreading.is_empty() {
+    if fitting.is_empty() && !reacting_wrongly.is_empty() {
         // Until a program has had both answers, to swap them looks the same as to ignore them.
         let swaps = |search: &Search| search.reaction == Reaction::Swapped;
-        return if misreading.iter().all(swaps) {
+        return if reacting_wrongly.iter().all(swaps) {
             Mistake::Swapped
-        } else if misreading.iter().any(swaps) {
+        } else if reacting_wrongly.iter().any(swaps) {
             Mistake::TooManyTurns
         } else {
             Mistake::AnswersIgnored

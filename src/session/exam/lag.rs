@@ -88,7 +88,7 @@ pub(super) fn is_possible(round: &Record, earlier: &[Record], before_exam: Quest
 }
 
 /// Whether this round was sent the first guess of an earlier search, which had ended before that
-/// guess came. Each search has a range of its own, so this does not happen by chance.
+/// guess came. Only searches of other ranges count, so this does not happen by chance.
 pub(super) fn is_certain(round: &Record, earlier: &[Record]) -> bool {
     let exchanges = exchanges(round);
     earlier

@@ -20,7 +20,8 @@ pub(super) struct RoundNotes {
     pub(super) came_early: bool,
     /// The start of a line that could not be used.
     pub(super) unusable: Option<String>,
-    /// That line was a number with a decimal point.
+    /// That line was a number with a decimal point. `unusable` cannot always show this, because a
+    /// long number may be masked as if it were a login code.
     pub(super) is_fraction: bool,
     pub(super) out_of_time: bool,
     /// It was the server that ended the connection, so the player is not to blame for leaving.
@@ -159,8 +160,8 @@ impl Marker<'_> {
     }
 
     fn may_lag_from_the_start(&self, bug: Mistake, record: &Record) -> bool {
-        // A late line is "correct" only by rare chance, if it answers a guess from before the exam.
-        // That chance is worth a doubt only in the first round, and if no known bug fits.
+        // A program that lags loses its round before it gets to say "correct". The exception is in
+        // the first round, where it may be saying "correct" to a guess from before the exam.
         let last_answer = record.turns.last().map(|turn| turn.answer);
         let may_be_chance = bug == Mistake::FalseCorrect && self.earlier.is_empty();
         if last_answer == Some(Answer::Correct) && !may_be_chance {
