@@ -10,6 +10,8 @@ services:
     environment:
       # The host that the board tells students to use. A container cannot see its host's address.
       GUESSD_ADVERTISE: ${GUESSD_ADVERTISE:-localhost}
+      # The zone of deadlines. It has no default, because a container's own zone is UTC.
+      TZ: "${TZ:?set TZ to your time zone, such as America/Chicago}"
     volumes:
       - data:/lab/guessd-data
     restart: unless-stopped

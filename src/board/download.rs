@@ -56,6 +56,7 @@ fn requested_export(params: &Params) -> Result<Export> {
         layout,
         assignment,
         points: params.get("points"),
+        from: params.get("from"),
         due: params.get("due"),
         section: params.get("section"),
         student: None,
@@ -69,7 +70,12 @@ fn file_name(export: &Export) -> String {
         upload => upload.into(),
     };
     let mut parts = vec![kind.to_owned()];
-    let details = [&export.assignment, &export.section, &export.due];
+    let details = [
+        &export.assignment,
+        &export.section,
+        &export.from,
+        &export.due,
+    ];
     for detail in details.into_iter().flatten() {
         parts.extend(words(detail));
     }

@@ -14,6 +14,7 @@ use super::race::RaceView;
 use super::state::{BoardState, Invitation};
 use super::student::StudentPanel;
 use super::view::View;
+use crate::lab::own_zone_name;
 use crate::store::Store;
 
 /// Pieces of HTML, each under the id of the element that holds it.
@@ -24,6 +25,8 @@ pub(super) type Parts = BTreeMap<&'static str, String>;
 struct BoardPage<'a> {
     view: &'a View,
     parts: Parts,
+    /// The time zone in which the form of downloads reads its times.
+    zone: String,
 }
 
 #[derive(Template)]
@@ -47,7 +50,8 @@ struct Problem {
 
 pub(super) fn board_page(board: &BoardState, store: &Store, view: &View) -> Result<String> {
     let parts = board_parts(board, store, view)?;
-    Ok(BoardPage { view, parts }.render()?)
+    let zone = own_zone_name();
+    Ok(BoardPage { view, parts, zone }.render()?)
 }
 
 pub(super) fn projector_page(board: &BoardState, store: &Store) -> Result<String> {

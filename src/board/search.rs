@@ -4,20 +4,14 @@
 //! case, accents and apostrophes make no difference.
 
 use crate::store::lab::{Standing, Student};
+use crate::store::spelling;
 
 /// A shorter word fits only the start of a word, since it would be found inside too many names.
 const MIN_LETTERS_INSIDE_WORD: usize = 3;
 
 /// Splits `text` into words of lower-case ASCII letters and digits.
 pub(super) fn words(text: &str) -> Vec<String> {
-    let plain = deunicode::deunicode(text)
-        .to_lowercase()
-        .replace(['\'', '`'], "");
-    plain
-        .split(|c: char| !c.is_ascii_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(String::from)
-        .collect()
+    spelling::words(&deunicode::deunicode(text))
 }
 
 pub(super) fn filter<'a>(players: &'a [Standing], search: &str) -> Vec<&'a Standing> {
@@ -31,7 +25,7 @@ pub(super) fn filter<'a>(players: &'a [Standing], search: &str) -> Vec<&'a Stand
         .iter()
         .any(|player| is_in_section(&player.student, &wanted));
     let fits = |student: &Student| {
-        let mut own = name_and_id_words(student);
+        let mut own: Vec<String> = student.name_and_ids().flat_map(words).collect();
         if !names_a_section {
             own.extend(words(student.section()));
         }
@@ -55,14 +49,6 @@ fn is_in_section(student: &Student, wanted: &[String]) -> bool {
     words(student.section())
         .windows(wanted.len())
         .any(|run| run == wanted)
-}
-
-fn name_and_id_words(student: &Student) -> Vec<String> {
-    let mut all = words(student.name.as_str());
-    for id in student.ids.iter().flatten() {
-        all.extend(words(id));
-    }
-    all
 }
 
 fn is_part_of(part: &str, word: &str) -> bool {

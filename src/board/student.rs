@@ -12,8 +12,9 @@ use super::class::ClassRow;
 use super::turns::Turns;
 use crate::game::{Mistake, Outcome, exam};
 use crate::lab::history;
+use crate::protocol::phrase::Count;
 use crate::store::Store;
-use crate::store::lab::HistoryEntry;
+use crate::store::lab::{Attempts, HistoryEntry};
 
 const MAX_OTHER_ROUNDS: usize = 5;
 
@@ -21,7 +22,7 @@ const MAX_OTHER_ROUNDS: usize = 5;
 #[template(path = "student.html")]
 pub(super) struct StudentPanel<'a> {
     row: ClassRow<'a>,
-    /// The attempts at the exam, newest first.
+    /// The attempts at the exam that still have their turns, newest first.
     attempts: Vec<HistoryEntry>,
     /// Of the rounds outside the exam, the latest one and those that went wrong, newest first.
     others: Vec<HistoryEntry>,
@@ -51,7 +52,8 @@ impl<'a> StudentPanel<'a> {
     pub(super) fn new(row: ClassRow<'a>, store: &Store) -> Result<Self> {
         let mut attempts = Vec::new();
         let mut others = Vec::new();
-        for entry in store.history(row.player.login.player)?.into_iter().rev() {
+        let entries = store.history(row.player.login.player, Attempts::WithTurns)?;
+        for entry in entries.into_iter().rev() {
             if entry.attempt.is_some() {
                 attempts.push(entry);
                 continue;
@@ -77,6 +79,12 @@ impl<'a> StudentPanel<'a> {
             others,
             opened: with_mistake.or(latest),
         })
+    }
+
+    /// The number of attempts that are not shown, if there are any.
+    fn not_shown(&self) -> Option<Count<i64>> {
+        let count = self.row.player.exam_attempts - self.attempts.len() as i64;
+        (count > 0).then_some(Count(count, "older attempt"))
     }
 
     fn is_opened(&self, entry: &HistoryEntry, index: usize) -> bool {

@@ -26,7 +26,11 @@ pub(super) struct Gradebook {
     /// What a perfect exam is worth in an upload [default: 10].
     #[arg(long, env = "GUESSD_POINTS", value_name = "N")]
     points: Option<String>,
-    /// Count only attempts that began by then: a date, a local date and time, or RFC 3339.
+    /// Count only attempts that began then or later. A date alone is the start of that day.
+    #[arg(long, env = "GUESSD_FROM", value_name = "TIME")]
+    from: Option<String>,
+    /// Count only attempts that began by the end of this day or minute, such as 2027-02-01 or
+    /// "2027-02-01 17:00[America/Chicago]". Without a zone, this computer's own is used.
     #[arg(long, env = "GUESSD_DUE", value_name = "TIME")]
     due: Option<String>,
     /// Only this student: a name or a roster ID.
@@ -47,6 +51,7 @@ impl Gradebook {
             layout: self.format,
             assignment: self.assignment,
             points: self.points,
+            from: self.from,
             due: self.due,
             student: self.student,
             section: self.section,

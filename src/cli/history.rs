@@ -22,10 +22,10 @@ impl History {
     pub(super) fn run(self) -> anyhow::Result<()> {
         // The store is closed before anything is printed. While it is open, a server may have to
         // wait to start, and the reader of the output may be slow.
-        let (player, entries) = {
+        let history = {
             let store = self.data.data_dir().read()?;
             history::read(&store, &self.who)?
         };
-        history::write(&player, &entries, BufWriter::new(io::stdout()))
+        history::write(&history, BufWriter::new(io::stdout()))
     }
 }

@@ -19,7 +19,7 @@ use super::signals;
 use crate::lab::roster::{self, Hints, MAX_FILE_BYTES};
 use crate::lab::{self, enrol};
 use crate::store::Store;
-use crate::store::lab::{Change, Standing};
+use crate::store::lab::{Change, ClassVersion};
 
 const VOID: &str = "nothing was changed, and any codes that were written are void; run it again";
 const WAY_BACK: &str = "If codes are ever lost, `guessd roster reset --all` issues new ones.";
@@ -121,9 +121,10 @@ impl Import {
         let roster = roster::read(&bytes, &hints)?;
 
         let store = self.data.data_dir().open_or_create()?;
+        let version = store.class_version()?;
         let players = store.standings()?;
         let (changes, notes) = enrol::import(&players, &roster, self.rename)?;
-        issue_codes(&store, &players, &changes, &self.output)?;
+        issue_codes(&store, version, &changes, &self.output)?;
         for text in notes {
             note(text);
         }
@@ -156,26 +157,33 @@ impl Reset {
             "give either a name or an ID, or --all"
         );
         let store = self.data.data_dir().open()?;
-        let mut players = store.standings()?;
-        players.retain(|player| !player.removed);
+        let version = store.class_version()?;
         let chosen = match &self.who {
-            Some(who) => vec![lab::find(&players, who)?],
-            None => players.iter().filter(|player| player.enrolled).collect(),
+            Some(who) => {
+                let player = lab::find(&store, who, |player| !player.removed)?;
+                let name = player.student.name.as_str();
+                ensure!(!player.removed, "{name:?} was removed from the class");
+                vec![player]
+            }
+            None => {
+                let mut players = store.standings()?;
+                players.retain(|player| player.enrolled && !player.removed);
+                players
+            }
         };
         let changes: Vec<_> = chosen
             .into_iter()
-            .map(|player| Change::new_code(Some(player.login.player), player.student.clone()))
+            .map(|player| Change::new_code(Some(player.login.player), player.student))
             .collect();
-        issue_codes(&store, &players, &changes, &self.output)
+        issue_codes(&store, version, &changes, &self.output)
     }
 }
 
 impl Remove {
     fn run(self) -> Result<()> {
         let store = self.data.data_dir().open()?;
-        let players = store.standings()?;
-        let player = lab::find(&players, &self.who)?;
-        store.remove(player)?;
+        let player = lab::find(&store, &self.who, |_| true)?;
+        store.remove(&player)?;
         let after = if player.enrolled {
             "Their results come back if they are imported again"
         } else {
@@ -191,7 +199,7 @@ impl Remove {
 /// the codes are written, so a slow reader of them holds up no game.
 fn issue_codes(
     store: &Store,
-    players: &[Standing],
+    version: ClassVersion,
     changes: &[Change],
     output: &OutputFlag,
 ) -> Result<()> {
@@ -207,7 +215,7 @@ fn issue_codes(
         // An interrupt has to wait for this lock. So it cannot call the codes void just as they
         // are being stored.
         let mut is_stored = is_stored.lock();
-        store.apply(players, changes)?;
+        store.apply(version, changes)?;
         *is_stored = true;
         Ok(())
     };

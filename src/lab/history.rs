@@ -7,24 +7,37 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 
-use super::timestamp;
+use super::gaps::{self, Gap};
+use super::{listing, timestamp};
 use crate::game::{Game, Mistake, Record, exam};
 use crate::protocol::phrase::Count;
-use crate::session::Attempt;
 use crate::store::Store;
-use crate::store::lab::{HistoryEntry, Standing};
+use crate::store::lab::{Attempts, HistoryEntry, KeptAttempt, MAX_ATTEMPTS, Standing};
 
-pub(crate) fn read(store: &Store, who: &str) -> Result<(Standing, Vec<HistoryEntry>)> {
-    let player = super::find(&store.standings()?, who)?.clone();
-    let entries = store.history(player.login.player)?;
-    Ok((player, entries))
+pub(crate) struct History {
+    player: Standing,
+    entries: Vec<HistoryEntry>,
+    gaps: Vec<Gap>,
 }
 
-pub(crate) fn write(
-    player: &Standing,
-    entries: &[HistoryEntry],
-    mut output: impl Write,
-) -> Result<()> {
+pub(crate) fn read(store: &Store, who: &str) -> Result<History> {
+    store.at_one_moment(|| {
+        let player = super::find(store, who, |_| true)?;
+        let id = player.login.player;
+        Ok(History {
+            player,
+            entries: store.history(id, Attempts::All)?,
+            gaps: gaps::find(&store.attempts(id)?),
+        })
+    })
+}
+
+pub(crate) fn write(history: &History, mut output: impl Write) -> Result<()> {
+    let History {
+        player,
+        entries,
+        gaps,
+    } = history;
     let name = player.student.name.as_str();
     match player.student.shown_id() {
         "" => writeln!(output, "{name}")?,
@@ -36,6 +49,7 @@ pub(crate) fn write(
     if entries.is_empty() {
         writeln!(output, "Nothing is stored yet.")?;
     }
+    write_gaps(player, gaps, &mut output)?;
     for entry in entries {
         write!(output, "\n{}  ", timestamp(entry.ended))?;
         match &entry.attempt {
@@ -51,27 +65,49 @@ pub(crate) fn write(
     Ok(())
 }
 
+/// Says which attempts are not kept, and why.
+fn write_gaps(player: &Standing, gaps: &[Gap], output: &mut impl Write) -> io::Result<()> {
+    let Some(max_score) = gaps.iter().map(|gap| gap.max_score).max() else {
+        return Ok(());
+    };
+    let made = player.exam_attempts;
+    let missing: u32 = gaps.iter().map(Gap::attempts).sum();
+    let numbers = listing(gaps);
+    writeln!(
+        output,
+        "Not kept: {missing} of {made} attempts, numbered {numbers}."
+    )?;
+    let kept = made - i64::from(missing);
+    if kept >= MAX_ATTEMPTS.into() {
+        write!(output, "A player keeps at most {MAX_ATTEMPTS}. ")?;
+    } else if player.enrolled {
+        write!(output, "An older release of guessd dropped them. ")?;
+    }
+    writeln!(output, "None of them scored more than {max_score}.")
+}
+
 fn write_attempt(
-    attempt: &Attempt,
+    attempt: &KeptAttempt,
     entry: &HistoryEntry,
     output: &mut impl Write,
 ) -> io::Result<()> {
-    let number = attempt.number;
-    let score = exam::score(&entry.rounds);
+    let KeptAttempt { number, score, .. } = attempt;
     write!(output, "exam attempt {number}: {score} of {}", exam::ROUNDS)?;
-    if entry.rounds.len() < exam::ROUNDS {
+    if !attempt.is_finished() {
         write!(output, ", unfinished")?;
     }
     writeln!(output)?;
-    // An attempt that was stored by guessd 0.1.0 has no address, and so does not get this line.
-    if !attempt.address.is_empty() {
+    // guessd 0.1.0 stored neither the address nor the true start, so its attempts lack this line.
+    if let Some(address) = &attempt.address {
         let began = timestamp(attempt.started);
         let seconds = (entry.ended - attempt.started) as f64 / 1000.0;
-        let address = &attempt.address;
         writeln!(
             output,
             "  began {began}, took {seconds:.1} s, from {address}"
         )?;
+    }
+    if entry.rounds.len() < attempt.rounds_played.into() {
+        writeln!(output, "  Its turns are no longer kept.")?;
     }
     for (index, round) in entry.rounds.iter().enumerate() {
         write!(output, "  round {}, ", index + 1)?;

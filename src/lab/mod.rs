@@ -6,8 +6,8 @@
 //! There is no SQL here and no parsing of flags, so the command line and the board can share these
 //! tools.
 
-mod due;
 pub(crate) mod enrol;
+mod gaps;
 pub(crate) mod gradebook;
 pub(crate) mod history;
 mod identity;
@@ -16,10 +16,12 @@ mod lookup;
 mod matching;
 pub(crate) mod roster;
 mod sheet;
+mod window;
 
 use std::fmt::Display;
 
 pub(crate) use lookup::find;
+pub(crate) use window::own_zone_name;
 
 /// Excel reads a CSV file as UTF-8 only if it starts with these bytes.
 pub(crate) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();

@@ -32,9 +32,16 @@ impl Accounts for Store {
         // that a login of the deleted player does not fit the new one. The shift halves it, which
         // leaves room to add to it.
         db.run(
-            "INSERT INTO players (name, name_key, enrolled, code_hash, code_number, chips, grants)
-             VALUES (?1, ?2, 0, ?3, random() >> 1, ?4, ?4)",
-            params![name.as_str(), name.key(), code.hash(), GRANT],
+            "INSERT INTO players
+                 (name, name_key, name_words, enrolled, code_hash, code_number, chips, grants)
+             VALUES (?1, ?2, ?3, 0, ?4, random() >> 1, ?5, ?5)",
+            params![
+                name.as_str(),
+                name.key(),
+                name.sorted_words(),
+                code.hash(),
+                GRANT
+            ],
         )?;
         let code = code.to_string();
         let player = self.log_in(&code)?.ok_or("a new player is missing")?;
@@ -119,8 +126,9 @@ impl Store {
                 return Err(store_errors::NAME_IS_CODE.into());
             }
         }
-        let sql = "SELECT 1 FROM players WHERE name_key = ? AND NOT removed";
-        if self.db.exists(sql, [name.key()])? {
+        // The key decides. The words are given only because they have an index.
+        let sql = "SELECT 1 FROM players WHERE name_words = ? AND name_key = ? AND NOT removed";
+        if self.db.exists(sql, [name.sorted_words(), name.key()])? {
             return Err(store_errors::NAME_TAKEN.into());
         }
         Ok(())

@@ -4,6 +4,7 @@
 //! themselves, from another process, and may do so while a server is running.
 
 mod accounts;
+mod attempts;
 mod code;
 mod data_dir;
 mod error;
@@ -15,6 +16,7 @@ pub(crate) mod lab;
 mod name;
 mod results;
 mod schema;
+pub(crate) mod spelling;
 mod sql;
 mod writer;
 

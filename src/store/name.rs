@@ -8,7 +8,7 @@ use precis_profiles::Nickname;
 use precis_profiles::precis_core::profile::PrecisFastInvocation;
 use rusqlite::types::{FromSql, FromSqlResult, ValueRef};
 
-use super::LoginCode;
+use super::{LoginCode, spelling};
 use crate::protocol::{Error, store_errors};
 
 const MAX_CHOSEN_CHARS: usize = 40;
@@ -54,6 +54,11 @@ impl Name {
         };
         // Going through upper case makes ß equal to ss, and the two small Greek sigmas equal.
         spoken.to_uppercase().to_lowercase().replace('’', "'")
+    }
+
+    /// A looser form than [`Name::key`], which also ignores accents and the order of the words.
+    pub(crate) fn sorted_words(&self) -> String {
+        spelling::sorted_words(&self.text)
     }
 }
 

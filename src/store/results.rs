@@ -2,7 +2,7 @@
 //!
 //! A player's totals are kept for ever. The turn-by-turn detail is kept only for a while, so that a
 //! client that plays in a loop cannot fill the disk. Each save also deletes what has become too
-//! old, so no separate job has to clean up.
+//! old, so no separate job has to clean up. `attempts` has the rules for the exam.
 
 use std::time::Duration;
 
@@ -15,9 +15,6 @@ use crate::session::{Accounts, Attempt, Login, Response, Results};
 
 /// How many of a player's latest rounds are kept.
 const KEPT_ROUNDS: i64 = 200;
-/// How many of a player's latest attempts are kept. An attempt is also kept if it beat all of the
-/// player's earlier attempts.
-const KEPT_EXAMS: i64 = 5;
 /// Once the database is large, a player who is not on a roster keeps only their best and latest
 /// exams, and this much of their rounds.
 const SPARSE_ROUND_BYTES: i64 = 22_000;
@@ -86,27 +83,10 @@ impl Results for Store {
     }
 
     fn save_exam(&self, login: Login, attempt: &Attempt, rounds: &[Record]) -> Response<()> {
-        let db = self.writing_as(login)?;
-        let score = exam::score(rounds);
+        self.writing_as(login)?;
         let ended = now();
-        self.add_exam_to_totals(login, rounds, score, ended)?;
-
-        let stored: Vec<_> = rounds.iter().map(StoredRound::from).collect();
-        let detail = serde_json::to_string(&stored)?;
-        // An attempt is saved again after each round, and each save replaces the one before.
-        db.run(
-            "INSERT OR REPLACE INTO exams VALUES (?, ?, ?, ?, ?, ?, ?)",
-            params![
-                login.player,
-                attempt.number,
-                ended,
-                score as i64,
-                detail,
-                attempt.started,
-                attempt.address,
-            ],
-        )?;
-        self.delete_old_exams(login, attempt)
+        self.add_exam_to_totals(login, rounds, ended)?;
+        self.write_attempt(login, attempt, rounds, ended)
     }
 }
 
@@ -154,13 +134,8 @@ impl Store {
         Ok(())
     }
 
-    fn add_exam_to_totals(
-        &self,
-        login: Login,
-        rounds: &[Record],
-        score: usize,
-        ended: i64,
-    ) -> Response<()> {
+    fn add_exam_to_totals(&self, login: Login, rounds: &[Record], ended: i64) -> Response<()> {
+        let score = exam::score(rounds);
         let mistake = exam::main_mistake(rounds);
         let went_wrong = mistake.is_some();
         // An attempt that was left in its first round does not show that an earlier bug is gone.
@@ -229,29 +204,8 @@ impl Store {
         Ok(())
     }
 
-    fn delete_old_exams(&self, login: Login, latest: &Attempt) -> Response<()> {
-        // An old attempt is deleted only if an earlier one scored at least as much. So whichever
-        // deadline the teacher chooses later, the attempt that decides the grade is still there.
-        let sql = "DELETE FROM exams AS this
-            WHERE player = ?1
-                AND attempt <= (SELECT exam_attempts - ?2 FROM players WHERE id = ?1)
-                AND EXISTS (
-                    SELECT 1 FROM exams
-                    WHERE player = ?1 AND attempt < this.attempt
-                        AND started <= this.started AND score >= this.score
-                )";
-        self.db.run(sql, [login.player, KEPT_EXAMS])?;
-        if self.keeps_little(login)? {
-            let sql = "DELETE FROM exams WHERE player = ?1 AND attempt <> ?2 AND attempt <> (
-                SELECT attempt FROM exams WHERE player = ?1 ORDER BY score DESC, attempt LIMIT 1
-            )";
-            self.db.run(sql, params![login.player, latest.number])?;
-        }
-        Ok(())
-    }
-
     /// Whether the tighter limits of a large database apply to this player.
-    fn keeps_little(&self, login: Login) -> rusqlite::Result<bool> {
+    pub(super) fn keeps_little(&self, login: Login) -> rusqlite::Result<bool> {
         let all_pages = self.db.number("PRAGMA page_count")?;
         let free_pages = self.db.number("PRAGMA freelist_count")?;
         let used_bytes = (all_pages - free_pages) * PAGE_BYTES;

@@ -4,9 +4,11 @@
 //! both end with the same tables. A migration that has been released must never change.
 
 use rusqlite::Connection;
+use rusqlite::functions::FunctionFlags;
 use rusqlite_migration::{M, Migrations};
 
 use super::error::Cause;
+use super::spelling;
 use super::sql::Sql;
 
 /// The letters "gues" as a number. The first migration writes it in the header of the file.
@@ -14,11 +16,17 @@ const APPLICATION_ID: i64 = 1_735_746_931;
 const MIGRATIONS: &[M<'_>] = &[
     M::up(include_str!("schema-1.sql")),
     M::up(include_str!("schema-2.sql")),
+    M::up(include_str!("schema-3.sql")),
 ];
 /// The current format. A database's format is the number of migrations that it has been through.
 pub(super) const FORMAT: i64 = MIGRATIONS.len() as i64;
 
 pub(super) fn migrate(db: &mut Connection) -> Result<(), Cause> {
+    // The third migration calls this function, for work that SQL cannot do.
+    db.create_scalar_function("sorted_words", 1, FunctionFlags::default(), |call| {
+        let name: String = call.get(0)?;
+        Ok(spelling::sorted_words(&name))
+    })?;
     Migrations::from_slice(MIGRATIONS).to_latest(db)?;
     Ok(())
 }

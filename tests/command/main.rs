@@ -12,6 +12,7 @@ mod data_folder;
 mod exam;
 mod faults;
 mod framing;
+mod grades;
 mod logging;
 mod manual;
 mod real_clients;

@@ -184,20 +184,46 @@ pub(crate) fn format_1() -> Folder {
     restored(include_str!("../fixtures/format-1.sql"))
 }
 
+pub(crate) fn format_2() -> Folder {
+    restored(include_str!("../fixtures/format-2.sql"))
+}
+
+fn assert_prints(folder: &Folder, history: &str, gradebook: &str) {
+    assert_eq!(folder.run(&["history", "007"], "").unwrap(), history);
+    assert_eq!(folder.run(&["gradebook"], "").unwrap(), gradebook);
+}
+
 #[tokio::test]
-async fn format_2_opens_whole() {
-    let folder = restored(include_str!("../fixtures/format-2.sql"));
+async fn format_3_opens_whole() {
+    let folder = restored(include_str!("../fixtures/format-3.sql"));
     let server = folder.serve(&[]);
-    let history = folder.run(&["history", "007"], "").unwrap();
-    assert_eq!(history, include_str!("../fixtures/format-2.history"));
-    assert_eq!(
-        folder.run(&["gradebook"], "").unwrap(),
-        include_str!("../fixtures/format-2.csv")
+    assert_prints(
+        &folder,
+        include_str!("../fixtures/format-3.history"),
+        include_str!("../fixtures/format-3.csv"),
     );
+    let welcome = send(&mut server.connect().await, "/login WK6S-YE0P-KDTG-NHW6").await;
+    assert_eq!(welcome.lines[0], "Welcome, Doe, Émile!");
+}
+
+#[tokio::test]
+async fn format_2_opens_whole_before_and_after_its_migration() {
+    let folder = format_2();
+    let history = include_str!("../fixtures/format-2.history");
+    let gradebook = include_str!("../fixtures/format-2.csv");
+    assert_prints(&folder, history, gradebook);
+    let server = folder.serve(&[]);
+    assert_prints(&folder, history, gradebook);
+
     let mut client = server.connect().await;
     assert!(send(&mut client, "/login 2VXS-HXXK-NKXT-0VEE").await.lines[0].starts_with("Error"));
     let welcome = send(&mut client, "/login YJ21-QWYH-J8G6-9VW8").await;
     assert_eq!(welcome.lines[0], "Welcome, Doe, Jane!");
+
+    send(&mut client, "/exam").await;
+    let sql = "SELECT name_words, attempts_kept FROM players WHERE id = 1";
+    let filled_in = folder.database().query_row(sql, [], |row| row.try_into());
+    assert_eq!(filled_in, Ok(("doe jane".to_owned(), 2)));
 }
 
 #[tokio::test]

@@ -278,3 +278,15 @@ pub(crate) fn eventually(mut holds: impl FnMut() -> bool) {
         std::thread::park_timeout(Duration::from_millis(2));
     }
 }
+
+/// A moment that is after all that has happened, and before all that will.
+pub(crate) fn now() -> String {
+    let wait_for_next_millisecond = || {
+        let start = jiff::Timestamp::now().as_millisecond();
+        eventually(|| jiff::Timestamp::now().as_millisecond() > start);
+    };
+    wait_for_next_millisecond();
+    let now = jiff::Timestamp::now();
+    wait_for_next_millisecond();
+    now.to_string()
+}

@@ -28,13 +28,6 @@ async fn sit(server: &Guessd, codes: &[Row], login: &str, program: Program) {
     program.sit(&mut client).await;
 }
 
-/// A moment that is after all that has happened, and before all that will.
-fn now() -> String {
-    let now = jiff::Timestamp::now();
-    eventually(|| jiff::Timestamp::now().as_millisecond() > now.as_millisecond());
-    now.to_string()
-}
-
 #[tokio::test]
 async fn a_term_ends_in_uploads_with_exactly_the_right_grades() {
     let folder = Folder::new();
@@ -125,24 +118,7 @@ async fn a_term_ends_in_uploads_with_exactly_the_right_grades() {
         history.contains("exam attempt 1: 9 of 10\n  began ")
             && history.contains("s, from 127.0.0.1\n")
     );
-    assert_eq!(history.matches("exam attempt").count(), 7);
-}
-
-#[test]
-fn a_deadline_is_read_in_the_local_zone_and_said() {
-    let folder = Folder::new();
-    folder.import("Ada\n").unwrap();
-    for (due, said) in [
-        ("2027-02-01", "which is 2027-02-02T04:59:59Z"),
-        ("2027-07-01 23:59", "which is 2027-07-02T03:59:00Z"),
-        ("2027-02-01T10:00:00+01:00", "which is 2027-02-01T09:00:00Z"),
-        ("2027-11-07 01:30", "add its offset"),
-        ("01/02/2027", "is not a deadline such as"),
-    ] {
-        let mut command = folder.program(GUESSD, &["gradebook", "--due", due]);
-        let (_, _, notes) = outputs(command.env("TZ", "EST5EDT,M3.2.0,M11.1.0"), "");
-        assert!(notes.contains(said), "{due}: {notes}");
-    }
+    assert_eq!(history.matches("exam attempt").count(), 8);
 }
 
 #[test]
@@ -217,24 +193,4 @@ fn a_removed_student_with_a_grade_keeps_their_id_and_one_without_gives_it_up() {
             .map(|it| format!("{} {}", it["name"], it["exam_best"])),
     );
     assert_eq!(grades, ["Jane Smith 0", "Al Poe "]);
-}
-
-#[test]
-fn a_deadline_names_those_whose_early_attempts_format_1_did_not_keep() {
-    let folder = crate::storage::format_1();
-    let said = || {
-        outputs(
-            &mut folder.program(GUESSD, &["gradebook", "--due", "2027-01-01"]),
-            "",
-        )
-        .2
-    };
-    assert!(!said().contains("Doe, Jane"));
-    folder
-        .database()
-        .execute_batch(
-            "UPDATE exams SET attempt = 9; UPDATE players SET exam_attempts = 9 WHERE id = 1",
-        )
-        .unwrap();
-    assert!(said().contains("Doe, Jane"), "{}", said());
 }

@@ -4,22 +4,33 @@
 //! totals for the teacher to read, or `upload` writes a file for Canvas or Moodle. The export is
 //! built in memory, so an error never leaves half of a file behind.
 
+mod grade;
 mod plain;
 mod upload;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
-use super::{due, listing};
+use super::listing;
+use super::window::Window;
 use crate::protocol::phrase::Count;
 use crate::store::Store;
-use crate::store::lab::{Grade, Standing};
+use crate::store::lab::Standing;
+use grade::Grade;
 use upload::Assignment;
 
-/// The grades of the players who have an attempt that counts, by each player's ID in the database.
-type Grades = HashMap<i64, Grade>;
+const MAY_HAVE_EARNED_MORE: &str = "These may have earned more in that time, in attempts that were \
+    not kept, which `guessd history` explains";
+const MAY_HAVE_TRIED_MORE: &str =
+    "These may have made more attempts in that time than are counted, since some were not kept";
+
+/// A player who is part of the export, with their grade.
+struct Graded<'a> {
+    player: &'a Standing,
+    grade: Grade,
+}
 
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, IntoStaticStr, VariantArray,
@@ -39,6 +50,7 @@ pub(crate) struct Export {
     pub(crate) layout: Layout,
     pub(crate) assignment: Option<String>,
     pub(crate) points: Option<String>,
+    pub(crate) from: Option<String>,
     pub(crate) due: Option<String>,
     pub(crate) student: Option<String>,
     pub(crate) section: Option<String>,
@@ -63,78 +75,104 @@ pub(crate) struct Exported {
 
 impl Export {
     pub(crate) fn run(&self, store: &Store) -> Result<Exported> {
-        let due = self.due.as_deref().map(due::parse).transpose()?;
-        let players = self.choose(store.standings()?)?;
-        let due_millis = due.as_ref().map(|due| due.timestamp().as_millisecond());
-        let grades = store.grades(due_millis)?;
+        // A running server may store a result at any time, and the totals must fit the attempts.
+        store.at_one_moment(|| self.export(store))
+    }
 
-        let mut exported = Exported::default();
-        if let Some(due) = &due {
-            exported.notes.push(due::describe(due));
-            if let Some(note) = note_on_lost_attempts(store, &players, &grades)? {
-                exported.notes.push(note);
-            }
+    fn export(&self, store: &Store) -> Result<Exported> {
+        let window = Window::parse(self.from.as_deref(), self.due.as_deref())?;
+        let mut exported = Exported {
+            notes: window.describe(),
+            ..Exported::default()
+        };
+        let everyone = store.standings()?;
+        let mut rows = Vec::new();
+        for player in self.choose(store, &everyone)? {
+            let grade = if player.exam_attempts == 0 {
+                Grade::default()
+            } else {
+                Grade::of(&store.attempts(player.login.player)?, &window.millis())
+            };
+            rows.push(Graded { player, grade });
         }
+
         if self.layout == Layout::Plain {
-            self.export_plain(&players, &grades, &mut exported)?;
+            self.export_plain(&rows, &mut exported)?;
         } else {
-            self.export_upload(players, &grades, &mut exported)?;
+            self.export_upload(rows, &window, &mut exported)?;
         }
         Ok(exported)
     }
 
-    /// Keeps only the players that the teacher asked for.
-    fn choose(&self, mut players: Vec<Standing>) -> Result<Vec<Standing>> {
-        players.retain(|player| !player.removed);
+    /// Returns the players that the teacher asked for.
+    fn choose<'a>(&self, store: &Store, everyone: &'a [Standing]) -> Result<Vec<&'a Standing>> {
+        let mut players: Vec<&Standing> =
+            everyone.iter().filter(|player| !player.removed).collect();
         if let Some(section) = &self.section {
             let all = list_sections(&players);
             ensure!(!all.is_empty(), "the roster gives no student a section");
-            players.retain(|player| player.student.is_in_section(section));
+            players.retain(|player| self.wants_section_of(player));
             ensure!(
                 !players.is_empty(),
                 "no student is in the section {section:?}; the sections are: {all}"
             );
         }
         if let Some(who) = &self.student {
-            let chosen = super::find(&players, who)?.login;
-            players.retain(|player| player.login == chosen);
+            let is_wanted = |player: &Standing| !player.removed && self.wants_section_of(player);
+            let chosen = super::find(store, who, is_wanted)?;
+            let name = chosen.student.name.as_str();
+            ensure!(!chosen.removed, "{name:?} was removed from the class");
+            ensure!(is_wanted(&chosen), "{name:?} is not in that section");
+            players.retain(|player| player.login == chosen.login);
         }
         Ok(players)
     }
 
-    fn export_plain(
-        &self,
-        players: &[Standing],
-        grades: &Grades,
-        exported: &mut Exported,
-    ) -> Result<()> {
+    fn wants_section_of(&self, player: &Standing) -> bool {
+        let wanted = self.section.as_deref();
+        wanted.is_none_or(|section| player.student.is_in_section(section))
+    }
+
+    fn export_plain(&self, rows: &[Graded], exported: &mut Exported) -> Result<()> {
         ensure!(
             self.assignment.is_none() && self.points.is_none(),
             Mismatch::NotAnUpload
         );
-        if players.is_empty() {
+        if rows.is_empty() {
             exported.why_empty = Some("nobody is enrolled or has a name");
         }
-        plain::write(players, grades, self.due.is_some(), &mut exported.csv)?;
+        exported.name_those(MAY_HAVE_EARNED_MORE, rows, |grade| grade.best_may_be_higher);
+        exported.name_those(MAY_HAVE_TRIED_MORE, rows, |grade| {
+            grade.attempts_may_be_more
+        });
+        plain::write(rows, &mut exported.csv)?;
         Ok(())
     }
 
     fn export_upload(
         &self,
-        mut players: Vec<Standing>,
-        grades: &Grades,
+        mut rows: Vec<Graded>,
+        window: &Window,
         exported: &mut Exported,
     ) -> Result<()> {
         // A player who chose their own name could be anybody, so only students are graded.
-        players.retain(|player| player.enrolled);
-        let enrolled = players.len();
+        rows.retain(|row| row.player.enrolled);
+        exported.name_those(MAY_HAVE_EARNED_MORE, &rows, |grade| {
+            grade.best_may_be_higher
+        });
+
         // An empty cell would erase a grade that is already in Canvas or Moodle, so a student
         // with no attempt gets no row.
-        players.retain(|player| grades.contains_key(&player.login.player));
-        if players.is_empty() {
-            exported.why_empty = Some(self.why_no_upload(enrolled));
+        let mut scores = Vec::new();
+        for Graded { player, grade } in &rows {
+            if let Some(best) = grade.best {
+                scores.push((&player.student, best.score));
+            }
         }
-        let left_out = Count(enrolled - players.len(), "student");
+        if scores.is_empty() {
+            exported.why_empty = Some(why_no_upload(rows.len(), window));
+        }
+        let left_out = Count(rows.len() - scores.len(), "student");
         exported
             .notes
             .push(format!("Left out {left_out} with no attempt."));
@@ -143,59 +181,39 @@ impl Export {
         let points = self.points.as_deref();
         if self.layout == Layout::Canvas {
             let assignment = Assignment::for_canvas(title, points)?;
-            assignment.write_canvas(&players, grades, &mut exported.csv)
+            assignment.write_canvas(&scores, &mut exported.csv)
         } else {
             let assignment = Assignment::for_moodle(title, points)?;
-            assignment.write_moodle(&players, grades, &mut exported.csv)
-        }
-    }
-
-    fn why_no_upload(&self, enrolled: usize) -> &'static str {
-        if enrolled == 0 {
-            "no student is enrolled"
-        } else if self.due.is_none() {
-            "no student has attempted the exam"
-        } else {
-            "no student began an attempt by the deadline"
+            assignment.write_moodle(&scores, &mut exported.csv)
         }
     }
 }
 
-fn list_sections(players: &[Standing]) -> String {
+impl Exported {
+    /// Adds a note that names the players whose grade `applies` to, if there are any.
+    fn name_those(&mut self, opening: &str, rows: &[Graded], applies: fn(&Grade) -> bool) {
+        let those = rows.iter().filter(|row| applies(&row.grade));
+        let names = listing(those.map(|row| format!("{:?}", row.player.student.name.as_str())));
+        if !names.is_empty() {
+            self.notes.push(format!("{opening}: {names}."));
+        }
+    }
+}
+
+fn why_no_upload(enrolled: usize, window: &Window) -> &'static str {
+    if enrolled == 0 {
+        "no student is enrolled"
+    } else if window.is_open_at_both_ends() {
+        "no student has attempted the exam"
+    } else {
+        "no student began an attempt in that time"
+    }
+}
+
+fn list_sections(players: &[&Standing]) -> String {
     let sections: BTreeSet<&String> = players
         .iter()
         .filter_map(|player| player.student.section.as_ref())
         .collect();
     listing(sections.into_iter().map(|section| format!("{section:?}")))
-}
-
-/// Warns of the players whose grade by the deadline may be too low.
-///
-/// guessd 0.1.0 kept only a player's best attempt and their latest five. If the best came after
-/// the deadline, then the best one before the deadline may be among those that were dropped.
-fn note_on_lost_attempts(
-    store: &Store,
-    players: &[Standing],
-    grades: &Grades,
-) -> Result<Option<String>> {
-    let with_gaps: HashSet<i64> = store
-        .players_with_gaps()?
-        .into_iter()
-        .map(|(player,)| player)
-        .collect();
-    let mut names = Vec::new();
-    for player in players {
-        let id = player.login.player;
-        let best_in_time = grades.get(&id).map(|grade| grade.best);
-        if with_gaps.contains(&id) && best_in_time != player.exam_best {
-            names.push(format!("{:?}", player.student.name.as_str()));
-        }
-    }
-    if names.is_empty() {
-        return Ok(None);
-    }
-    let names = listing(names);
-    Ok(Some(format!(
-        "These may have earned more in time, in attempts that 0.1.0 did not keep: {names}."
-    )))
 }

@@ -5,11 +5,11 @@
 
 use std::io::{self, Write};
 
-use super::Grades;
+use super::Graded;
 use crate::game::Mistake;
 use crate::lab::sheet::Sheet;
 use crate::lab::timestamp;
-use crate::store::lab::{SCHOOL, Standing};
+use crate::store::lab::SCHOOL;
 
 const HEADER: [&str; 15] = [
     "name",
@@ -29,29 +29,18 @@ const HEADER: [&str; 15] = [
     "exam_best_at",
 ];
 
-pub(super) fn write(
-    players: &[Standing],
-    grades: &Grades,
-    has_deadline: bool,
-    output: impl Write,
-) -> io::Result<()> {
+pub(super) fn write(rows: &[Graded], output: impl Write) -> io::Result<()> {
     let mut sheet = Sheet::new(output);
     sheet.row(&HEADER)?;
-    for player in players {
+    for Graded { player, grade } in rows {
         let student = &player.student;
-        let grade = grades.get(&player.login.player);
-        let best = grade.map(|grade| grade.best.to_string());
-        let best_at = grade.map(|grade| timestamp(grade.best_at));
-        let attempts = if has_deadline {
-            grade.map_or(0, |grade| grade.attempts)
-        } else {
-            player.exam_attempts
-        };
+        let best = grade.best.map(|best| best.score.to_string());
+        let best_at = grade.best.map(|best| timestamp(best.started));
         sheet.row(&[
             student.name.as_str(),
             student.shown_id(),
             &best.unwrap_or_default(),
-            &attempts.to_string(),
+            &grade.attempts.to_string(),
             &player.rounds.to_string(),
             &player.contradictions.to_string(),
             &player.abandoned.to_string(),

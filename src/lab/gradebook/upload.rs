@@ -7,10 +7,10 @@ use std::io::Write;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Grades, Mismatch};
+use super::Mismatch;
 use crate::game::exam;
 use crate::lab::sheet::{Sheet, defuse};
-use crate::store::lab::{CANVAS, EMAIL, LOGIN, SCHOOL, Standing};
+use crate::store::lab::{CANVAS, EMAIL, LOGIN, SCHOOL, Student};
 
 const CANVAS_HEADER: [&str; 5] = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"];
 /// If a column's title holds one of these, Canvas takes the column for one of its own.
@@ -59,8 +59,7 @@ impl<'a> Assignment<'a> {
     /// Writes the file for Canvas. Each of `students` must have a grade.
     pub(super) fn write_canvas(
         &self,
-        students: &[Standing],
-        grades: &Grades,
+        students: &[(&Student, u8)],
         output: impl Write,
     ) -> Result<()> {
         let mut header = CANVAS_HEADER.to_vec();
@@ -68,15 +67,14 @@ impl<'a> Assignment<'a> {
         let mut sheet = Sheet::new(output);
         sheet.row(&header)?;
         sheet.row(&["Points Possible", "", "", "", "", &self.points.to_string()])?;
-        for player in students {
-            let student = &player.student;
+        for &(student, score) in students {
             sheet.row(&[
                 student.name.as_str(),
                 student.id(CANVAS),
                 student.id(SCHOOL),
                 student.login(),
                 student.section(),
-                &self.points_of(player, grades),
+                &self.points_of(score),
             ])?;
         }
         sheet.finish()?;
@@ -86,8 +84,7 @@ impl<'a> Assignment<'a> {
     /// Writes the file for Moodle. Each of `students` must have a grade.
     pub(super) fn write_moodle(
         &self,
-        students: &[Standing],
-        grades: &Grades,
+        students: &[(&Student, u8)],
         output: impl Write,
     ) -> Result<()> {
         // Moodle cannot skip a row whose ID is empty, so a column is written only if it is full.
@@ -96,7 +93,7 @@ impl<'a> Assignment<'a> {
         for (title, kind) in MOODLE_COLUMNS {
             if students
                 .iter()
-                .all(|player| player.student.ids[kind].is_some())
+                .all(|(student, _)| student.ids[kind].is_some())
             {
                 header.push(title);
                 id_kinds.push(kind);
@@ -110,12 +107,9 @@ impl<'a> Assignment<'a> {
         header.push(self.title);
         let mut sheet = Sheet::new(output);
         sheet.row(&header)?;
-        for player in students {
-            let points = self.points_of(player, grades);
-            let mut row: Vec<&str> = id_kinds
-                .iter()
-                .map(|&kind| player.student.id(kind))
-                .collect();
+        for &(student, score) in students {
+            let points = self.points_of(score);
+            let mut row: Vec<&str> = id_kinds.iter().map(|&kind| student.id(kind)).collect();
             row.push(&points);
             sheet.row(&row)?;
         }
@@ -124,8 +118,8 @@ impl<'a> Assignment<'a> {
     }
 
     /// The player's best score, scaled to the points of the assignment.
-    fn points_of(&self, player: &Standing, grades: &Grades) -> String {
-        let score = f64::from(grades[&player.login.player].best);
+    fn points_of(&self, score: u8) -> String {
+        let score = f64::from(score);
         let exact = score * self.points / exam::ROUNDS as f64;
         let rounded = (exact * ROUNDING_FACTOR).round() / ROUNDING_FACTOR;
         rounded.to_string()

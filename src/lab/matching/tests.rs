@@ -60,7 +60,7 @@ proptest! {
             let planned = enrol::import(&players, &roster, false);
             prop_assert!(planned.is_ok() || !players.is_empty());
             let (changes, _notes) = planned.unwrap_or_default();
-            store.apply(&players, &changes).unwrap();
+            store.apply(store.class_version().unwrap(), &changes).unwrap();
             let players = store.standings().unwrap();
             for Standing { login, student, .. } in &players {
                 let person = (student.name.key(), student.ids[EMAIL].clone());

@@ -30,6 +30,7 @@ use crate::game::{Outcome, Record, Rng};
 use crate::server::codec::LineCodec;
 use crate::server::connection::Connection;
 use crate::server::{Builder, Server, Shared};
+use crate::store::lab::Attempts;
 use crate::store::{DataDir, Store};
 
 const PIPE_BYTES: usize = 1 << 20;
@@ -221,7 +222,7 @@ impl Dialogue {
 
     /// The first player's stored rounds.
     fn saved(&self) -> Vec<Record> {
-        let history = self.house.store.history(1).unwrap();
+        let history = self.house.store.history(1, Attempts::All).unwrap();
         history.into_iter().flat_map(|entry| entry.rounds).collect()
     }
 }

@@ -165,9 +165,9 @@ fn once_the_database_is_large_a_chosen_name_keeps_little_and_a_student_all() {
     let long_rounds = format!("{}/play seek|", "1|".repeat(256)).repeat(9);
     let exams = "/exam|/play seek|".repeat(9);
     for (is_large, is_student, kept) in [
-        (false, false, (9, 6)),
+        (false, false, (9, 9)),
         (true, false, (2, 2)),
-        (true, true, (9, 6)),
+        (true, true, (9, 9)),
     ] {
         let mut house = House::new(Server::builder());
         if is_large {
@@ -176,7 +176,8 @@ fn once_the_database_is_large_a_chosen_name_keeps_little_and_a_student_all() {
         let mut dialogue = Dialogue::at(&house, 1);
         if is_student {
             let enrolment = [Change::new_code(None, Name::new("Li").unwrap().into())];
-            house.store.apply(&[], &enrolment).unwrap();
+            let version = house.store.class_version().unwrap();
+            house.store.apply(version, &enrolment).unwrap();
             dialogue.send(&format!("/login {}", enrolment[0].code.unwrap()));
         } else {
             dialogue.send("/name Chosen");
@@ -185,7 +186,7 @@ fn once_the_database_is_large_a_chosen_name_keeps_little_and_a_student_all() {
             "/opponent adaptive|/play seek|{long_rounds}{exams}"
         ));
 
-        let history = house.store.history(1).unwrap();
+        let history = house.store.history(1, Attempts::All).unwrap();
         let attempts = history
             .iter()
             .filter(|entry| entry.attempt.is_some())

@@ -14,6 +14,10 @@ use crate::store::{LoginCode, Sql, Store};
 /// A cache of this size lets SQLite keep the changes of a large import in memory.
 const IMPORT_CACHE_KIB: i64 = 100_000;
 
+/// This is different after each change to the class.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct ClassVersion(i64);
+
 /// A player as they are to be from now on.
 pub(crate) struct Change {
     /// The player's id, or `None` for a new student.
@@ -34,25 +38,34 @@ impl Change {
 }
 
 impl Store {
-    /// Stores all of `changes`, or none of them. `players` is the list that they were worked out
-    /// from.
-    pub(crate) fn apply(&self, players: &[Standing], changes: &[Change]) -> Result<()> {
+    /// A roster command asks for this before it reads any player.
+    pub(crate) fn class_version(&self) -> rusqlite::Result<ClassVersion> {
+        let number = self.db.number("SELECT class_version FROM house")?;
+        Ok(ClassVersion(number))
+    }
+
+    /// Stores all of `changes`, or none of them. They were worked out from the class at `version`.
+    pub(crate) fn apply(&self, version: ClassVersion, changes: &[Change]) -> Result<()> {
         let db = self.writing_for_teacher()?;
         // SQLite takes a negative size as KiB, and a positive one as a number of pages.
         db.pragma_update(None, "cache_size", -IMPORT_CACHE_KIB)?;
-        check_class_is_unchanged(db, players)?;
+        ensure!(
+            self.class_version()? == version,
+            "another roster command ran at the same time"
+        );
+        raise_class_version(db)?;
 
-        // Both statements take the same first eight parameters.
+        // Both statements take the same first nine parameters.
         let mut insert = db.prepare(
             "INSERT INTO players (name, name_key, canvas_id, school_id, login_id, email, section,
-                 code_hash, chips, grants, enrolled)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?9, 1)",
+                 code_hash, name_words, chips, grants, enrolled)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?10, 1)",
         )?;
         let mut update = db.prepare(
             "UPDATE players SET name = ?1, name_key = ?2, canvas_id = ?3, school_id = ?4,
                  login_id = ?5, email = ?6, section = ?7, code_hash = coalesce(?8, code_hash),
-                 code_number = code_number + (?8 NOTNULL), removed = 0
-             WHERE id = ?9",
+                 code_number = code_number + (?8 NOTNULL), name_words = ?9, removed = 0
+             WHERE id = ?10",
         )?;
         for change in changes {
             let (statement, id_or_chips) = match change.player {
@@ -70,6 +83,7 @@ impl Store {
                 email,
                 section,
                 change.code.map(LoginCode::hash),
+                name.sorted_words(),
                 id_or_chips,
             ])?;
         }
@@ -81,6 +95,7 @@ impl Store {
     /// name is deleted, and the name is free again.
     pub(crate) fn remove(&self, player: &Standing) -> Result<()> {
         let db = self.writing_for_teacher()?;
+        raise_class_version(db)?;
         let id = player.login.player;
         if player.enrolled {
             // No code fits a random hash, and the new code number ends the student's logins.
@@ -91,7 +106,8 @@ impl Store {
         } else {
             db.run("DELETE FROM rounds WHERE player = ?", [id])?;
             db.run("DELETE FROM cheats WHERE player = ?", [id])?;
-            db.run("DELETE FROM exams WHERE player = ?", [id])?;
+            db.run("DELETE FROM attempt_turns WHERE player = ?", [id])?;
+            db.run("DELETE FROM attempts WHERE player = ?", [id])?;
             db.run("DELETE FROM players WHERE id = ?", [id])?;
         }
         self.commit()?;
@@ -99,23 +115,6 @@ impl Store {
     }
 }
 
-/// Compares `players` with the database by a count and a checksum. Those change when another
-/// command enrols a student, removes one, or gives one a new code.
-fn check_class_is_unchanged(db: &Connection, players: &[Standing]) -> Result<()> {
-    let mut count = 0;
-    let mut checksum = 0;
-    for player in players {
-        if player.enrolled && !player.removed {
-            count += 1;
-            checksum += player.login.player + player.login.code_number;
-        }
-    }
-    let sql = "SELECT count(*), coalesce(sum(id + code_number), 0) FROM players
-        WHERE enrolled AND NOT removed";
-    let (stored_count, stored_checksum): (i64, i64) = db.one(sql, [])?;
-    ensure!(
-        stored_count == count && stored_checksum == checksum,
-        "another roster command ran at the same time"
-    );
-    Ok(())
+fn raise_class_version(db: &Connection) -> rusqlite::Result<usize> {
+    db.run("UPDATE house SET class_version = class_version + 1", [])
 }

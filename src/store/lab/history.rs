@@ -1,43 +1,58 @@
 //! One player's stored rounds and exams, read back for `guessd history` and the board.
 //!
-//! An attempt at the exam is stored as a JSON array of rounds. The SQL puts brackets around a
-//! single round too, so that one function can read both.
+//! The turns of an attempt at the exam are stored as a JSON array of rounds. The SQL puts brackets
+//! around a single round too, so that one function can read both.
 
 use anyhow::Result;
+use rusqlite::params;
 
+use super::attempts::KeptAttempt;
 use crate::game::Record;
-use crate::session::Attempt;
+use crate::store::Store;
 use crate::store::format::StoredRound;
-use crate::store::{Sql, Store};
 
-/// A round, or the rounds of one attempt at the exam.
+/// A round, or one attempt at the exam.
 pub(crate) struct HistoryEntry {
     pub(crate) ended: i64,
-    pub(crate) attempt: Option<Attempt>,
+    pub(crate) attempt: Option<KeptAttempt>,
+    /// This is empty for an attempt whose turns have been let go.
     pub(crate) rounds: Vec<Record>,
+}
+
+/// Which attempts at the exam a history includes.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Attempts {
+    All,
+    WithTurns,
 }
 
 impl Store {
     /// Returns the player's entries, oldest first.
-    pub(crate) fn history(&self, player: i64) -> Result<Vec<HistoryEntry>> {
-        // The last column only puts entries in order that ended in the same millisecond.
-        let sql = "SELECT ended, '[' || detail || ']', NULL, 0, '', number
-                FROM rounds WHERE player = ?1
-            UNION ALL
-            SELECT ended, detail, attempt, started, coalesce(address, ''), attempt
-                FROM exams WHERE player = ?1
-            ORDER BY ended, number";
-        let rows: Vec<(i64, String, Option<u32>, i64, String)> = self.db.rows(sql, [player])?;
+    pub(crate) fn history(&self, player: i64, wanted: Attempts) -> Result<Vec<HistoryEntry>> {
+        // An attempt has `KeptAttempt`'s five columns first, and a round leaves those empty. The
+        // last column only puts entries in order that ended in the same millisecond.
+        let mut statement = self.db.prepare_cached(
+            "SELECT attempt, started, score, rounds_played, address, ended,
+                 coalesce(detail, '[]') AS json, attempt AS number
+             FROM attempts LEFT JOIN attempt_turns USING (player, attempt)
+             WHERE player = ?1 AND (?2 OR detail NOTNULL)
+             UNION ALL
+             SELECT NULL, NULL, NULL, NULL, NULL, ended, '[' || detail || ']', number
+             FROM rounds WHERE player = ?1
+             ORDER BY ended, number, attempt",
+        )?;
+        let mut rows = statement.query(params![player, wanted == Attempts::All])?;
 
         let mut entries = Vec::new();
-        for (ended, json, attempt_number, started, address) in rows {
-            let attempt = attempt_number.map(|number| Attempt {
-                number,
-                started,
-                address,
-            });
+        while let Some(row) = rows.next()? {
+            let attempt_number: Option<u32> = row.get("attempt")?;
+            let attempt = match attempt_number {
+                Some(_) => Some(KeptAttempt::read(row)?),
+                None => None,
+            };
+            let json: String = row.get("json")?;
             entries.push(HistoryEntry {
-                ended,
+                ended: row.get("ended")?,
                 attempt,
                 rounds: parse_rounds(&json)?,
             });

@@ -4,17 +4,18 @@
 //! through the thread that serves the games. An embedded server needs none of them, so this module
 //! is compiled only with the feature `cli`.
 
+mod attempts;
 mod changes;
 mod figures;
 mod folder;
-mod grades;
 mod history;
 mod standing;
 mod student;
 
-pub(crate) use changes::Change;
+pub(crate) use super::attempts::MAX_ATTEMPTS;
+pub(crate) use attempts::KeptAttempt;
+pub(crate) use changes::{Change, ClassVersion};
 pub(crate) use figures::CaughtRound;
-pub(crate) use grades::Grade;
-pub(crate) use history::HistoryEntry;
+pub(crate) use history::{Attempts, HistoryEntry};
 pub(crate) use standing::Standing;
 pub(crate) use student::{CANVAS, EMAIL, LOGIN, SCHOOL, Student};

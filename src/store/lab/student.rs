@@ -44,6 +44,12 @@ impl Student {
         self.ids[LOGIN].as_deref().unwrap_or(self.id(EMAIL))
     }
 
+    /// All that a teacher might type in order to find the student.
+    pub(crate) fn name_and_ids(&self) -> impl Iterator<Item = &str> {
+        let ids = self.ids.iter().flatten().map(String::as_str);
+        std::iter::once(self.name.as_str()).chain(ids)
+    }
+
     pub(crate) fn section(&self) -> &str {
         self.section.as_deref().unwrap_or_default()
     }

@@ -120,7 +120,11 @@ impl Program {
         }
         if self.logs_in {
             let player = house.store.standings().unwrap().pop().unwrap();
-            let attempt = house.store.history(player.login.player).unwrap().remove(0);
+            let attempt = house
+                .store
+                .history(player.login.player, Attempts::All)
+                .unwrap()
+                .remove(0);
             let recorded = attempt.rounds.iter().filter_map(|round| round.mistake);
             named.extend(recorded.filter(|mistake| mistake.precision() > Precision::Vague));
             named.extend(player.latest_mistake);
