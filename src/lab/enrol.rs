@@ -9,6 +9,7 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 
+use super::identity::drops_zeros;
 use super::index::Evidence;
 use super::listing;
 use super::matching::{self, Match};
@@ -19,6 +20,7 @@ use crate::store::lab::{Change, Standing, Student};
 
 pub(crate) const CODES_HEADER: [&str; 5] = ["name", "id", "code", "login", "section"];
 
+const KEPT_ZEROS: &str = "Kept the zeros that the file leaves out, since only --rename drops them:";
 const WITHOUT_ID: &str = "Check that each of these is a student, since it has no ID: row";
 const BY_NAME_ALONE: &str =
     "Matched by name alone, which changes no ID that a student has without --rename: row";
@@ -79,6 +81,8 @@ struct Report<'a> {
     already_enrolled: usize,
     renamed: Vec<String>,
     moved: Vec<String>,
+    changed_ids: Vec<String>,
+    kept_zeros: Vec<String>,
     lines_without_id: Vec<usize>,
     lines_matched_by_name: Vec<usize>,
 }
@@ -92,6 +96,8 @@ impl<'a> Report<'a> {
             already_enrolled: 0,
             renamed: Vec::new(),
             moved: Vec::new(),
+            changed_ids: Vec::new(),
+            kept_zeros: Vec::new(),
             lines_without_id: Vec::new(),
             lines_matched_by_name: Vec::new(),
         }
@@ -110,13 +116,14 @@ impl<'a> Report<'a> {
         // In a class without IDs every match is by name, so those are listed only if the student
         // is coming back.
         if matched.evidence == Some(Evidence::NameOnly) && (has_id || gets_code) {
-            self.lines_matched_by_name.push(matched.line);
+            self.lines_matched_by_name.push(matched.row.line);
         }
         if self.roster_has_ids && !has_id {
-            self.lines_without_id.push(matched.line);
+            self.lines_without_id.push(matched.row.line);
         }
         if let Some(old) = old {
             self.add_differences(old, student);
+            self.add_id_differences(old, &matched.row.student, student);
         }
     }
 
@@ -134,6 +141,21 @@ impl<'a> Report<'a> {
         }
     }
 
+    /// `given` is the student as the file has them, and `new` as they will be stored.
+    fn add_id_differences(&mut self, old: &Student, given: &Student, new: &Student) {
+        for (kind, id) in old.ids.iter().enumerate() {
+            let Some(id) = id else {
+                continue;
+            };
+            if id != new.id(kind) {
+                self.changed_ids
+                    .push(format!("{id:?} to {:?}", new.id(kind)));
+            } else if given.ids[kind].is_some() && drops_zeros(id, given.id(kind)) {
+                self.kept_zeros.push(format!("{id:?}"));
+            }
+        }
+    }
+
     /// `class_size` is how many students were enrolled before the import.
     fn notes(&self, class_size: usize) -> Vec<String> {
         let skipped = self
@@ -147,6 +169,8 @@ impl<'a> Report<'a> {
             ("Skipped", listing(skipped)),
             ("Renamed", listing(&self.renamed)),
             ("Moved", listing(&self.moved)),
+            ("Changed the ID or login", listing(&self.changed_ids)),
+            (KEPT_ZEROS, listing(&self.kept_zeros)),
             (WITHOUT_ID, listing(&self.lines_without_id)),
             (BY_NAME_ALONE, listing(&self.lines_matched_by_name)),
         ];

@@ -70,19 +70,28 @@ impl Identity {
     }
 }
 
-/// The IDs of `old`, updated with those of `new`. An ID that has only lost its zeros or its
-/// capitals stays as it was.
-pub(super) fn merge_ids(old: &Student, new: &Student) -> [Option<String>; 4] {
-    let known = Identity::of(old);
-    let mut given = Identity::of(new);
-    if given.has_canvas_id_of(&known) {
-        given.ids[SCHOOL] = None;
+/// The IDs of `old`, updated with those of `new`.
+///
+/// Canvas and Moodle need an ID exactly as the school spells it, so the latest spelling is taken.
+/// But zeros at the start are usually lost by a spreadsheet, so they go only with `may_drop_zeros`.
+pub(super) fn merge_ids(old: &Student, new: &Student, may_drop_zeros: bool) -> [Option<String>; 4] {
+    let mut given = new.ids.clone();
+    if Identity::of(new).has_canvas_id_of(&Identity::of(old)) {
+        given[SCHOOL] = None;
     }
     let mut merged = old.ids.clone();
-    for (kind, id) in merged.iter_mut().enumerate() {
-        if given.ids[kind].is_some() && given.ids[kind] != known.ids[kind] {
-            *id = new.ids[kind].clone();
+    for (kind, id) in given.into_iter().enumerate() {
+        if let Some(id) = id
+            && (may_drop_zeros || !drops_zeros(old.id(kind), &id))
+        {
+            merged[kind] = Some(id);
         }
     }
     merged
+}
+
+/// Whether `new` is the same ID as `old`, with fewer zeros at its start.
+pub(super) fn drops_zeros(old: &str, new: &str) -> bool {
+    let zeros = |id: &str| id.len() - id.trim_start_matches('0').len();
+    zeros(new) < zeros(old) && plain(new) == plain(old)
 }

@@ -20,16 +20,20 @@ const SHARED_ID: &str = "Two sections may be using the same IDs; if so, give the
 const MAX_SECTIONS_BYTES: usize = 10_000;
 
 /// What the roster means for one student.
-pub(super) struct Match {
+pub(super) struct Match<'a> {
     pub(super) change: Change,
-    /// The line of the student's first row in the file.
-    pub(super) line: usize,
+    /// The student's first row in the file.
+    pub(super) row: &'a Entry,
     /// How the row was matched to a known student. It is `None` for a new student.
     pub(super) evidence: Option<Evidence>,
 }
 
 /// Gives one `Match` for each student in `rows`, in the order of the file.
-pub(super) fn plan(class: &[&Standing], rows: &[Entry], rename: bool) -> Result<Vec<Match>> {
+pub(super) fn plan<'a>(
+    class: &[&Standing],
+    rows: &'a [Entry],
+    rename: bool,
+) -> Result<Vec<Match<'a>>> {
     let known: Vec<Identity> = class
         .iter()
         .map(|player| Identity::of(&player.student))
@@ -59,7 +63,7 @@ pub(super) fn plan(class: &[&Standing], rows: &[Entry], rename: bool) -> Result<
         if let Some(&place) = place_in_plan.get(&position) {
             let earlier = &mut plan[place];
             join(&mut earlier.change.student, &row.student, evidence)
-                .with_context(|| format!("rows {} and {line}", earlier.line))?;
+                .with_context(|| format!("rows {} and {line}", earlier.row.line))?;
             continue;
         }
         let change = match class.get(position) {
@@ -74,7 +78,7 @@ pub(super) fn plan(class: &[&Standing], rows: &[Entry], rename: bool) -> Result<
         place_in_plan.insert(position, plan.len());
         plan.push(Match {
             change,
-            line,
+            row,
             evidence,
         });
     }
@@ -98,7 +102,7 @@ fn update(
     let ids = if keeps_ids {
         old.student.ids.clone()
     } else {
-        merge_ids(&old.student, row)
+        merge_ids(&old.student, row, rename)
     };
     let student = Student {
         name: row.name.clone(),

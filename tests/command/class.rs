@@ -56,7 +56,11 @@ async fn a_class_of_thirty_goes_from_canvas_export_to_canvas_upload() {
             (true, hints),
             "{program:?}"
         );
-        Some(format!("{},{}\n", canvas_cells(seat), attempt.score))
+        let mut cells = canvas_cells(seat);
+        if [3, 4].contains(&seat) {
+            cells = cells.replace("Ana\"", &format!("Ana (50{seat})\""));
+        }
+        Some(format!("{cells},{}\n", attempt.score))
     };
     let grades = futures::future::join_all(codes.iter().enumerate().map(sit)).await;
     assert_eq!(server.folder.import(&export).unwrap().len(), 0);

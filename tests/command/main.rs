@@ -25,3 +25,4 @@ mod student;
 mod support;
 mod tables;
 mod term;
+mod uploads;

@@ -128,7 +128,6 @@ fn an_upload_that_would_be_misread_is_refused() {
     for (args, cause) in [
         ("canvas|--assignment|Lab Final Score", "column of its own"),
         ("canvas|--assignment|Section", "column of its own"),
-        ("canvas|--assignment|Lab (2027)", "number in brackets"),
         ("moodle|--assignment|=Lab", "would not stay"),
         ("moodle", "--assignment TITLE"),
         ("moodle|--assignment|Lab|--points|0", "above 0"),

@@ -1,12 +1,15 @@
 //! Exports grades as CSV, for `guessd gradebook` and for the board's downloads.
 //!
 //! This file decides which players and which attempts count. `plain` then writes every player's
-//! totals for the teacher to read, or `upload` writes a file for Canvas or Moodle. The export is
+//! totals for the teacher to read, or `canvas` or `moodle` writes a file to upload. The export is
 //! built in memory, so an error never leaves half of a file behind.
 
+mod assignment;
+mod canvas;
 mod grade;
+mod moodle;
+mod namesakes;
 mod plain;
-mod upload;
 
 use std::collections::BTreeSet;
 
@@ -17,9 +20,10 @@ use super::listing;
 use super::window::Window;
 use crate::protocol::phrase::Count;
 use crate::store::Store;
-use crate::store::lab::Standing;
+use crate::store::lab::{Standing, Student};
+use assignment::Assignment;
 use grade::Grade;
-use upload::Assignment;
+use namesakes::Namesakes;
 
 const MAY_HAVE_EARNED_MORE: &str = "These may have earned more in that time, in attempts that were \
     not kept, which `guessd history` explains";
@@ -30,6 +34,14 @@ const MAY_HAVE_TRIED_MORE: &str =
 struct Graded<'a> {
     player: &'a Standing,
     grade: Grade,
+}
+
+/// All that goes into a file for Canvas or Moodle.
+struct Upload<'a> {
+    assignment: Assignment<'a>,
+    /// Each student who gets a row, with their best score.
+    scores: Vec<(&'a Student, u8)>,
+    namesakes: Namesakes,
 }
 
 #[derive(
@@ -87,7 +99,7 @@ impl Export {
         };
         let everyone = store.standings()?;
         let mut rows = Vec::new();
-        for player in self.choose(store, &everyone)? {
+        for player in self.choose(store, &everyone, &mut exported.notes)? {
             let grade = if player.exam_attempts == 0 {
                 Grade::default()
             } else {
@@ -99,18 +111,27 @@ impl Export {
         if self.layout == Layout::Plain {
             self.export_plain(&rows, &mut exported)?;
         } else {
-            self.export_upload(rows, &window, &mut exported)?;
+            self.export_upload(rows, &everyone, &window, &mut exported)?;
         }
         Ok(exported)
     }
 
     /// Returns the players that the teacher asked for.
-    fn choose<'a>(&self, store: &Store, everyone: &'a [Standing]) -> Result<Vec<&'a Standing>> {
+    fn choose<'a>(
+        &self,
+        store: &Store,
+        everyone: &'a [Standing],
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<&'a Standing>> {
         let mut players: Vec<&Standing> =
             everyone.iter().filter(|player| !player.removed).collect();
         if let Some(section) = &self.section {
             let all = list_sections(&players);
-            ensure!(!all.is_empty(), "the roster gives no student a section");
+            ensure!(
+                !all.is_empty(),
+                "the roster gives no student a section; import it again with --section-column TITLE"
+            );
+            notes.extend(note_on_similar_sections(&players, section));
             players.retain(|player| self.wants_section_of(player));
             ensure!(
                 !players.is_empty(),
@@ -152,6 +173,7 @@ impl Export {
     fn export_upload(
         &self,
         mut rows: Vec<Graded>,
+        everyone: &[Standing],
         window: &Window,
         exported: &mut Exported,
     ) -> Result<()> {
@@ -177,14 +199,15 @@ impl Export {
             .notes
             .push(format!("Left out {left_out} with no attempt."));
 
-        let title = self.assignment.as_deref();
-        let points = self.points.as_deref();
+        let upload = Upload {
+            assignment: Assignment::new(self.assignment.as_deref(), self.points.as_deref())?,
+            scores,
+            namesakes: Namesakes::among(everyone),
+        };
         if self.layout == Layout::Canvas {
-            let assignment = Assignment::for_canvas(title, points)?;
-            assignment.write_canvas(&scores, &mut exported.csv)
+            canvas::write(&upload, exported)
         } else {
-            let assignment = Assignment::for_moodle(title, points)?;
-            assignment.write_moodle(&scores, &mut exported.csv)
+            moodle::write(&upload, exported)
         }
     }
 }
@@ -216,4 +239,18 @@ fn list_sections(players: &[&Standing]) -> String {
         .filter_map(|player| player.student.section.as_ref())
         .collect();
     listing(sections.into_iter().map(|section| format!("{section:?}")))
+}
+
+/// `Lab A, evening` is read as one section, but `Lab A, Lab B` may have been meant as two. So the
+/// teacher is told of the sections that were left out although they have the wanted name in them.
+fn note_on_similar_sections(players: &[&Standing], wanted: &str) -> Option<String> {
+    let mut similar = players.to_vec();
+    similar.retain(|player| {
+        let student = &player.student;
+        let mut parts = student.section().split(',');
+        let has_wanted_part = parts.any(|part| part.trim().eq_ignore_ascii_case(wanted.trim()));
+        has_wanted_part && !student.is_in_section(wanted)
+    });
+    let sections = list_sections(&similar);
+    (!similar.is_empty()).then(|| format!("Left out these as other sections: {sections}."))
 }

@@ -55,21 +55,30 @@ impl Student {
     }
 
     /// Whether `wanted` is one of the student's sections, or several of them in their order.
+    ///
+    /// Canvas joins a student's sections as `A and B`, or as `A, B, and C`. So a comma separates
+    /// sections only in the second form. In `Lab A, evening` it is part of the name.
     pub(crate) fn is_in_section(&self, wanted: &str) -> bool {
         let Some(sections) = &self.section else {
             return false;
         };
-        between_commas(sections).contains(&between_commas(wanted))
+        let sections = sections.to_lowercase();
+        let wanted = wanted.trim().to_lowercase();
+        let separators: &[&str] = if sections.contains(", and ") {
+            &[", ", " and "]
+        } else {
+            &[" and "]
+        };
+        // A whole name has an end of the text or a separator on each side. That is why `Lab 1` is
+        // not found in `Lab 10`.
+        sections.match_indices(&wanted).any(|(start, _)| {
+            let before = &sections[..start];
+            let after = &sections[start + wanted.len()..];
+            let starts_name =
+                before.is_empty() || separators.iter().any(|text| before.ends_with(text));
+            let ends_name =
+                after.is_empty() || separators.iter().any(|text| after.starts_with(text));
+            starts_name && ends_name
+        })
     }
-}
-
-/// Canvas joins a student's sections as `A and B`, or as `A, B, and C`. This rewrites such a list
-/// as `, a, b, c, `. With a comma on both sides of each name, `Lab 1` is not found in `Lab 10`.
-fn between_commas(sections: &str) -> String {
-    let list = sections
-        .trim()
-        .to_lowercase()
-        .replace(", and ", ", ")
-        .replace(" and ", ", ");
-    format!(", {list}, ")
 }
