@@ -9,10 +9,10 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use tempfile::NamedTempFile;
 
 use crate::lab::BYTE_ORDER_MARK;
 use crate::lab::enrol::CODES_HEADER;
-use crate::store::files;
 
 /// The title of the column that marks a file as a file of codes.
 const CODE_TITLE: &str = CODES_HEADER[2];
@@ -47,7 +47,7 @@ impl OutputFlag {
             path.display()
         );
         let mark = if for_excel { BYTE_ORDER_MARK } else { b"" };
-        write_private_file(path, &[mark, csv].concat())
+        write_whole_file(path, &[mark, csv].concat())
             .with_context(|| format!("cannot write {}", path.display()))
     }
 
@@ -83,13 +83,26 @@ impl OutputFlag {
     }
 }
 
-fn write_private_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut file = files::private().create(true).truncate(true).open(path)?;
-    file.write_all(bytes)?;
-    // The path may name a pipe or a device, and those cannot be synced.
-    if path.is_file() {
-        file.sync_all()?;
+/// Writes a new file beside `path`, and only then renames it. So a full disk or a crash leaves the
+/// old file whole. A file that replaces none can be read only by its owner.
+fn write_whole_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let old = fs::metadata(path).ok();
+    // The path may name a pipe or a device, and those cannot be replaced.
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return fs::write(path, bytes);
     }
+    // If the path is a link, it is the file behind the link that is replaced.
+    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let mut file = NamedTempFile::new_in(target.parent().unwrap_or(&target))?;
+    if let Some(old) = old {
+        if old.permissions().readonly() {
+            return Err(io::ErrorKind::PermissionDenied.into());
+        }
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.as_file_mut().write_all(bytes)?;
+    file.as_file().sync_all()?;
+    file.persist(target)?;
     Ok(())
 }
 

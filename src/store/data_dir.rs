@@ -4,8 +4,8 @@
 //! the locks that `files` names. The folder may hold the only copy of a class's grades. So a
 //! database is checked before anything is written to it, and one that fails is left as it is.
 //!
-//! The database uses SQLite's write-ahead log, the WAL. That is a side file which takes each
-//! commit first, so that readers and the writer do not have to wait for each other.
+//! The database uses SQLite's write-ahead log, so that readers and the writer do not have to wait
+//! for each other. `side_files` says more about it.
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -18,9 +18,12 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
 use super::error::Cause;
-use super::files::{self, ACCESS_LOCK, DATABASE, NEW_DATABASE, SERVER_LOCK, WAL, WAL_INDEX};
+use super::files::{
+    self, ACCESS_LOCK, DATABASE, NEW_DATABASE, SERVER_LOCK, SERVER_MARK, WAL, WAL_INDEX,
+};
 pub(super) use super::schema::FORMAT;
 use super::schema::{format_of, migrate};
+use super::side_files::{SideFiles, WalKeeper};
 use super::{Health, Sql, Store, StoreError};
 
 /// How long to wait for another process's write, such as a roster import.
@@ -88,17 +91,13 @@ impl DataDir {
             return Err(Cause::Missing);
         }
 
-        // SQLite makes side files even to read, unless it is promised that nobody will write
-        // meanwhile. `immutable` is that promise, and holding on to the lock keeps it.
-        let is_at_rest = is_at_rest(folder);
-        let options = if is_at_rest {
-            "mode=ro&immutable=1"
-        } else {
-            "mode=ro"
-        };
-        let db = connect(folder, options)?;
+        let side_files = check_side_files(folder)?;
+        let db = connect(folder, side_files.options_to_read())?;
         format_of(&db)?;
-        Ok(Store::new(db, if is_at_rest { access_lock } else { None }))
+        // SQLite was promised that nobody will write to a database at rest. The lock keeps that
+        // promise for as long as the store lives.
+        let kept_lock = access_lock.filter(|_| side_files.is_at_rest());
+        Ok(Store::new(db, kept_lock))
     }
 
     /// Opens the database in the current format, and changes nothing in the folder. An older
@@ -144,6 +143,10 @@ fn open_memory(number: u64) -> Result<Store, Cause> {
 fn open_folder(folder: &Path, to_serve: bool) -> Result<(Store, Option<File>), Cause> {
     let access_lock = files::open_private(folder, ACCESS_LOCK)?;
     access_lock.lock()?;
+    if !check_side_files(folder)?.has_server {
+        // A crash may have left this file. It has been checked now, and is of no more use.
+        let _ = fs::remove_file(folder.join(SERVER_MARK));
+    }
     let server_lock = if to_serve {
         Some(try_server_lock(folder)?.ok_or(Cause::InUse)?)
     } else {
@@ -153,6 +156,10 @@ fn open_folder(folder: &Path, to_serve: bool) -> Result<(Store, Option<File>), C
         create(folder)?;
     }
     files::restrict(&folder.join(DATABASE));
+    // This comes before `db`, so that it is dropped after it if there is an error.
+    let wal_keeper = WalKeeper {
+        folder: folder.into(),
+    };
     let mut db = connect(folder, "mode=rw")?;
 
     // Even closing a database writes to it, unless SQLite is told not to. One that fails these
@@ -176,14 +183,20 @@ fn open_folder(folder: &Path, to_serve: bool) -> Result<(Store, Option<File>), C
     db.pragma_update(None, "journal_size_limit", MAX_WAL_BYTES)?;
     migrate(&mut db)?;
     access_lock.unlock()?;
-    let store = Store::new(db, Some(access_lock));
+    let store = Store {
+        _wal_keeper: Some(wal_keeper),
+        ..Store::new(db, Some(access_lock))
+    };
     Ok((store, server_lock))
 }
 
-/// Whether nobody has the database open, and the WAL holds no commits that a crash left behind.
-fn is_at_rest(folder: &Path) -> bool {
-    let has_wal = fs::metadata(folder.join(WAL)).is_ok_and(|wal| wal.len() > 0);
-    !has_wal && !folder.join(WAL_INDEX).exists()
+/// Looks at the side files, and refuses any that must not be used with the database.
+fn check_side_files(folder: &Path) -> Result<SideFiles, Cause> {
+    let side_files = SideFiles::of(folder);
+    if side_files.may_be_of_another_database() {
+        return Err(Cause::Mixed);
+    }
+    Ok(side_files)
 }
 
 /// Returns `None` if a server has the lock. Dropping the returned file gives the lock up.

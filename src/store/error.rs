@@ -29,6 +29,11 @@ pub(super) enum Cause {
         "its database is damaged, and was left as it is; restore a backup, or choose another data folder"
     )]
     Damaged,
+    #[error(
+        "a backup was copied over it after a crash, and the files no longer fit together; move \
+         it away, and run `guessd backup FOLDER --data-dir BACKUP`"
+    )]
+    Mixed,
     #[error("its database is from a newer guessd, and was left as it is; upgrade guessd")]
     TooNew,
     #[error("its guessd.db is not guessd's, and was left as it is; choose another data folder")]

@@ -18,6 +18,8 @@ pub(super) const WAL: &str = "guessd.db-wal";
 pub(super) const WAL_INDEX: &str = "guessd.db-shm";
 /// The server locks this file for as long as it runs.
 pub(super) const SERVER_LOCK: &str = "guessd.lock";
+/// This file exists from the start of a server until it stops in order.
+pub(super) const SERVER_MARK: &str = "guessd.serving";
 /// A process locks this file for a moment when it opens the database or begins to write to it.
 pub(super) const ACCESS_LOCK: &str = "guessd.setup";
 

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use parking_lot::Mutex;
 
-use super::files::{DATABASE, WAL, file_id};
+use super::files::{self, DATABASE, SERVER_MARK, WAL, file_id};
 
 #[derive(Debug, Default)]
 pub(crate) struct Health {
@@ -44,6 +44,8 @@ pub(super) struct FolderWatch {
     lock: File,
     /// This is written in the lock file. A backup that is copied over the folder wipes it out.
     mark: [u8; 8],
+    /// This file has the mark too, so that such a copy can also be noticed after a crash.
+    mark_file: PathBuf,
 }
 
 /// A path, with the identity of the file that it led to when the server started.
@@ -56,12 +58,22 @@ impl FolderWatch {
     pub(super) fn new(folder: &Path, mut lock: File) -> io::Result<Self> {
         let mark = super::now().to_le_bytes();
         lock.write_all(&mark)?;
+        // A power cut must not leave the second mark without the first.
+        lock.sync_data()?;
+        files::open_private(folder, SERVER_MARK)?.write_all(&mark)?;
         Ok(Self {
             database: WatchedFile::new(&folder.join(DATABASE))?,
             wal: WatchedFile::new(&folder.join(WAL))?,
             lock,
             mark,
+            mark_file: std::path::absolute(folder.join(SERVER_MARK))?,
         })
+    }
+
+    /// Records that the server has stopped in order.
+    pub(super) fn end(&self) {
+        // If the file stays, the next program to open the folder checks it and removes it.
+        let _ = fs::remove_file(&self.mark_file);
     }
 
     pub(super) fn wal_bytes(&self) -> u64 {

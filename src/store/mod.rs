@@ -16,6 +16,7 @@ pub(crate) mod lab;
 mod name;
 mod results;
 mod schema;
+mod side_files;
 pub(crate) mod spelling;
 mod sql;
 mod writer;
@@ -30,6 +31,7 @@ pub(crate) use data_dir::DataDir;
 pub use error::StoreError;
 pub(crate) use health::Health;
 pub(crate) use name::Name;
+use side_files::WalKeeper;
 use sql::Sql;
 
 use crate::session::{Database, Response};
@@ -42,6 +44,8 @@ const LARGE_DATABASE_BYTES: i64 = 400_000_000;
 #[derive(Debug)]
 pub(crate) struct Store {
     db: Connection,
+    /// Fields are dropped in their order, so this acts after the database has been closed.
+    _wal_keeper: Option<WalKeeper>,
     /// SQLite's waiters only poll, so a busy server would never let a teacher's command in. A
     /// command therefore holds this lock while it waits, and the server cannot begin again.
     access_lock: Option<File>,
@@ -61,6 +65,7 @@ impl Store {
     fn new(db: Connection, access_lock: Option<File>) -> Self {
         Self {
             db,
+            _wal_keeper: None,
             access_lock,
             large_database_bytes: LARGE_DATABASE_BYTES,
         }

@@ -184,6 +184,9 @@ impl Writer {
     fn close(mut self) {
         if self.check_folder().is_ok() {
             self.store.empty_wal();
+            if let Some(watch) = &self.watch {
+                watch.end();
+            }
         } else {
             let _ = self
                 .store

@@ -13,7 +13,7 @@ use crate::board::Web;
 use crate::student::Program;
 use crate::support::*;
 
-fn shell(folder: &Folder, script: &str) -> Result<String, String> {
+pub(crate) fn shell(folder: &Folder, script: &str) -> Result<String, String> {
     run(&mut folder.program("sh", &["-c", script, GUESSD]), "")
 }
 

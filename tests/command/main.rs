@@ -16,6 +16,7 @@ mod grades;
 mod logging;
 mod manual;
 mod real_clients;
+mod rescue;
 mod roster;
 mod runaways;
 mod shutdown;

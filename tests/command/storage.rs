@@ -18,7 +18,7 @@ async fn the_folder_and_its_files_are_private() {
         files
             .map(|file| mode(file.unwrap().path()))
             .collect::<Vec<_>>(),
-        [0o600; 6]
+        [0o600; 7]
     );
 }
 

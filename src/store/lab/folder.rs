@@ -50,8 +50,8 @@ impl DataDir {
             let _ = fs::remove_file(&copy);
             return Err(error.into());
         }
-        // A backup may be restored by copying it over the folder of a server that crashed. These
-        // empty files then replace the old ones, which do not belong with the backup's database.
+        // A backup may be restored by copying it over another folder. These empty files then replace
+        // the ones there, which do not belong with the backup's database.
         for name in [WAL, SERVER_LOCK] {
             files::open_private(folder, name)?;
         }
