@@ -48,6 +48,12 @@ pub(super) struct Import {
     /// The title of the column of IDs.
     #[arg(long, env = "GUESSD_ID_COLUMN", value_name = "TITLE")]
     id_column: Option<String>,
+    /// The title of the column of usernames.
+    #[arg(long, env = "GUESSD_LOGIN_COLUMN", value_name = "TITLE")]
+    login_column: Option<String>,
+    /// The title of the column of sections.
+    #[arg(long, env = "GUESSD_SECTION_COLUMN", value_name = "TITLE")]
+    section_column: Option<String>,
     /// The file's encoding, such as windows-1252, if it is not UTF-8 and has no byte-order mark.
     #[arg(long, env = "GUESSD_ENCODING", value_name = "LABEL", value_parser = encoding)]
     encoding: Option<&'static Encoding>,
@@ -117,6 +123,8 @@ impl Import {
             encoding: self.encoding,
             name_columns: self.name_column,
             id_column: self.id_column,
+            login_column: self.login_column,
+            section_column: self.section_column,
         };
         let roster = roster::read(&bytes, &hints)?;
 

@@ -167,6 +167,10 @@ impl<'a> Report<'a> {
             ("Read", self.roster.read.clone()),
             ("Ignored", listing(&self.roster.ignored)),
             ("Skipped", listing(skipped)),
+            (
+                "Took as students those whose status is",
+                listing(&self.roster.statuses),
+            ),
             ("Renamed", listing(&self.renamed)),
             ("Moved", listing(&self.moved)),
             ("Changed the ID or login", listing(&self.changed_ids)),

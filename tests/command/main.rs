@@ -18,6 +18,7 @@ mod manual;
 mod real_clients;
 mod rescue;
 mod roster;
+mod roster_kinds;
 mod runaways;
 mod shutdown;
 mod start_and_stop;

@@ -10,14 +10,16 @@ use anyhow::{Error, anyhow};
 use strum::{IntoStaticStr, VariantArray};
 
 use super::Hints;
-use super::cells::quote;
+use super::cells::{is_like_id, quote};
 use super::rows::Row;
 use super::titles::{self, simplify};
 use crate::lab::listing;
+use crate::store::spelling;
 
 /// The title that stands for a school's own name for its IDs, such as `Banner ID`. It is the last
 /// entry of the list `school`, so any title that is really known comes before it.
 const OWN_ID: &str = "ownid";
+const MAX_ID_LETTERS: usize = 3;
 
 /// What a column holds. Each kind has a list of titles in `titles.txt`, under its name.
 ///
@@ -79,14 +81,29 @@ pub(super) fn find(header: &Row, labels: &[String], hints: &Hints) -> Option<Col
 pub(super) fn unknown_header<'a>(
     line: usize,
     cause: &str,
-    titles: impl Iterator<Item = &'a str>,
+    cells: impl Iterator<Item = &'a str>,
 ) -> Error {
+    let cells: Vec<&str> = cells.collect();
+    let add_header = "add a header that says what each column holds, such as \
+                      `Last name,First name,ID`";
+    // If the flags were used on a student's row, that student would be taken for the header.
+    if cells.iter().copied().any(is_of_student) {
+        return anyhow!("row {line}: {cause}; {add_header}");
+    }
     anyhow!(
         "row {line}: {cause}; its titles are {}; choose the columns with --name-column TITLE \
-         (twice for surname, then first name) and --id-column TITLE. If these are no titles, add \
-         a header that says what each column holds, such as `Last name,First name,ID`",
-        listing(titles.map(quote))
+         (twice for surname, then first name), and if there are such columns, --id-column, \
+         --login-column and --section-column. If these are no titles, {add_header}",
+        listing(cells.into_iter().map(quote))
     )
+}
+
+/// Whether a cell is more likely a student's ID or e-mail address than a title.
+pub(super) fn is_of_student(cell: &str) -> bool {
+    let is_address = cell.contains('@') && cell.contains('.');
+    // A column of grades may be titled `Quiz2027`, which has more letters than IDs have.
+    let is_id = is_like_id(cell) && cell.matches(char::is_alphabetic).count() <= MAX_ID_LETTERS;
+    is_address || is_id
 }
 
 /// Replaces each title whose meaning depends on the others, by the rules in the list `means`.
@@ -110,7 +127,9 @@ fn clarify(written: &[String], labels: &[String]) -> Vec<String> {
 /// Whether a column has a school's own name for its student IDs. `title` is the simplified title,
 /// and `cell` is the title as it is in the file.
 fn is_own_id(title: &String, cell: &str) -> bool {
-    let ends_in_id = cell.trim().to_lowercase().ends_with(" id");
+    let ends_in_id = spelling::words(cell)
+        .last()
+        .is_some_and(|word| word == "id");
     let is_known = Kind::VARIANTS
         .iter()
         .any(|kind| kind.titles().contains(title));
@@ -133,8 +152,19 @@ fn apply_hints(mut columns: Columns, written: &[String], hints: &Hints) -> Optio
     if let Some(title) = &hints.id_column {
         chosen.push((Kind::School, title));
     }
+    if let Some(title) = &hints.login_column {
+        chosen.push((Kind::Login, title));
+    }
+    if let Some(title) = &hints.section_column {
+        chosen.push((Kind::Section, title));
+    }
     for (kind, title) in chosen {
         let column = position(written, &simplify(title))?;
+        // A column that is said to hold sections or logins is not also read as something else. An
+        // e-mail address can be a login too, though.
+        if matches!(kind, Kind::Login | Kind::Section) {
+            columns.retain(|&other, &mut place| place != column || other == Kind::Email);
+        }
         // A column of Canvas IDs stays just that, so that they are not stored as school IDs too.
         if columns.get(&Kind::Canvas) != Some(&column) {
             columns.insert(kind, column);

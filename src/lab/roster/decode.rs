@@ -26,8 +26,8 @@ pub(super) fn decode(bytes: &[u8], encoding: &'static Encoding) -> Result<String
         .unwrap_or_default();
     let (as_windows_1252, _, _) = WINDOWS_1252.decode(bad_line);
     bail!(
-        "row {}: it is not {} text, and in Windows-1252 would read {}; save the file as \
-         \"CSV UTF-8\", or name its encoding, as in --encoding windows-1252",
+        "row {}: it is not {} text; save the file as \"CSV UTF-8\", or name its encoding with \
+         --encoding. Use --encoding windows-1252 only if this is spelled right: {}",
         lines_before + 1,
         encoding.name(),
         quote(as_windows_1252.trim())

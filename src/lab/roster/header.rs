@@ -6,12 +6,15 @@
 
 use std::cmp::Reverse;
 
-use anyhow::{Result, ensure};
+use anyhow::{Error, Result, anyhow};
 
-use super::columns::{self, Columns, Kind, unknown_header};
+use super::cells::quote;
+use super::columns::{self, Columns, Kind, is_of_student, unknown_header};
 use super::rows::{Row, Rows};
+use super::status::StatusColumns;
 use super::titles::{is_in, simplify};
 use super::{Hints, list};
+use crate::lab::listing;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// The header must be among this many rows at the top of the file.
@@ -22,6 +25,9 @@ const MAX_LABEL_CELLS: usize = 20;
 pub(super) struct Header {
     pub(super) row: Row,
     pub(super) columns: Columns,
+    pub(super) status: StatusColumns,
+    /// Whether a cell in the column of sections is a list with commas.
+    pub(super) lists_sections: bool,
     pub(super) separator: u8,
 }
 
@@ -44,12 +50,14 @@ impl Header {
             .flat_map(|separator| Self::candidates(text, separator, hints))
             .min_by_key(Self::rank);
         let Some(mut header) = best else {
-            ensure!(
-                hints.name_columns.is_empty() && hints.id_column.is_none(),
-                "no header has the column titles that were given; check them"
-            );
+            if hints.titles().next().is_some() {
+                return Err(given_titles_are_missing(text, hints));
+            }
             return Ok(None);
         };
+        if !hints.name_columns.is_empty() && header.is_like_student() {
+            return Err(header.refuse("this reads as a student, and not as a header"));
+        }
         let has_whole_name = header.has(Kind::Name);
         let has_first_name = header.has(Kind::First);
         let has_last_name = header.has(Kind::Last);
@@ -81,12 +89,41 @@ impl Header {
         self.columns.contains_key(&kind)
     }
 
+    /// Under a single title there is one name a line, so the comma of `Doe, Jane` cuts nothing.
+    pub(super) fn is_of_list(&self) -> bool {
+        self.row.filled().count() == 1 && !self.row.cells[0].is_empty()
+    }
+
+    pub(super) fn read_columns(&self) -> impl Iterator<Item = usize> {
+        self.columns.values().copied().chain(self.status.all())
+    }
+
+    pub(super) fn unread_columns(&self) -> impl Iterator<Item = usize> {
+        let is_read = |column: usize| self.read_columns().any(|read| read == column);
+        (0..self.row.cells.len()).filter(move |&column| !is_read(column))
+    }
+
+    fn new(row: Row, columns: Columns, separator: u8) -> Self {
+        let is_free = |column: usize| columns.values().all(|&taken| taken != column);
+        let sections_title = columns.get(&Kind::Section).map(|&column| row.cell(column));
+        Self {
+            status: StatusColumns::find(&row, is_free),
+            lists_sections: sections_title.is_some_and(|title| is_in("list of sections", title)),
+            row,
+            columns,
+            separator,
+        }
+    }
+
+    /// Whether the row has no title that is known, and has what seems to be an ID or an address.
+    fn is_like_student(&self) -> bool {
+        let known = columns::find(&self.row, &[], &Hints::default()).unwrap_or_default();
+        known.is_empty() && self.row.filled().any(is_of_student)
+    }
+
     /// The top rows that have a known title, when the file is cut at `separator`.
     fn candidates(text: &str, separator: u8, hints: &Hints) -> Vec<Self> {
-        let top_rows: Vec<Row> = Rows::new(text, separator)
-            .map_while(Result::ok)
-            .take(MAX_TITLE_ROWS)
-            .collect();
+        let top_rows: Vec<Row> = top_rows(text, separator).collect();
         let labels: Vec<String> = top_rows
             .iter()
             .flat_map(|row| row.filled().take(MAX_LABEL_CELLS))
@@ -98,11 +135,7 @@ impl Header {
             if let Some(columns) = columns::find(&row, &labels, hints)
                 && !columns.is_empty()
             {
-                candidates.push(Self {
-                    row,
-                    columns,
-                    separator,
-                });
+                candidates.push(Self::new(row, columns, separator));
             }
         }
         candidates
@@ -118,7 +151,23 @@ impl Header {
         }
     }
 
-    fn refuse(&self, cause: &str) -> anyhow::Error {
+    fn refuse(&self, cause: &str) -> Error {
         unknown_header(self.row.line, cause, self.row.filled())
     }
+}
+
+fn top_rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
+    let rows = Rows::new(text, separator).map_while(Result::ok);
+    rows.take(MAX_TITLE_ROWS)
+}
+
+/// The error shows the first of the widest rows, which is most likely the header.
+fn given_titles_are_missing(text: &str, hints: &Hints) -> Error {
+    let widest = SEPARATORS
+        .into_iter()
+        .flat_map(|separator| top_rows(text, separator))
+        .min_by_key(|row| Reverse(row.filled().count()));
+    let given = listing(hints.titles().map(|title| quote(title)));
+    let found = listing(widest.iter().flat_map(Row::filled).map(quote));
+    anyhow!("no header has all of the titles {given}; check them against the file's {found}")
 }

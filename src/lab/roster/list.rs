@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 
 use super::columns::unknown_header;
 use super::rows::{Row, Rows};
-use super::{Entry, Roster, cells};
+use super::{Entry, Roster, cells, titles};
 
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 /// A part of a name that is this short may be a suffix, as in `King, Martin, Jr.`.
@@ -17,35 +17,42 @@ const MAX_SUFFIX_BYTES: usize = "Jr.".len();
 /// Reads the names. If the list has a header, only the lines below `header_line` are read.
 pub(super) fn read(text: &str, header_line: Option<usize>) -> Result<Roster> {
     let mut students = Vec::new();
-    // The lines are read as CSV and then joined again, which removes any quotation marks.
     for row in Rows::new(text, b',') {
         let row = row?;
-        let line = row.line;
-        let cells: Vec<&str> = row.cells.iter().collect();
-        let joined = cells.join(",");
-        let name = without_marker(joined.trim().trim_matches(SEPARATORS));
-        let is_below_header = header_line.is_none_or(|header_line| line > header_line);
-        if !is_below_header || name.is_empty() {
-            continue;
+        if header_line.is_none_or(|header_line| row.line > header_line) {
+            students.extend(entry(&row)?);
         }
-        if is_more_than_a_name(name, &row) {
-            let cause = "it is more than a name, and no header above it is known";
-            return Err(unknown_header(line, cause, name.split(SEPARATORS)));
-        }
-        let name = cells::name(name).with_context(|| format!("row {line}"))?;
-        students.push(Entry {
-            line,
-            student: name.into(),
-        });
     }
-    if header_line.is_none() {
-        check_first_is_no_title(&students)?;
+    match header_line {
+        None => check_first_is_no_title(&students)?,
+        Some(_) => check_first_is_no_header(&students)?,
     }
     Ok(Roster {
         students,
         read: "one name a line".into(),
         ..Roster::default()
     })
+}
+
+/// Reads one line, which has been cut at its commas. It returns `None` if the line holds no name.
+pub(super) fn entry(row: &Row) -> Result<Option<Entry>> {
+    let line = row.line;
+    // Reading the line as CSV and joining it again removes any quotation marks.
+    let cells: Vec<&str> = row.cells.iter().collect();
+    let joined = cells.join(",");
+    let name = without_marker(joined.trim().trim_matches(SEPARATORS));
+    if name.is_empty() {
+        return Ok(None);
+    }
+    if is_more_than_a_name(name, row) {
+        let cause = "it is more than a name, and no header above it is known";
+        return Err(unknown_header(line, cause, name.split(SEPARATORS)));
+    }
+    let name = cells::name(name).with_context(|| format!("row {line}"))?;
+    Ok(Some(Entry {
+        line,
+        student: name.into(),
+    }))
 }
 
 fn is_more_than_a_name(name: &str, row: &Row) -> bool {
@@ -74,7 +81,22 @@ fn check_first_is_no_title(students: &[Entry]) -> Result<()> {
         && second.line - first.line > third.line - second.line
     {
         let line = first.line;
-        bail!("row {line} may be a title; put `Name` on a line above the first student");
+        bail!(
+            "row {line} may be a title; if so delete it, and if not put `Name` on a line above it"
+        );
+    }
+    Ok(())
+}
+
+/// In a list that starts with `Students` and then `Name`, the header is really the second of them.
+fn check_first_is_no_header(students: &[Entry]) -> Result<()> {
+    if let Some(first) = students.first()
+        && titles::is_in("name", first.student.name.as_str())
+    {
+        let line = first.line;
+        bail!(
+            "row {line} may be a second header; if so delete it, and if not move it down the list"
+        );
     }
     Ok(())
 }

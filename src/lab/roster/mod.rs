@@ -7,6 +7,7 @@
 //! A wrong guess would enrol the wrong people. So if the reader cannot tell what the file means, it
 //! stops, and names the row, the cause and the cure.
 
+mod above;
 mod cells;
 mod columns;
 mod decode;
@@ -14,8 +15,12 @@ mod header;
 mod list;
 mod notes;
 mod rows;
+mod status;
 mod table;
+mod table_row;
 mod titles;
+
+use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
 use encoding_rs::{Encoding, UTF_8};
@@ -41,6 +46,19 @@ pub(crate) struct Hints {
     /// One title is the column of whole names. Two are the surname and then the first name.
     pub(crate) name_columns: Vec<String>,
     pub(crate) id_column: Option<String>,
+    pub(crate) login_column: Option<String>,
+    pub(crate) section_column: Option<String>,
+}
+
+impl Hints {
+    /// All the titles that were given.
+    fn titles(&self) -> impl Iterator<Item = &String> {
+        self.name_columns
+            .iter()
+            .chain(&self.id_column)
+            .chain(&self.login_column)
+            .chain(&self.section_column)
+    }
 }
 
 /// The students in a file, and an account of how it was read.
@@ -52,6 +70,9 @@ pub(crate) struct Roster {
     /// The titles of the columns that were not read.
     pub(super) ignored: Vec<String>,
     pub(super) skipped: Vec<Skipped>,
+    /// What the students have in a column such as `Status`. A word that means that a student has
+    /// left may not be known, so the teacher is shown these.
+    pub(super) statuses: BTreeSet<String>,
 }
 
 /// A row that is a student.
@@ -72,7 +93,7 @@ impl Entry {
 #[derive(Debug)]
 pub(super) struct Skipped {
     pub(super) line: usize,
-    pub(super) reason: &'static str,
+    pub(super) reason: String,
 }
 
 pub(crate) fn read(bytes: &[u8], hints: &Hints) -> Result<Roster> {

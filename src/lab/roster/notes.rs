@@ -9,9 +9,7 @@ use anyhow::{Result, bail};
 use super::{Entry, titles};
 
 pub(super) fn refuse(entries: &[Entry]) -> Result<()> {
-    // Figures in a name are normal in a class of `student1`, `student2` and so on.
-    let with_figures = entries.iter().filter(|entry| has_figures(entry)).count();
-    let figures_are_unusual = 2 * with_figures <= entries.len();
+    let figures_are_unusual = figures_are_unusual(entries);
     let footer = footer_line(entries);
     for entry in entries.iter().filter(|entry| !entry.has_id()) {
         let line = entry.line;
@@ -24,7 +22,13 @@ pub(super) fn refuse(entries: &[Entry]) -> Result<()> {
     Ok(())
 }
 
-fn has_figures(entry: &Entry) -> bool {
+/// Figures in a name are normal in a class of `student1`, `student2` and so on.
+pub(super) fn figures_are_unusual(entries: &[Entry]) -> bool {
+    let with_figures = entries.iter().filter(|entry| has_figures(entry)).count();
+    2 * with_figures <= entries.len()
+}
+
+pub(super) fn has_figures(entry: &Entry) -> bool {
     let name = entry.student.name.as_str();
     name.contains(char::is_numeric) || name.contains([':', '='])
 }

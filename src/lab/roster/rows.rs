@@ -19,6 +19,11 @@ pub(super) struct Row {
 }
 
 impl Row {
+    /// The cell without the spaces around it. It is empty if the row is too short to have it.
+    pub(super) fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).unwrap_or_default().trim()
+    }
+
     /// The cells that are not empty, without the spaces around them.
     pub(super) fn filled(&self) -> impl Iterator<Item = &str> {
         self.cells

@@ -1,276 +1,100 @@
 //! Reads a roster that has a header, such as an export from Canvas or Moodle.
 //!
-//! Such a file also has rows for staff, for test accounts and for points, and these are skipped.
-//! Every other row must be a student and must fit the header. One that does not stops the import,
-//! because its cells may have slipped into the wrong columns.
+//! `table_row` reads each row. This file goes through the rows, and keeps the account of which
+//! columns were read and which rows were skipped.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 
-use super::cells::{self, quote};
-use super::columns::Kind;
+use super::cells::quote;
 use super::header::Header;
 use super::rows::{Row, Rows};
-use super::titles::is_in;
-use super::{Entry, Roster, Skipped, list};
+use super::table_row::TableRow;
+use super::{Entry, Roster, Skipped, above, list};
 use crate::lab::listing;
-use crate::store::lab::Student;
-
-/// This is generous, because Canvas joins all of a student's sections in one cell.
-const MAX_SECTION_CHARS: usize = 2000;
-/// A longer name is never taken for Canvas's test account.
-const MAX_TEST_NAME_BYTES: usize = "Student, Test".len();
-/// A row that repeats this many of the header's titles is the header of another table.
-const REPEATS_OF_A_HEADER: usize = 2;
 
 pub(super) fn read(text: &str, header: &Header) -> Result<Roster> {
-    let titles_read = titles_read(header)?;
-    // Under a single title there is one name a line, so the comma of `Doe, Jane` cuts nothing.
-    let is_list = header.row.filled().count() == 1 && !header.row.cells[0].is_empty();
-    let mut roster = if is_list {
-        list::read(text, Some(header.row.line))?
+    check_titles_differ(header)?;
+    let header_line = header.row.line;
+    let mut roster = if header.is_of_list() {
+        list::read(text, Some(header_line))?
     } else {
         Roster::default()
     };
+    let mut rows_above = Vec::new();
+    let mut has_lone_names = header.is_of_list();
     for row in Rows::new(text, header.separator) {
         let row = row?;
         let line = row.line;
-        if line < header.row.line {
-            let reason = "above the header";
+        if line < header_line {
+            let reason = "above the header".into();
             roster.skipped.push(Skipped { line, reason });
-        } else if line > header.row.line && !is_list {
-            let row = TableRow { header, row: &row };
-            row.add_to(&mut roster)
-                .with_context(|| format!("row {line}"))?;
+            rows_above.push(row);
+        } else if line > header_line && !header.is_of_list() {
+            let table_row = TableRow { header, row: &row };
+            if let Some(reason) = table_row.reason_to_skip() {
+                roster.skipped.push(Skipped { line, reason });
+                continue;
+            }
+            let student = table_row.student().with_context(|| format!("row {line}"))?;
+            roster.students.push(Entry { line, student });
+            roster.statuses.extend(header.status.of(&row).map(quote));
+            has_lone_names |= is_lone_cell(&row);
         }
     }
-    roster.read = format!(
-        "the columns {}",
-        listing(titles_read.into_iter().map(quote))
-    );
-    roster.ignored = unread_columns(header)
-        .map(|column| header.row.cells[column].trim())
-        .filter(|title| !title.is_empty())
-        .map(quote)
+    // A row with only one cell is a heading, unless some students have only one too.
+    let like_students: Vec<Entry> = rows_above
+        .iter()
+        .filter(|row| has_lone_names || !is_lone_cell(row))
+        .filter_map(|row| as_student(header, row))
         .collect();
+    above::refuse_students(&like_students, header_line, &roster.students)?;
+    describe_columns(header, &mut roster);
     Ok(roster)
 }
 
-/// The titles of the columns that are read. Each must be there only once, or the wrong column
-/// might be the one that is read.
-fn titles_read(header: &Header) -> Result<Vec<&str>> {
-    let all_titles = &header.row.cells;
-    let mut titles = Vec::new();
+fn describe_columns(header: &Header, roster: &mut Roster) {
+    let title = |column: usize| header.row.cell(column);
+    let titles_read = header.read_columns().map(title).map(quote);
+    roster.read = format!("the columns {}", listing(titles_read));
+    roster.ignored = header
+        .unread_columns()
+        .map(title)
+        .filter(|title| !title.is_empty())
+        .map(quote)
+        .collect();
+}
+
+fn is_lone_cell(row: &Row) -> bool {
+    row.filled().nth(1).is_none()
+}
+
+/// Reads a row from above the header as if it were below it.
+fn as_student(header: &Header, row: &Row) -> Option<Entry> {
+    if header.is_of_list() {
+        return list::entry(row).ok()?;
+    }
+    let table_row = TableRow { header, row };
+    if table_row.reason_to_skip().is_some() {
+        return None;
+    }
+    Some(Entry {
+        line: row.line,
+        student: table_row.student().ok()?,
+    })
+}
+
+/// The title of a column that is read must be there only once, or the wrong column might be the one
+/// that is read.
+fn check_titles_differ(header: &Header) -> Result<()> {
     for &column in header.columns.values() {
-        let title = all_titles[column].trim();
-        let count = all_titles
-            .iter()
-            .filter(|other| other.trim() == title)
-            .count();
-        if count > 1 {
+        let title = header.row.cell(column);
+        if header.row.filled().filter(|&other| other == title).count() > 1 {
             let line = header.row.line;
             bail!(
                 "row {line}: two columns are called {}; rename one",
                 quote(title)
             );
         }
-        titles.push(title);
     }
-    Ok(titles)
-}
-
-fn unread_columns(header: &Header) -> impl Iterator<Item = usize> {
-    let is_read = |column: usize| header.columns.values().any(|&read| read == column);
-    (0..header.row.cells.len()).filter(move |&column| !is_read(column))
-}
-
-/// A row below the header, whose cells can be looked up by their kind.
-struct TableRow<'a> {
-    header: &'a Header,
-    row: &'a Row,
-}
-
-impl TableRow<'_> {
-    fn add_to(&self, roster: &mut Roster) -> Result<()> {
-        let line = self.row.line;
-        let name = self.name();
-        if let Some(reason) = self.reason_to_skip(&name) {
-            roster.skipped.push(Skipped { line, reason });
-            return Ok(());
-        }
-        self.check_quotes_are_closed()?;
-        self.check_is_not_a_header()?;
-        self.check_fits_header()?;
-        self.check_role()?;
-        self.check_is_named(&name)?;
-        self.check_no_id_is_missed()?;
-        let student = self.student(&name)?;
-        roster.students.push(Entry { line, student });
-        Ok(())
-    }
-
-    /// The trimmed cell of this kind. It is empty if the file or the row has no such cell.
-    fn cell(&self, kind: Kind) -> &str {
-        let Some(&column) = self.header.columns.get(&kind) else {
-            return "";
-        };
-        self.row.cells.get(column).unwrap_or("").trim()
-    }
-
-    fn has(&self, kind: Kind) -> bool {
-        !self.cell(kind).is_empty()
-    }
-
-    fn has_id(&self) -> bool {
-        Kind::IDS.into_iter().any(|kind| self.has(kind))
-    }
-
-    fn name(&self) -> String {
-        let first = self.cell(Kind::First);
-        let last = self.cell(Kind::Last);
-        if !first.is_empty() && !last.is_empty() {
-            format!("{last}, {first}")
-        } else {
-            // At most one of these three is filled, because a header that has the two parts of the
-            // name does not use the whole name.
-            [self.cell(Kind::Name), last, first].concat()
-        }
-    }
-
-    fn student(&self, name: &str) -> Result<Student> {
-        let section = cells::text(self.cell(Kind::Section), MAX_SECTION_CHARS)?;
-        let [canvas, school, login, email] = Kind::IDS.map(|kind| cells::id(self.cell(kind)));
-        let ids = [canvas?, school?, login?, email?];
-        Ok(Student {
-            name: cells::name(name)?,
-            ids,
-            section: (!section.is_empty()).then(|| section.to_owned()),
-        })
-    }
-
-    fn reason_to_skip(&self, name: &str) -> Option<&'static str> {
-        let is_staff = is_in("staff", self.cell(Kind::Role));
-        let is_header_again = self.row.cells == self.header.row.cells;
-        if self.is_test_account(name) {
-            Some("a test account")
-        } else if self.is_label(name) || is_staff || is_header_again {
-            Some("no student")
-        } else {
-            None
-        }
-    }
-
-    /// Canvas and Blackboard each list an account with which the teacher tries the course.
-    fn is_test_account(&self, name: &str) -> bool {
-        let is_from_canvas =
-            self.has(Kind::Canvas) && name.len() <= MAX_TEST_NAME_BYTES && is_in("trial", name);
-        let login = self.cell(Kind::Login).to_lowercase();
-        let is_from_blackboard = login.ends_with("_previewuser");
-        is_from_canvas || is_from_blackboard
-    }
-
-    /// Whether the row has a label such as `Points Possible` where a student would have a name.
-    fn is_label(&self, name: &str) -> bool {
-        if self.has_id() {
-            return false;
-        }
-        if name.is_empty() {
-            let first_filled = self.row.filled().next().unwrap_or("");
-            is_in("label", first_filled)
-        } else {
-            is_in("label", name)
-        }
-    }
-
-    /// A quoted cell may hold a line break. But if the line after the break has as many cells as
-    /// the header, it is really the next row, and the closing quotation mark is missing.
-    fn check_quotes_are_closed(&self) -> Result<()> {
-        let separator = char::from(self.header.separator);
-        let width = self.header.row.cells.len();
-        let is_row = |line: &str| line.split(separator).count() >= width;
-        let holds_a_row = |cell: &str| cell.split('\n').skip(1).any(is_row);
-        ensure!(
-            !self.row.cells.iter().any(holds_a_row),
-            "a quotation mark opens here and swallows the next row; close it"
-        );
-        Ok(())
-    }
-
-    fn check_is_not_a_header(&self) -> Result<()> {
-        let columns = &self.header.columns;
-        let repeats = columns
-            .values()
-            .filter(|&&column| self.row.cells.get(column) == self.header.row.cells.get(column))
-            .count();
-        ensure!(
-            repeats < REPEATS_OF_A_HEADER.min(columns.len()),
-            "a second table starts here; give it its own file"
-        );
-        Ok(())
-    }
-
-    fn check_fits_header(&self) -> Result<()> {
-        let cells = &self.row.cells;
-        let width = self.header.row.cells.len();
-        let has_extra_cells = cells.iter().skip(width).any(|cell| !cell.trim().is_empty());
-        let separator = char::from(self.header.separator);
-        ensure!(
-            cells.len() > 1 && !has_extra_cells && !self.is_name_cut(),
-            "it does not fit the header; quote a name that holds {separator:?}, or delete it"
-        );
-        Ok(())
-    }
-
-    /// Whether a name such as `Doe, Jane` had no quotation marks, and so was cut into two cells.
-    ///
-    /// The second cell is then a space and a word. That proves nothing if the title above it has
-    /// the same form, because some files put a space after every comma.
-    fn is_name_cut(&self) -> bool {
-        let Some(&column) = self.header.columns.get(&Kind::Name) else {
-            return false;
-        };
-        let is_spaced_word = |cell: &str| {
-            cell.starts_with(' ') && !cell.contains(char::is_numeric) && !cell.contains('@')
-        };
-        let next_cell = self.row.cells.get(column + 1);
-        let next_title = self.header.row.cells.get(column + 1);
-        next_cell.is_some_and(is_spaced_word) && !next_title.is_some_and(is_spaced_word)
-    }
-
-    fn check_role(&self) -> Result<()> {
-        let role = self.cell(Kind::Role);
-        ensure!(
-            role.is_empty() || is_in("student", role),
-            "the role {} is unknown; make it Student, or delete the row",
-            quote(role)
-        );
-        Ok(())
-    }
-
-    /// Some people have only one name, so half of a name is enough if the row has an ID too.
-    fn check_is_named(&self, name: &str) -> Result<()> {
-        let has_whole_name =
-            self.has(Kind::Name) || (self.has(Kind::First) && self.has(Kind::Last));
-        ensure!(
-            has_whole_name || (self.has_id() && !name.is_empty()),
-            "it has no name, or half of one and no ID; add one, or delete the row"
-        );
-        Ok(())
-    }
-
-    /// Without their IDs, two students with the same name could be taken for each other. So if no
-    /// column of IDs is known, a column that seems to hold them is not ignored.
-    fn check_no_id_is_missed(&self) -> Result<()> {
-        if Kind::IDS.into_iter().any(|kind| self.header.has(kind)) {
-            return Ok(());
-        }
-        let columns_in_row =
-            unread_columns(self.header).take_while(|&column| column < self.row.cells.len());
-        for column in columns_in_row {
-            if cells::is_like_id(&self.row.cells[column]) {
-                let title = quote(&self.header.row.cells[column]);
-                bail!("{title} may hold IDs; name it with --id-column, or delete it");
-            }
-        }
-        Ok(())
-    }
+    Ok(())
 }

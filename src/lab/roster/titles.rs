@@ -6,6 +6,8 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use crate::store::spelling;
+
 /// Each list by its name. The words have been through `simplify`.
 static LISTS: LazyLock<HashMap<&str, Vec<String>>> = LazyLock::new(|| {
     let mut lists: HashMap<&str, Vec<String>> = HashMap::new();
@@ -23,14 +25,14 @@ pub(super) fn list(name: &str) -> &'static [String] {
     &LISTS[name]
 }
 
-/// Whether `text` is one of the words of a list, apart from case, spaces and punctuation.
+/// Whether `text` is one of the words of a list, once both are simplified.
 pub(super) fn is_in(list_name: &str, text: &str) -> bool {
     list(list_name).contains(&simplify(text))
 }
 
-/// Keeps only the letters and digits of `text`, in lower case.
+/// Keeps only the letters and digits of `text`, in lower case and without accents.
 pub(super) fn simplify(text: &str) -> String {
-    let text = text.trim().to_lowercase();
+    let text = spelling::fold(text.trim());
     let mut simple: String = text.chars().filter(|c| c.is_alphanumeric()).collect();
     // The column "Student #" holds numbers and "Student" holds names, so the sign must not be lost.
     if text.ends_with('#') {
