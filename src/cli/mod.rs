@@ -15,6 +15,7 @@ mod play;
 mod roster;
 mod serve;
 mod signals;
+mod workbook;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

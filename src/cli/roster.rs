@@ -15,8 +15,8 @@ use parking_lot::Mutex;
 
 use super::flags::DataFlag;
 use super::output::{OutputFlag, note};
-use super::signals;
-use crate::lab::roster::{self, Hints, MAX_FILE_BYTES};
+use super::{signals, workbook};
+use crate::lab::roster::{self, Hints, MAX_FILE_BYTES, MAX_FILE_MIB};
 use crate::lab::{self, enrol};
 use crate::store::Store;
 use crate::store::lab::{Change, ClassVersion};
@@ -25,7 +25,6 @@ const VOID: &str = "nothing was changed, and any codes that were written are voi
 const WAY_BACK: &str = "If codes are ever lost, `guessd roster reset --all` issues new ones.";
 /// By the custom of shells, this is 128 plus the number of the signal that Ctrl-C sends.
 const INTERRUPTED_EXIT_CODE: i32 = 130;
-const MIB: u64 = 1024 * 1024;
 
 /// Enrol a class, replace codes, or remove a player.
 #[derive(Debug, clap::Subcommand)]
@@ -34,14 +33,19 @@ pub(super) enum RosterCommand {
     Import(Import),
     Reset(Reset),
     Remove(Remove),
+    #[command(hide = true)]
+    Convert(workbook::Convert),
 }
 
 /// Enrol the new students in a file, and print their codes. Codes are shown only once.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  guessd roster import class.csv --output codes.csv")]
 pub(super) struct Import {
-    /// A gradebook export, a CSV with a name column, or a list of names; - for standard input.
+    /// A CSV file or a workbook with a column of names, or a list of names; - for standard input.
     file: PathBuf,
+    /// The sheet to read, if a workbook has several.
+    #[arg(long, env = "GUESSD_SHEET", value_name = "NAME")]
+    sheet: Option<String>,
     /// The title of the column of names. Give it twice for the surname, then the first name.
     #[arg(long, env = "GUESSD_NAME_COLUMN", value_name = "TITLE")]
     name_column: Vec<String>,
@@ -108,6 +112,7 @@ impl RosterCommand {
             }
             Self::Reset(reset) => reset.run(),
             Self::Remove(remove) => remove.run(),
+            Self::Convert(convert) => convert.run(),
         }
     }
 }
@@ -118,7 +123,10 @@ impl Import {
             self.name_column.len() <= 2,
             "give --name-column once, or twice for surname and first name"
         );
-        let bytes = read_input(&self.file)?;
+        let mut bytes = read_input(&self.file)?;
+        if lab::workbook::is_workbook(&bytes) {
+            bytes = workbook::to_csv(&bytes, self.sheet.as_deref())?;
+        }
         let hints = Hints {
             encoding: self.encoding,
             name_columns: self.name_column,
@@ -152,8 +160,7 @@ fn read_input(file: &Path) -> Result<Vec<u8>> {
     input.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
     ensure!(
         bytes.len() as u64 <= MAX_FILE_BYTES,
-        "it is over {} MiB; import it in parts",
-        MAX_FILE_BYTES / MIB
+        "it is over {MAX_FILE_MIB} MiB; import it in parts"
     );
     Ok(bytes)
 }

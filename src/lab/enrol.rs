@@ -158,15 +158,10 @@ impl<'a> Report<'a> {
 
     /// `class_size` is how many students were enrolled before the import.
     fn notes(&self, class_size: usize) -> Vec<String> {
-        let skipped = self
-            .roster
-            .skipped
-            .iter()
-            .map(|row| format!("row {} ({})", row.line, row.reason));
         let lists = [
             ("Read", self.roster.read.clone()),
             ("Ignored", listing(&self.roster.ignored)),
-            ("Skipped", listing(skipped)),
+            ("Skipped", listing(&self.roster.skipped)),
             (
                 "Took as students those whose status is",
                 listing(&self.roster.statuses),

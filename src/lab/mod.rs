@@ -1,7 +1,8 @@
 //! The teacher's tools. They take in a roster, and give out login codes, gradebooks and histories.
 //!
 //! An import has three steps. `roster` reads the file, `matching` compares it with the class, and
-//! `enrol` reports what changes. `gradebook` and `history` write out what the database holds.
+//! `enrol` reports what changes. A spreadsheet's own file is first turned into text by `workbook`.
+//! `gradebook` and `history` write out what the database holds.
 //!
 //! There is no SQL here and no parsing of flags, so the command line and the board can share these
 //! tools.
@@ -17,6 +18,7 @@ mod matching;
 pub(crate) mod roster;
 mod sheet;
 mod window;
+pub(crate) mod workbook;
 
 use std::fmt::Display;
 

@@ -28,3 +28,4 @@ mod support;
 mod tables;
 mod term;
 mod uploads;
+mod workbooks;

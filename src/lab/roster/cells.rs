@@ -17,7 +17,7 @@ const MIN_ID_DIGITS: usize = 4;
 
 /// Quotes a cell for a message. It is cut short, and control characters are escaped so that they
 /// cannot act on the teacher's terminal.
-pub(super) fn quote(cell: &str) -> String {
+pub(crate) fn quote(cell: &str) -> String {
     let start: String = cell.chars().take(MAX_QUOTED_CHARS).collect();
     let ellipsis = if start.len() < cell.len() { "..." } else { "" };
     format!("{start:?}{ellipsis}")

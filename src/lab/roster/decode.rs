@@ -4,10 +4,27 @@
 //! would misspell names and nobody would be told. The error shows the teacher how the row would
 //! read in Windows-1252, which Excel often uses.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use encoding_rs::{Encoding, WINDOWS_1252};
 
 use super::cells::quote;
+
+/// This much of the start of a file is looked at to tell whether it is a web page.
+const INSPECTED_BYTES: usize = 4096;
+const WEB_PAGE_TAGS: [&str; 4] = ["<!doctype", "<html", "<table", "<?xml"];
+
+/// Some systems export a web page and name it `.xls`, because Excel opens it all the same.
+pub(super) fn refuse_web_page(bytes: &[u8]) -> Result<()> {
+    let (start, _, _) = WINDOWS_1252.decode(&bytes[..bytes.len().min(INSPECTED_BYTES)]);
+    let start = start.trim_start().to_lowercase();
+    let has_tag = WEB_PAGE_TAGS.iter().any(|tag| start.contains(tag));
+    ensure!(
+        !(start.starts_with('<') && has_tag),
+        "it is a web page or XML, whatever its name says; open it in a spreadsheet, save it as CSV \
+         and import that"
+    );
+    Ok(())
+}
 
 /// A byte-order mark at the start of `bytes` overrules `encoding`.
 pub(super) fn decode(bytes: &[u8], encoding: &'static Encoding) -> Result<String> {

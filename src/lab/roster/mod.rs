@@ -26,18 +26,16 @@ use anyhow::{Result, ensure};
 use encoding_rs::{Encoding, UTF_8};
 
 use crate::store::lab::Student;
+pub(super) use cells::quote;
 use header::Header;
 
-pub(crate) const MAX_FILE_BYTES: u64 = 64 * 1024 * 1024;
+pub(crate) const MAX_FILE_MIB: u64 = 64;
+pub(crate) const MAX_FILE_BYTES: u64 = MAX_FILE_MIB * 1024 * 1024;
 /// The limit on all lines. A spreadsheet may save all of its 1,048,576 rows even if they are empty,
 /// so the limit is above that.
 const MAX_LINES: usize = 2_000_000;
 /// The limit on the lines that hold a letter or a digit.
 const MAX_ROWS: usize = 250_000;
-/// The first bytes of a zip file, which is what an `.xlsx` or `.ods` file is.
-const ZIP_START: &[u8] = b"PK\x03\x04";
-/// The first bytes of an older Excel file, an `.xls`.
-const XLS_START: &[u8] = b"\xd0\xcf\x11\xe0";
 
 /// What the teacher has said about the file, with the flags of the import.
 #[derive(Debug, Default)]
@@ -69,7 +67,8 @@ pub(crate) struct Roster {
     pub(super) read: String,
     /// The titles of the columns that were not read.
     pub(super) ignored: Vec<String>,
-    pub(super) skipped: Vec<Skipped>,
+    /// The rows that are not students, each with the reason.
+    pub(super) skipped: Vec<String>,
     /// What the students have in a column such as `Status`. A word that means that a student has
     /// left may not be known, so the teacher is shown these.
     pub(super) statuses: BTreeSet<String>,
@@ -89,19 +88,8 @@ impl Entry {
     }
 }
 
-/// A row that is not a student.
-#[derive(Debug)]
-pub(super) struct Skipped {
-    pub(super) line: usize,
-    pub(super) reason: String,
-}
-
 pub(crate) fn read(bytes: &[u8], hints: &Hints) -> Result<Roster> {
-    let is_spreadsheet = bytes.starts_with(ZIP_START) || bytes.starts_with(XLS_START);
-    ensure!(
-        !is_spreadsheet,
-        "this is a spreadsheet's own format; save it as CSV and import that"
-    );
+    decode::refuse_web_page(bytes)?;
     let text = decode::decode(bytes, hints.encoding.unwrap_or(UTF_8))?;
     check_length(&text)?;
     let roster = match Header::find(&text, hints)? {

@@ -9,7 +9,7 @@ use super::cells::quote;
 use super::header::Header;
 use super::rows::{Row, Rows};
 use super::table_row::TableRow;
-use super::{Entry, Roster, Skipped, above, list};
+use super::{Entry, Roster, above, list};
 use crate::lab::listing;
 
 pub(super) fn read(text: &str, header: &Header) -> Result<Roster> {
@@ -26,13 +26,11 @@ pub(super) fn read(text: &str, header: &Header) -> Result<Roster> {
         let row = row?;
         let line = row.line;
         if line < header_line {
-            let reason = "above the header".into();
-            roster.skipped.push(Skipped { line, reason });
             rows_above.push(row);
         } else if line > header_line && !header.is_of_list() {
             let table_row = TableRow { header, row: &row };
             if let Some(reason) = table_row.reason_to_skip() {
-                roster.skipped.push(Skipped { line, reason });
+                roster.skipped.push(format!("row {line} ({reason})"));
                 continue;
             }
             let student = table_row.student().with_context(|| format!("row {line}"))?;
@@ -48,6 +46,11 @@ pub(super) fn read(text: &str, header: &Header) -> Result<Roster> {
         .filter_map(|row| as_student(header, row))
         .collect();
     above::refuse_students(&like_students, header_line, &roster.students)?;
+    if let Some(lines) = describe_lines(&rows_above) {
+        roster
+            .skipped
+            .insert(0, format!("{lines} (above the header)"));
+    }
     describe_columns(header, &mut roster);
     Ok(roster)
 }
@@ -62,6 +65,15 @@ fn describe_columns(header: &Header, roster: &mut Roster) {
         .filter(|title| !title.is_empty())
         .map(quote)
         .collect();
+}
+
+/// A heading may be long, and must not crowd the other skipped rows out of the report.
+fn describe_lines(rows: &[Row]) -> Option<String> {
+    match rows {
+        [] => None,
+        [only] => Some(format!("row {}", only.line)),
+        [first, .., last] => Some(format!("rows {} to {}", first.line, last.line)),
+    }
 }
 
 fn is_lone_cell(row: &Row) -> bool {
