@@ -35,11 +35,26 @@ fn start_up(folder: &Path) {
     server.wait().unwrap();
 }
 
+/// Writes the cells of `class.csv` to `class.xlsx`.
+fn save_as_workbook(folder: &Path) {
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    let sheet = workbook.add_worksheet();
+    let mut reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .from_path(folder.join("class.csv"))
+        .unwrap();
+    for (row, cells) in (0..).zip(reader.records()) {
+        sheet.write_row(row, 0, &cells.unwrap()).unwrap();
+    }
+    workbook.save(folder.join("class.xlsx")).unwrap();
+}
+
 pub(crate) fn all() {
     println!("\ncommands: ms for {SIZES:?} students, or rounds of `play`");
     let classes = SIZES.map(|size| {
         let folder = scratch();
         enrol(folder.path(), size);
+        save_as_workbook(folder.path());
         fs::write(folder.path().join("answers"), "correct\nyes\n".repeat(size)).unwrap();
         (size, folder)
     });
@@ -54,6 +69,14 @@ pub(crate) fn all() {
     };
     row("roster import", &|size, _| {
         drop(enrol(scratch().path(), size))
+    });
+    row("roster import, as .xlsx", &|_, folder| {
+        let workbook = folder.join("class.xlsx");
+        let import = ["roster", "import", workbook.to_str().unwrap()];
+        run(scratch().path(), &import, Stdio::null());
+    });
+    row("history, by a name", &|_, folder| {
+        run(folder, &["history", "ana soder7919"], Stdio::null());
     });
     for command in [
         "roster import class.csv",

@@ -13,6 +13,7 @@ use crate::store::{DataDir, Store};
 
 /// Times are small numbers of milliseconds, so that many attempts fall on the edge of a window.
 const LAST_TIME: i64 = 40;
+const LONGEST_ADDRESS: &str = "2001:db8:1111:2222:3333:4444:5555:6666";
 
 /// When an attempt began, and its score.
 type Made = (i64, u8);
@@ -42,15 +43,15 @@ fn expected(all: &[Made], window: &RangeInclusive<i64>) -> (Option<u8>, u32) {
 }
 
 /// Stores the attempts for a new player, as a session does.
-fn store_with(all: &[Made]) -> (Store, Login) {
-    let store = DataDir::in_memory().open_or_create().unwrap();
+fn store_with(all: &[Made], data_dir: &DataDir) -> (Store, Login) {
+    let store = data_dir.open_or_create().unwrap();
     let login = store.register("Ada").unwrap().0.login;
     let won = Record {
         outcome: Outcome::Won,
         ..Record::new(Game::Seek, Range::new(1, 100).unwrap(), &[])
     };
     for &(started, score) in all {
-        let (mut attempt, _) = store.open_exam(login, "192.0.2.1").unwrap();
+        let (mut attempt, _) = store.open_exam(login, LONGEST_ADDRESS).unwrap();
         attempt.started = started;
         let rounds = vec![won.clone(); score.into()];
         store.save_exam(login, &attempt, &rounds).unwrap();
@@ -108,7 +109,7 @@ proptest! {
         all in any_attempts(),
         windows in prop::collection::vec(any_window(), 8),
     ) {
-        let (store, _) = store_with(&all);
+        let (store, _) = store_with(&all, &DataDir::in_memory());
         for window in windows {
             let (grade, notes) = exported(&store, window);
             prop_assert_eq!(grade, expected(&all, &range_of(window)));
@@ -143,7 +144,8 @@ fn past_the_limit_the_oldest_matched_attempts_go_and_both_commands_say_so() {
     let made = MAX_ATTEMPTS as usize + 3;
     let scores = first_scores.into_iter().chain(std::iter::repeat(0));
     let all: Vec<Made> = (1..).zip(scores).take(made).collect();
-    let (store, login) = store_with(&all);
+    let folder = tempfile::tempdir().unwrap();
+    let (store, login) = store_with(&all, &DataDir::new(folder.path().into()));
 
     let kept = store.attempts(login.player).unwrap();
     let numbers: Vec<u32> = kept.iter().map(|attempt| attempt.number).collect();
@@ -166,4 +168,8 @@ fn past_the_limit_the_oldest_matched_attempts_go_and_both_commands_say_so() {
          A player keeps at most 10000. None of them scored more than 2.\n"
     ));
     assert_eq!(text.matches("exam attempt").count(), 10_000);
+
+    drop(store);
+    let database = folder.path().join("guessd.db");
+    assert!(database.metadata().unwrap().len() < 1_000_000);
 }
