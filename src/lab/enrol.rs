@@ -33,7 +33,8 @@ pub(crate) fn import(
 ) -> Result<(Vec<Change>, Vec<String>)> {
     let class: Vec<&Standing> = players.iter().filter(|player| player.enrolled).collect();
     let plan = matching::plan(&class, &roster.students, rename)?;
-    let before: HashMap<i64, &Student> = class
+    // A student is taken out of this when the file has a row for them.
+    let mut before: HashMap<i64, &Student> = class
         .iter()
         .map(|player| (player.login.player, &player.student))
         .collect();
@@ -43,7 +44,7 @@ pub(crate) fn import(
         let old = matched
             .change
             .player
-            .and_then(|player| before.get(&player).copied());
+            .and_then(|player| before.remove(&player));
         report.add(&matched, old);
         let change = matched.change;
         let changes_anything = change.code.is_some() || old != Some(&change.student);
@@ -51,8 +52,12 @@ pub(crate) fn import(
             changes.push(change);
         }
     }
-    let class_size = class.iter().filter(|player| !player.removed).count();
-    Ok((changes, report.notes(class_size)))
+    let left_out: Vec<&Student> = class
+        .iter()
+        .filter(|player| !player.removed && before.contains_key(&player.login.player))
+        .map(|player| &player.student)
+        .collect();
+    Ok((changes, report.notes(&left_out)))
 }
 
 /// Writes a row of CSV for each student who gets a new code.
@@ -156,8 +161,8 @@ impl<'a> Report<'a> {
         }
     }
 
-    /// `class_size` is how many students were enrolled before the import.
-    fn notes(&self, class_size: usize) -> Vec<String> {
+    /// `left_out` are the enrolled students for whom the file has no row that was read.
+    fn notes(&self, left_out: &[&Student]) -> Vec<String> {
         let lists = [
             ("Read", self.roster.read.clone()),
             ("Ignored", listing(&self.roster.ignored)),
@@ -181,11 +186,18 @@ impl<'a> Report<'a> {
         }
         let new = Count(self.newly_enrolled, "student");
         let known = self.already_enrolled;
-        let left_out = Count(class_size - known, "enrolled student");
-        notes.push(format!(
-            "Enrolled {new}; {known} already enrolled.\n\
-             The file leaves out {left_out}. Nobody was removed."
-        ));
+        notes.push(format!("Enrolled {new}; {known} already enrolled."));
+        if !left_out.is_empty() {
+            let count = Count(left_out.len(), "enrolled student");
+            let names = left_out
+                .iter()
+                .map(|student| format!("{:?}", student.name.as_str()));
+            notes.push(format!(
+                "The file leaves out {count}: {}. Nobody was removed; `guessd roster remove` does \
+                 that.",
+                listing(names)
+            ));
+        }
         notes
     }
 }

@@ -44,10 +44,9 @@ pub(super) fn find(attempts: &[KeptAttempt]) -> Vec<Gap> {
     let mut gaps = Vec::new();
     for attempt in attempts {
         if attempt.number > next_number {
-            // An attempt is let go only if an earlier one scored as much. guessd 0.1.0, which
-            // stored no address, also let it go if a later one scored more.
-            let is_from_first_release = attempt.address.is_none();
-            let max_score = if is_from_first_release {
+            // An attempt is let go only if an earlier one scored as much. guessd 0.1.0 also let it
+            // go if a later one scored more.
+            let max_score = if attempt.is_from_first_release() {
                 best_of_all
             } else {
                 best_so_far.or(best_of_all)

@@ -97,7 +97,6 @@ fn write_attempt(
         write!(output, ", unfinished")?;
     }
     writeln!(output)?;
-    // guessd 0.1.0 stored neither the address nor the true start, so its attempts lack this line.
     if let Some(address) = &attempt.address {
         let began = timestamp(attempt.started);
         let seconds = (entry.ended - attempt.started) as f64 / 1000.0;

@@ -14,7 +14,7 @@ pub(super) struct Identity {
     pub(super) ids: [Option<String>; 4],
 }
 
-/// The form in which IDs are compared.
+/// The form in which IDs are compared. The database indexes them in this form too.
 pub(super) fn plain(id: &str) -> String {
     id.trim().trim_start_matches('0').to_lowercase()
 }

@@ -21,9 +21,6 @@ const MAX_COMPARED_CHARS: usize = 60;
 /// comes before one who was removed, and before a player who chose the same name.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
-    /// The name fits only without its accents, or with its words in another order. This comes
-    /// first, so that to remove `Li Wei` a second time does not remove `Wei Li`.
-    fits_loosely: bool,
     is_unwanted: bool,
     is_removed: bool,
     fits_by_name_only: bool,
@@ -62,14 +59,27 @@ fn choose<'a>(
     let words = spelling::sorted_words(who);
     let is_blank = who.trim().is_empty();
 
+    let written = who.trim().to_lowercase();
+    let written_so: Vec<&Standing> = players
+        .iter()
+        .filter(|player| player.student.name.as_str().to_lowercase() == written)
+        .collect();
+    // `Li Wei` does not stand for `Wei Li` if somebody's name is written just so, even if they have
+    // been removed. But a name that a player chose never hides a student.
+    let is_hidden = |player: &Standing| {
+        written_so
+            .iter()
+            .any(|other| other.enrolled || !player.enrolled)
+    };
+
     let mut fitting = Vec::new();
     for player in players {
         let known = Identity::of(&player.student);
         let has_id = !is_blank && known.ids.contains(&id);
         let has_name = Some(known.name) == name;
-        if has_id || has_name || player.student.name.sorted_words() == words {
+        let has_words = player.student.name.sorted_words() == words;
+        if has_id || has_name || (has_words && !is_hidden(player)) {
             let rank = Rank {
-                fits_loosely: !has_id && !has_name,
                 is_unwanted: !is_wanted(player),
                 is_removed: player.removed,
                 fits_by_name_only: !has_id,

@@ -12,7 +12,7 @@ use super::identity::{Identity, merge_ids};
 use super::index::{Evidence, Index};
 use super::roster::Entry;
 use crate::store::LoginCode;
-use crate::store::lab::{Change, Standing, Student};
+use crate::store::lab::{BETWEEN_SECTIONS, Change, Standing, Student};
 
 const SHARED_ID: &str = "Two sections may be using the same IDs; if so, give the new one its own, such \
                          as B1 and B2. If it is the same student, add --rename";
@@ -138,7 +138,8 @@ fn join(student: &mut Student, row: &Student, evidence: Option<Evidence>) -> Res
     let name = row.name.as_str();
     ensure!(
         evidence != Some(Evidence::NameOnly),
-        "both could be {name:?}; give each an ID, or import the right one alone first"
+        "both could be {name:?}; give each an ID, under a header such as `Name,ID`. If they have \
+         IDs, first import only the one who is enrolled already"
     );
     let is_same = evidence != Some(Evidence::SchoolIdOnly) && student.name.key() == row.name.key();
     ensure!(
@@ -149,7 +150,7 @@ fn join(student: &mut Student, row: &Student, evidence: Option<Evidence>) -> Res
         && !student.is_in_section(section)
     {
         let all = match &student.section {
-            Some(earlier) => format!("{earlier} and {section}"),
+            Some(earlier) => format!("{earlier}{BETWEEN_SECTIONS}{section}"),
             None => section.clone(),
         };
         ensure!(

@@ -10,10 +10,10 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result, ensure};
 use jiff::fmt::temporal::{Pieces, PiecesOffset};
-use jiff::tz::{OffsetConflict, TimeZone};
+use jiff::tz::{Offset, OffsetConflict, TimeZone};
 use jiff::{SignedDuration, Zoned};
 
-const EXAMPLES: &str = "2027-02-01, 2027-02-01 23:59, 2027-02-01 23:59[America/Chicago] or \
+const EXAMPLES: &str = "2027-02-01, 2027-02-01 09:00, 2027-02-01 23:59[America/Chicago] or \
                         2027-02-01T23:59:00-05:00";
 /// A time of day has seconds if it has more digits than `23:59` has.
 const DIGITS_WITHOUT_SECONDS: usize = 4;
@@ -30,12 +30,26 @@ pub(super) struct Window {
 struct Stretch {
     first: Zoned,
     last: Zoned,
+    source_of_zone: ZoneSource,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum ZoneSource {
+    Brackets,
+    Offset,
+    Computer,
 }
 
 impl Window {
     pub(super) fn parse(from: Option<&str>, due: Option<&str>) -> Result<Self> {
         let from = from.map(Stretch::parse).transpose()?;
         let due = due.map(Stretch::parse).transpose()?;
+        if let (Some(from), Some(due)) = (&from, &due) {
+            ensure!(
+                !from.lacks_zone_of(due) && !due.lacks_zone_of(from),
+                "only one of the two times has a zone in brackets; give the other its zone too"
+            );
+        }
         let window = Self {
             from: from.map(|stretch| stretch.first),
             due: due.map(|stretch| stretch.last),
@@ -83,7 +97,8 @@ impl Stretch {
         let pieces = Pieces::parse(&text)
             .ok()
             .with_context(|| format!("{text:?} is not a time such as {EXAMPLES}"))?;
-        let zone = zone_of(&pieces).with_context(|| format!("{text:?} cannot be used"))?;
+        let (zone, source_of_zone) =
+            zone_of(&pieces).with_context(|| format!("{text:?} cannot be used"))?;
 
         let Some(time) = pieces.time() else {
             // Where the clocks go back at midnight, 23:59 happens twice. The start of the next day
@@ -92,6 +107,7 @@ impl Stretch {
             return Ok(Self {
                 first: pieces.date().to_zoned(zone)?,
                 last: next_day.checked_sub(MILLISECOND)?,
+                source_of_zone,
             });
         };
 
@@ -99,7 +115,7 @@ impl Stretch {
         let candidates = match pieces.offset() {
             None => zone.into_ambiguous_zoned(local),
             Some(PiecesOffset::Zulu) => {
-                OffsetConflict::AlwaysOffset.resolve(local, jiff::tz::Offset::UTC, zone)?
+                OffsetConflict::AlwaysOffset.resolve(local, Offset::UTC, zone)?
             }
             Some(offset) => OffsetConflict::Reject
                 .resolve(local, offset.to_numeric_offset(), zone)
@@ -117,26 +133,39 @@ impl Stretch {
         } else {
             first.checked_add(SignedDuration::from_mins(1) - MILLISECOND)?
         };
-        Ok(Self { first, last })
+        Ok(Self {
+            first,
+            last,
+            source_of_zone,
+        })
+    }
+
+    /// Whether the teacher seems to have forgotten here the zone that they gave for `other`.
+    fn lacks_zone_of(&self, other: &Self) -> bool {
+        let offset_there = other.first.time_zone().to_offset(self.first.timestamp());
+        self.source_of_zone == ZoneSource::Computer
+            && other.source_of_zone == ZoneSource::Brackets
+            && offset_there != self.first.offset()
     }
 }
 
 /// The zone in brackets, or else the offset, or else the computer's own zone.
-fn zone_of(pieces: &Pieces<'_>) -> Result<TimeZone> {
+fn zone_of(pieces: &Pieces<'_>) -> Result<(TimeZone, ZoneSource)> {
     let in_brackets = pieces
         .to_time_zone()
         .ok()
         .context("its time zone is unknown; give one such as [America/Chicago]")?;
     if let Some(zone) = in_brackets {
-        return Ok(zone);
+        return Ok((zone, ZoneSource::Brackets));
     }
     if let Some(offset) = pieces.to_numeric_offset() {
-        return Ok(offset.to_time_zone());
+        return Ok((offset.to_time_zone(), ZoneSource::Offset));
     }
-    TimeZone::try_system().ok().context(
+    let own = TimeZone::try_system().ok().context(
         "this computer's time zone is unknown; set TZ to a zone such as America/Chicago, or put \
          one in brackets after the time",
-    )
+    )?;
+    Ok((own, ZoneSource::Computer))
 }
 
 /// jiff reads `23:59` and `23:59:00` as the same time, so the text has to be looked at.
@@ -154,11 +183,11 @@ fn millis(time: &Zoned) -> i64 {
     time.timestamp().as_millisecond()
 }
 
-/// A name such as `America/Chicago`. A zone that has none gets its abbreviation, such as `CST`.
+/// A name such as `America/Chicago`. A zone that has none is named by its offset.
 fn zone_name(time: &Zoned) -> String {
     match time.time_zone().iana_name() {
         Some(name) => name.to_owned(),
-        None => time.strftime("%Z").to_string(),
+        None => time.strftime("UTC%:z").to_string(),
     }
 }
 

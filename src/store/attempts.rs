@@ -19,7 +19,8 @@ use crate::session::{Attempt, Login, Response};
 pub(crate) const MAX_ATTEMPTS: u32 = 10_000;
 /// How many of a player's latest attempts keep their turns, even if they are matched.
 const LATEST_WITH_TURNS: u32 = 5;
-/// There are only eleven scores, so a matched attempt is always found among this many.
+/// A matched attempt is looked for among this many. There are only eleven scores, so twelve would
+/// do if the computer's clock were never set back.
 const OLDEST_SEARCHED: u32 = 30;
 
 /// An attempt's number, its start and its score.
@@ -94,7 +95,7 @@ impl Store {
         Ok(())
     }
 
-    /// This is the one exception to the rule above. It never applies to a student.
+    /// This also lets go of attempts that are not matched, so it is never used for a student.
     fn delete_all_but_best_and_latest(&self, player: i64, latest: u32) -> Result<()> {
         let sql = "SELECT attempt FROM attempts WHERE player = ? ORDER BY score DESC, attempt";
         let best_first: Vec<(u32,)> = self.db.rows(sql, [player])?;

@@ -94,6 +94,9 @@ impl DataDir {
         let side_files = check_side_files(folder)?;
         let db = connect(folder, side_files.options_to_read())?;
         format_of(&db)?;
+        if side_files.may_be_from_crash() {
+            check_pages(&db)?;
+        }
         // SQLite was promised that nobody will write to a database at rest. The lock keeps that
         // promise for as long as the store lives.
         let kept_lock = access_lock.filter(|_| side_files.is_at_rest());
@@ -170,10 +173,7 @@ fn open_folder(folder: &Path, to_serve: bool) -> Result<(Store, Option<File>), C
     if needs_migration && !to_serve && try_server_lock(folder)?.is_none() {
         return Err(Cause::OlderServer);
     }
-    let (verdict,): (String,) = db.one("PRAGMA quick_check(1)", [])?;
-    if verdict != "ok" {
-        return Err(Cause::Damaged);
-    }
+    check_pages(&db)?;
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
 
     // Each commit must reach the disk. On macOS, that happens only with `fullfsync`.
@@ -188,6 +188,15 @@ fn open_folder(folder: &Path, to_serve: bool) -> Result<(Store, Option<File>), C
         ..Store::new(db, Some(access_lock))
     };
     Ok((store, server_lock))
+}
+
+/// Reads the whole database, and refuses it if a page is damaged.
+fn check_pages(db: &Connection) -> Result<(), Cause> {
+    let (verdict,): (String,) = db.one("PRAGMA quick_check(1)", [])?;
+    if verdict != "ok" {
+        return Err(Cause::Damaged);
+    }
+    Ok(())
 }
 
 /// Looks at the side files, and refuses any that must not be used with the database.

@@ -34,10 +34,14 @@ impl SideFiles {
         !self.has_commits && !self.has_index
     }
 
+    pub(super) fn may_be_from_crash(self) -> bool {
+        self.has_commits && !self.has_server
+    }
+
     /// Whether the WAL may hold the commits of a database that has been replaced. SQLite cannot
     /// tell, and would mix the two.
     pub(super) fn may_be_of_another_database(self) -> bool {
-        self.has_commits && self.is_overwritten && !self.has_server
+        self.may_be_from_crash() && self.is_overwritten
     }
 
     /// The options with which SQLite can read the database while it writes as little as it can.

@@ -90,7 +90,7 @@ fn the_zone_that_was_used_is_named_and_a_doubtful_time_is_refused() {
         (
             "EST5EDT,M3.2.0,M11.1.0",
             "2027-07-01",
-            "zone EDT, which is 2027-07-02T03:59:59Z",
+            "zone UTC-04:00, which is 2027-07-02T03:59:59Z",
         ),
         ("America/New_York", "2027-11-07 01:30", "add its offset"),
         ("America/New_York", "2027-03-14 02:30", "add its offset"),
@@ -127,6 +127,8 @@ fn a_window_counts_only_the_attempts_that_began_in_it() {
         ("--from|2027-02-01|--due|2027-02-01", "6 in 5"),
         ("--from|2027-02-01 14:00|--due|2027-02-01 14:59", "5 in 2"),
         ("--from|2027-02-02", " in 0"),
+        ("--from|2027-02-01|--due|2027-02-01[Asia/Tokyo]", "6 in 5"),
+        ("--from|2027-02-01|--due|2027-02-01[Europe/Oslo]", "refused"),
         ("--from|2027-02-02|--due|2027-02-01", "refused"),
     ] {
         let flags: Vec<&str> = flags.split('|').collect();
@@ -240,7 +242,6 @@ fn a_student_is_found_without_accents_or_capitals_and_in_any_order() {
         ("DOE emile", "Doe, Émile (ID 007)"),
         ("7", "Doe, Émile (ID 007)"),
         ("émile", "Doe, Émile (ID 007)"),
-        ("Li, Wei", "Wei Li (ID 8)"),
         ("li wei", "Li Wei (ID 9)"),
     ] {
         assert!(found(who).unwrap().starts_with(heading), "{who}");
@@ -249,6 +250,7 @@ fn a_student_is_found_without_accents_or_capitals_and_in_any_order() {
         ("Emil Do", "the nearest are Doe, Émile (007, Émile), "),
         ("Doe", "the nearest are Doe, Émile"),
         ("汪芳", "the nearest are 王芳"),
+        ("Li, Wei", "fits Wei Li (8, wl), Li Wei (9, lw)"),
         ("Lí Wéi", "fits Wei Li (8, wl), Li Wei (9, lw)"),
     ] {
         let error = found(who).unwrap_err();
@@ -268,4 +270,13 @@ fn a_removed_students_name_never_stands_for_a_classmate() {
         assert!(error.unwrap_err().contains("was removed"));
     }
     assert_eq!(folder.gradebook()[0]["name"], "Wei Li");
+}
+
+#[test]
+fn a_name_that_a_player_chose_never_hides_a_student() {
+    let server = Guessd::serve(&[]);
+    exchange_text(server.addr, "/name Emile Doe\n");
+    server.folder.import("Doe, Émile\n").unwrap();
+    let history = server.folder.run(&["history", "Emile Doe"], "").unwrap();
+    assert!(history.starts_with("Doe, Émile\n"), "{history}");
 }

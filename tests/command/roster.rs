@@ -165,7 +165,7 @@ fn an_import_says_what_it_read_skipped_and_left_out() {
         "Ignored \"Age\".",
         "row 1 (above",
         "\"Ada\" to \"Ada King\"",
-        "leaves out 1 enrolled",
+        "leaves out 1 enrolled student: \"Bob\"",
     ] {
         assert!(notes.contains(note), "{notes}");
     }

@@ -80,6 +80,12 @@ fn staff_and_students_who_have_left_are_skipped_by_name() {
         ),
         ("skreslony,rezygnacja", "0,0", "0,1", "has withdrawn"),
         ("Dropped?", "no", "Yes", "has withdrawn"),
+        ("Dropped", "-", "2027-01-03", "has withdrawn"),
+        ("Availability", "Yes", "No", "has withdrawn"),
+        ("Status", "Not withdrawn", "Not enrolled", "has withdrawn"),
+        ("Status", "Reinstated after drop", "Drop", "has withdrawn"),
+        ("Estado", "Baja California", "Baja", "has withdrawn"),
+        ("Role,Status", "Student,Staff", "TA,Active", "is staff"),
     ] {
         let roster = format!("Name,{columns}\nJo Ng,{student}\nAl Poe,{other}\n");
         let (class, notes) = import_with(&[], &roster);
@@ -103,6 +109,8 @@ fn a_student_above_the_header_stops_the_import() {
         ("Alder, Ada\nStudent\n", 2),
         ("student1\nName\nstudent2\n", 2),
         ("Ada Alder,1001\nName,ID\nZed Yew,1002\n", 2),
+        ("Ada Alder,1.2E+11\nName,ID\nZed Yew,1002\n", 2),
+        ("Ada Alder,ada\nName,Login\nZed Yew,zy1\n", 2),
         ("Ada Alder,\nName,ID\nZed Yew,\n", 2),
         ("Alder,Ada\nLast name,First name\nYew,Zed\n", 2),
     ] {
@@ -126,12 +134,14 @@ fn a_student_above_the_header_stops_the_import() {
 fn a_heading_above_the_header_is_skipped() {
     for heading in [
         "Computer Networks,\n",
+        "Computer Networks,CS4410\n",
+        "Name:,Networks,Group:,3\n",
         "Course Title,Networks 1\nCRN,20001\nEnrollment,24\n\n",
         "Dates,01/11/2027 - 05/07/2027\nTaught by,Pat Roy\n",
     ] {
         assert_imports(&[(&format!("{heading}Name,ID\nJo Ng,10007\n"), "Jo Ng=10007")]);
     }
-    for heading in ["Monday lab\n\n", "CS 340\n", "Class list\n"] {
+    for heading in ["Monday lab\n\n", "CS 340\n", "Class list\n", "Group,A\n"] {
         assert_imports(&[(&format!("{heading}Name\nJo Ng\n"), "Jo Ng")]);
     }
 }
@@ -182,5 +192,23 @@ fn no_flag_turns_the_first_student_into_a_header() {
             );
             assert!(!refusal.contains("--name-column"), "{refusal}");
         }
+    }
+}
+
+#[test]
+fn a_subheading_or_a_formulas_error_is_never_enrolled() {
+    for (roster, cause) in [
+        (
+            "Name,ID\nLab A,\nAda,1\n",
+            "row 2: \"Lab A\" looks like a title",
+        ),
+        (
+            "Name,ID\nAda,#REF!\n",
+            "row 2: \"#REF!\" is the error of a formula",
+        ),
+        ("Name,ID\n#NAME?,1\n", "the error of a formula"),
+    ] {
+        let (class, refusal) = import_with(&[], roster);
+        assert!(class.is_empty() && refusal.contains(cause), "{refusal}");
     }
 }

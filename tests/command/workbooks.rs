@@ -186,3 +186,16 @@ fn a_small_workbook_that_asks_for_too_much_memory_is_refused() {
         assert_refused(&[], ods(&block), "too large or too spread out");
     }
 }
+
+#[test]
+fn sections_that_are_named_after_their_hours_stay_apart() {
+    let mut sheet = class_sheet("General");
+    sheet.write(0, 3, "Section").unwrap();
+    let format = Format::new().set_num_format("hh:mm");
+    for (row, hour) in [(1, 9), (3, 14)] {
+        let time = ExcelDateTime::from_hms(hour, 30, 0).unwrap();
+        sheet.write_with_format(row, 3, &time, &format).unwrap();
+    }
+    let (class, _) = import_with(&[], xlsx([sheet]));
+    assert_eq!(class, "Müller, Zoë=12345//09:30 | García, José=007//14:30");
+}

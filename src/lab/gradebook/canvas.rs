@@ -63,8 +63,8 @@ pub(super) fn write(upload: &Upload, exported: &mut Exported) -> Result<()> {
 
     if !marked.is_empty() {
         exported.notes.push(format!(
-            "Another student has the same name as {}. If Canvas knows none of their IDs, it will \
-             ask you who is meant.",
+            "These have a namesake in the class, so an ID was added to each name: {}. If Canvas \
+             cannot tell who is meant, it will ask you.",
             listing(marked)
         ));
     }

@@ -129,7 +129,8 @@ impl Export {
             let all = list_sections(&players);
             ensure!(
                 !all.is_empty(),
-                "the roster gives no student a section; import it again with --section-column TITLE"
+                "the roster gives no student a section; import one with a column of sections, if need be with \
+                 --section-column TITLE"
             );
             notes.extend(note_on_similar_sections(&players, section));
             players.retain(|player| self.wants_section_of(player));
@@ -192,7 +193,7 @@ impl Export {
             }
         }
         if scores.is_empty() {
-            exported.why_empty = Some(why_no_upload(rows.len(), window));
+            exported.why_empty = Some(self.why_no_upload(rows.len(), window));
         }
         let left_out = Count(rows.len() - scores.len(), "student");
         exported
@@ -210,6 +211,18 @@ impl Export {
             moodle::write(&upload, exported)
         }
     }
+
+    fn why_no_upload(&self, enrolled: usize, window: &Window) -> &'static str {
+        if self.student.is_some() || self.section.is_some() {
+            "no student whom you chose has an attempt that counts"
+        } else if enrolled == 0 {
+            "no student is enrolled"
+        } else if window.is_open_at_both_ends() {
+            "no student has attempted the exam"
+        } else {
+            "no student began an attempt in that time"
+        }
+    }
 }
 
 impl Exported {
@@ -220,16 +233,6 @@ impl Exported {
         if !names.is_empty() {
             self.notes.push(format!("{opening}: {names}."));
         }
-    }
-}
-
-fn why_no_upload(enrolled: usize, window: &Window) -> &'static str {
-    if enrolled == 0 {
-        "no student is enrolled"
-    } else if window.is_open_at_both_ends() {
-        "no student has attempted the exam"
-    } else {
-        "no student began an attempt in that time"
     }
 }
 
@@ -244,12 +247,13 @@ fn list_sections(players: &[&Standing]) -> String {
 /// `Lab A, evening` is read as one section, but `Lab A, Lab B` may have been meant as two. So the
 /// teacher is told of the sections that were left out although they have the wanted name in them.
 fn note_on_similar_sections(players: &[&Standing], wanted: &str) -> Option<String> {
+    let wanted = wanted.trim().to_lowercase();
     let mut similar = players.to_vec();
     similar.retain(|player| {
         let student = &player.student;
         let mut parts = student.section().split(',');
-        let has_wanted_part = parts.any(|part| part.trim().eq_ignore_ascii_case(wanted.trim()));
-        has_wanted_part && !student.is_in_section(wanted)
+        let has_wanted_part = parts.any(|part| part.trim().to_lowercase() == wanted);
+        has_wanted_part && !student.is_in_section(&wanted)
     });
     let sections = list_sections(&similar);
     (!similar.is_empty()).then(|| format!("Left out these as other sections: {sections}."))

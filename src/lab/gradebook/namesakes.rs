@@ -39,13 +39,15 @@ impl Namesakes {
     }
 
     pub(super) fn shares_name(&self, student: &Student) -> bool {
-        self.names.get(&student.name.sorted_words()) > Some(&1)
+        let holders = self.names.get(&student.name.sorted_words());
+        holders.is_some_and(|&count| count > 1)
     }
 
     /// The student's ID of this kind, if they have one and no other student has it too.
     pub(super) fn own_id<'a>(&self, student: &'a Student, kind: usize) -> Option<&'a str> {
         let id = student.ids[kind].as_deref()?;
-        let is_shared = self.ids.get(&key(kind, id)) > Some(&1);
+        let holders = self.ids.get(&key(kind, id));
+        let is_shared = holders.is_some_and(|&count| count > 1);
         (!is_shared).then_some(id)
     }
 }

@@ -17,7 +17,7 @@ use crate::store::spelling;
 #[derive(PartialEq, Eq, Hash)]
 struct IdShape {
     kind: usize,
-    has_digit: bool,
+    is_only_digits: bool,
     is_address: bool,
     has_space_or_slash: bool,
 }
@@ -30,9 +30,11 @@ pub(super) fn refuse_students(above: &[Entry], header_line: usize, below: &[Entr
     let shapes: HashSet<IdShape> = below.iter().flat_map(id_shapes).collect();
     let figures_are_unusual = notes::figures_are_unusual(below);
     for entry in above {
-        let is_unlike_students = (figures_are_unusual && notes::has_figures(entry))
-            || (entry.has_id() && !id_shapes(entry).any(|shape| shapes.contains(&shape)));
-        if !is_unlike_students && !has_word_of_heading(entry) {
+        let has_odd_name = figures_are_unusual && notes::has_figures(entry);
+        let has_usual_id = id_shapes(entry).any(|shape| shapes.contains(&shape));
+        let has_odd_ids = entry.has_id() && !has_usual_id;
+        let is_heading = has_odd_name || has_odd_ids || has_word_of_heading(entry);
+        if !is_heading {
             bail!(
                 "row {header_line} reads as the header, but {} in row {} above it reads as a \
                  student; put the header above all students, and delete any heading",
@@ -46,8 +48,8 @@ pub(super) fn refuse_students(above: &[Entry], header_line: usize, below: &[Entr
 
 fn has_word_of_heading(entry: &Entry) -> bool {
     let name = entry.student.name.as_str();
-    let is_of_heading =
-        |word: &String| titles::is_in("note", word) || titles::is_in("heading", word);
+    let lists = ["note", "heading"];
+    let is_of_heading = |word: &String| lists.iter().any(|list| titles::is_in(list, word));
     titles::is_in("name", name) || spelling::words(name).iter().any(is_of_heading)
 }
 
@@ -57,7 +59,8 @@ fn id_shapes(entry: &Entry) -> impl Iterator<Item = IdShape> {
         let id = id.as_deref()?;
         Some(IdShape {
             kind,
-            has_digit: id.contains(char::is_numeric),
+            // A spreadsheet may have written a number as `1.2E+11`, and a program as `#007`.
+            is_only_digits: id.trim_start_matches('#').parse::<f64>().is_ok(),
             is_address: id.contains('@'),
             has_space_or_slash: id.contains([' ', '/']),
         })

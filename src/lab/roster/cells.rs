@@ -24,6 +24,7 @@ pub(crate) fn quote(cell: &str) -> String {
 }
 
 pub(super) fn name(cell: &str) -> Result<Name> {
+    refuse_formula_error(cell)?;
     let cell = text(cell, MAX_CHARS)?;
     match Name::new(cell) {
         Some(name) if cell.contains(char::is_alphabetic) => Ok(name),
@@ -33,6 +34,7 @@ pub(super) fn name(cell: &str) -> Result<Name> {
 
 /// Reads an ID. It returns `None` if the cell is empty, or says that there is no ID.
 pub(super) fn id(cell: &str) -> Result<Option<String>> {
+    refuse_formula_error(cell)?;
     // A spreadsheet writes a long number as `1.23E+11`, or as `1,23E+11` in some countries.
     let is_rounded = cell.contains('+') && cell.replace(',', ".").parse::<f64>().is_ok();
     ensure!(
@@ -46,6 +48,16 @@ pub(super) fn id(cell: &str) -> Result<Option<String>> {
         return Ok(None);
     }
     Ok(Some(id.to_owned()))
+}
+
+/// A formula that has failed leaves text such as `#REF!` or `#NAME?` in its cell.
+fn refuse_formula_error(cell: &str) -> Result<()> {
+    ensure!(
+        !(cell.starts_with('#') && cell.ends_with(['!', '?'])),
+        "{} is the error of a formula; correct that cell",
+        quote(cell)
+    );
+    Ok(())
 }
 
 /// Removes what programs put around an ID. They write `="007"` or `#007` to stop Excel from

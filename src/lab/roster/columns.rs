@@ -43,6 +43,8 @@ impl Kind {
     /// The kinds of ID, in the order of `Student::ids`.
     pub(super) const IDS: [Self; 4] = [Self::Canvas, Self::School, Self::Login, Self::Email];
 
+    pub(super) const NAMES: [Self; 3] = [Self::Name, Self::First, Self::Last];
+
     /// The titles that a column of this kind may have. The best comes first.
     fn titles(self) -> &'static [String] {
         titles::list(self.into())
@@ -91,9 +93,9 @@ pub(super) fn unknown_header<'a>(
         return anyhow!("row {line}: {cause}; {add_header}");
     }
     anyhow!(
-        "row {line}: {cause}; its titles are {}; choose the columns with --name-column TITLE \
-         (twice for surname, then first name), and if there are such columns, --id-column, \
-         --login-column and --section-column. If these are no titles, {add_header}",
+        "row {line}: {cause}. If this row is a student, {add_header}. If it is the header, its \
+         titles are {}; choose the columns with --name-column TITLE (twice for surname, then first \
+         name), and if there are such columns, --id-column, --login-column and --section-column",
         listing(cells.into_iter().map(quote))
     )
 }
@@ -147,7 +149,7 @@ fn apply_hints(mut columns: Columns, written: &[String], hints: &Hints) -> Optio
         [last, first, ..] => vec![(Kind::Last, last), (Kind::First, first)],
     };
     if !chosen.is_empty() {
-        columns.retain(|kind, _| !matches!(kind, Kind::Name | Kind::First | Kind::Last));
+        columns.retain(|kind, _| !Kind::NAMES.contains(kind));
     }
     if let Some(title) = &hints.id_column {
         chosen.push((Kind::School, title));

@@ -20,8 +20,8 @@ pub(super) fn refuse_web_page(bytes: &[u8]) -> Result<()> {
     let has_tag = WEB_PAGE_TAGS.iter().any(|tag| start.contains(tag));
     ensure!(
         !(start.starts_with('<') && has_tag),
-        "it is a web page or XML, whatever its name says; open it in a spreadsheet, save it as CSV \
-         and import that"
+        "it is a web page or XML, whatever its name says; open it in a spreadsheet, check that the \
+         IDs still have their zeros, save it as CSV and import that"
     );
     Ok(())
 }
@@ -44,7 +44,7 @@ pub(super) fn decode(bytes: &[u8], encoding: &'static Encoding) -> Result<String
     let (as_windows_1252, _, _) = WINDOWS_1252.decode(bad_line);
     bail!(
         "row {}: it is not {} text; save the file as \"CSV UTF-8\", or name its encoding with \
-         --encoding. Use --encoding windows-1252 only if this is spelled right: {}",
+         --encoding, such as windows-1250, windows-1251 or gbk. Use --encoding windows-1252 only if this is spelled right: {}",
         lines_before + 1,
         encoding.name(),
         quote(as_windows_1252.trim())

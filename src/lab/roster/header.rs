@@ -36,7 +36,10 @@ pub(super) struct Header {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     /// This is `usize::MAX` for a row with only one known title, which so comes after the others.
+    /// Sections and roles are not counted, because a heading often has words such as `Group`.
     line_if_several_titles: usize,
+    lacks_names: bool,
+    known_titles: Reverse<usize>,
     width: Reverse<usize>,
     line: usize,
 }
@@ -143,9 +146,13 @@ impl Header {
 
     fn rank(&self) -> Rank {
         let line = self.row.line;
-        let has_several_titles = self.columns.len() > 1;
+        let kinds = self.columns.keys();
+        let of_people = kinds.filter(|kind| !matches!(kind, Kind::Section | Kind::Role));
+        let has_several_titles = of_people.count() > 1;
         Rank {
             line_if_several_titles: if has_several_titles { line } else { usize::MAX },
+            lacks_names: !Kind::NAMES.into_iter().any(|kind| self.has(kind)),
+            known_titles: Reverse(self.columns.len()),
             width: Reverse(self.row.filled().count()),
             line,
         }

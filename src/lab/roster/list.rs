@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 
 use super::columns::unknown_header;
 use super::rows::{Row, Rows};
-use super::{Entry, Roster, cells, titles};
+use super::{Entry, Roster, cells};
 
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 /// A part of a name that is this short may be a suffix, as in `King, Martin, Jr.`.
@@ -23,9 +23,8 @@ pub(super) fn read(text: &str, header_line: Option<usize>) -> Result<Roster> {
             students.extend(entry(&row)?);
         }
     }
-    match header_line {
-        None => check_first_is_no_title(&students)?,
-        Some(_) => check_first_is_no_header(&students)?,
+    if header_line.is_none() {
+        check_first_is_no_title(&students)?;
     }
     Ok(Roster {
         students,
@@ -83,19 +82,6 @@ fn check_first_is_no_title(students: &[Entry]) -> Result<()> {
         let line = first.line;
         bail!(
             "row {line} may be a title; if so delete it, and if not put `Name` on a line above it"
-        );
-    }
-    Ok(())
-}
-
-/// In a list that starts with `Students` and then `Name`, the header is really the second of them.
-fn check_first_is_no_header(students: &[Entry]) -> Result<()> {
-    if let Some(first) = students.first()
-        && titles::is_in("name", first.student.name.as_str())
-    {
-        let line = first.line;
-        bail!(
-            "row {line} may be a second header; if so delete it, and if not move it down the list"
         );
     }
     Ok(())

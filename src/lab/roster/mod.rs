@@ -28,6 +28,7 @@ use encoding_rs::{Encoding, UTF_8};
 use crate::store::lab::Student;
 pub(super) use cells::quote;
 use header::Header;
+pub(super) use rows::MAX_COLUMNS;
 
 pub(crate) const MAX_FILE_MIB: u64 = 64;
 pub(crate) const MAX_FILE_BYTES: u64 = MAX_FILE_MIB * 1024 * 1024;

@@ -9,7 +9,7 @@ use std::io::{Read, Take};
 use anyhow::{Result, ensure};
 use csv::{Reader, ReaderBuilder, StringRecord};
 
-const MAX_COLUMNS: usize = 16_384;
+pub(crate) const MAX_COLUMNS: usize = 16_384;
 const MAX_ROW_BYTES: u64 = 1024 * 1024;
 
 pub(super) struct Row {

@@ -9,7 +9,7 @@ use super::cells::quote;
 use super::header::Header;
 use super::rows::{Row, Rows};
 use super::table_row::TableRow;
-use super::{Entry, Roster, above, list};
+use super::{Entry, Roster, above, list, titles};
 use crate::lab::listing;
 
 pub(super) fn read(text: &str, header: &Header) -> Result<Roster> {
@@ -45,6 +45,7 @@ pub(super) fn read(text: &str, header: &Header) -> Result<Roster> {
         .filter(|row| has_lone_names || !is_lone_cell(row))
         .filter_map(|row| as_student(header, row))
         .collect();
+    check_first_is_no_header(&roster.students)?;
     above::refuse_students(&like_students, header_line, &roster.students)?;
     if let Some(lines) = describe_lines(&rows_above) {
         roster
@@ -91,8 +92,22 @@ fn as_student(header: &Header, row: &Row) -> Option<Entry> {
     }
     Some(Entry {
         line: row.line,
-        student: table_row.student().ok()?,
+        student: table_row.possible_student()?,
     })
+}
+
+/// A heading can read as a header, as `Students` above `Name` does. The real header would then be
+/// enrolled as the first student.
+fn check_first_is_no_header(students: &[Entry]) -> Result<()> {
+    if let Some(first) = students.first()
+        && titles::is_in("name", first.student.name.as_str())
+    {
+        bail!(
+            "row {} may be a second header; if so delete the rows above it, and if not move it down",
+            first.line
+        );
+    }
+    Ok(())
 }
 
 /// The title of a column that is read must be there only once, or the wrong column might be the one

@@ -11,12 +11,12 @@ use super::columns::Kind;
 use super::header::Header;
 use super::rows::Row;
 use super::titles::is_in;
-use crate::store::lab::Student;
+use crate::store::lab::{BETWEEN_SECTIONS, Student};
 
 /// This is generous, because Canvas joins all of a student's sections in one cell.
 const MAX_SECTION_CHARS: usize = 2000;
-/// A longer name is never taken for Canvas's test account.
-const MAX_TEST_NAME_BYTES: usize = "Student, Test".len();
+/// A longer name is never taken for a test account's, which saves looking most names up.
+const MAX_TEST_NAME_BYTES: usize = 20;
 /// A row that repeats this many of the header's titles is the header of another table.
 const REPEATS_OF_A_HEADER: usize = 2;
 
@@ -30,15 +30,14 @@ impl TableRow<'_> {
     /// Returns `None` if the row has to be a student.
     pub(super) fn reason_to_skip(&self) -> Option<String> {
         let name = self.name();
-        let status = &self.header.status;
         let is_header_again = self.row.cells == self.header.row.cells;
         if self.is_test_account(&name) {
             Some("a test account".into())
         } else if self.is_label(&name) || is_header_again {
             Some("no student".into())
-        } else if is_in("staff", self.cell(Kind::Role)) || status.is_staff(self.row) {
+        } else if self.is_staff() {
             Some(format!("{} is staff", quote(&name)))
-        } else if status.has_left(self.row) {
+        } else if self.header.status.has_left(self.row) {
             Some(format!("{} has withdrawn", quote(&name)))
         } else {
             None
@@ -58,6 +57,18 @@ impl TableRow<'_> {
             ids: [canvas?, school?, login?, email?],
             name: cells::name(&name)?,
             section: self.section()?,
+        })
+    }
+
+    /// The student whom the row would be if its mistakes were corrected, if it is like one at all.
+    pub(super) fn possible_student(&self) -> Option<Student> {
+        let name = self.name();
+        self.check_fits_header().ok()?;
+        self.check_is_named(&name).ok()?;
+        Some(Student {
+            ids: Kind::IDS.map(|kind| self.has(kind).then(|| self.cell(kind).to_owned())),
+            name: cells::name(&name).ok()?,
+            section: None,
         })
     }
 
@@ -94,21 +105,27 @@ impl TableRow<'_> {
         if section.is_empty() {
             Ok(None)
         } else if self.header.lists_sections {
-            // Several sections are stored in the form in which Canvas writes two.
             let names: Vec<&str> = section.split(',').map(str::trim).collect();
-            Ok(Some(names.join(" and ")))
+            Ok(Some(names.join(BETWEEN_SECTIONS)))
         } else {
             Ok(Some(section.to_owned()))
         }
     }
 
-    /// Canvas and Blackboard each list an account with which the teacher tries the course.
+    /// A role says more than a status does, since a student may also work for the school.
+    fn is_staff(&self) -> bool {
+        match self.cell(Kind::Role) {
+            "" => self.header.status.is_staff(self.row),
+            role => is_in("staff", role),
+        }
+    }
+
+    /// Several systems list an account with which the teacher tries the course.
     fn is_test_account(&self, name: &str) -> bool {
-        let is_from_canvas =
-            self.has(Kind::Canvas) && name.len() <= MAX_TEST_NAME_BYTES && is_in("trial", name);
-        let login = self.cell(Kind::Login).to_lowercase();
-        let is_from_blackboard = login.ends_with("_previewuser");
-        is_from_canvas || is_from_blackboard
+        let has_test_name = name.len() <= MAX_TEST_NAME_BYTES
+            && (is_in("trial name", name) || (self.has(Kind::Canvas) && is_in("trial", name)));
+        let end_of_login = self.cell(Kind::Login).rsplit_once('_');
+        has_test_name || end_of_login.is_some_and(|(_, end)| is_in("trial login", end))
     }
 
     /// Whether the row has a label such as `Points Possible` where a student would have a name.
@@ -158,7 +175,8 @@ impl TableRow<'_> {
         let separator = char::from(self.header.separator);
         ensure!(
             cells.len() > 1 && !has_extra_cells && !self.is_name_cut(),
-            "it does not fit the header; quote a name that holds {separator:?}, or delete it"
+            "it does not fit the header, which has {width} columns; give each column a title, quote \
+             a name that holds {separator:?}, or delete the row"
         );
         Ok(())
     }

@@ -4,7 +4,7 @@
 //! on the way. Nor may a date come out as a number that looks like an ID.
 
 use anyhow::Result;
-use calamine::Data;
+use calamine::{Data, ExcelDateTime};
 
 use super::padding;
 
@@ -20,11 +20,24 @@ pub(super) fn text(value: &Data, number_format: &str) -> Result<String> {
             let digits = padding::digits_shown(number_format)?;
             format!("{:0>digits$}", value.to_string())
         }
-        Data::DateTime(time) => {
-            let (year, month, day, ..) = time.to_ymd_hms_milli();
-            format!("{year}-{month:02}-{day:02}")
-        }
+        Data::DateTime(time) => date_or_time(time),
         // A line break would put the rows below it on the wrong lines.
         _ => value.to_string().replace(['\r', '\n'], " "),
     })
+}
+
+/// A section may be named after its day or its hour, so neither is left out.
+fn date_or_time(time: &ExcelDateTime) -> String {
+    let (year, month, day, hour, minute, ..) = time.to_ymd_hms_milli();
+    let date = format!("{year}-{month:02}-{day:02}");
+    let clock = format!("{hour:02}:{minute:02}");
+    // A spreadsheet counts in days, so a time of day alone is less than 1.
+    let days = time.as_f64();
+    if days < 1.0 {
+        clock
+    } else if days.fract() == 0.0 {
+        date
+    } else {
+        format!("{date} {clock}")
+    }
 }

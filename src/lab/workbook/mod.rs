@@ -33,15 +33,16 @@ pub(crate) fn is_workbook(bytes: &[u8]) -> bool {
 
 /// `sheet` is the name that the teacher gave, if any.
 pub(crate) fn to_csv(bytes: &[u8], sheet: Option<&str>) -> Result<Vec<u8>> {
+    let mut largest_file = 0;
     if bytes.starts_with(ZIP_START) {
-        check_zip(bytes)?;
+        largest_file = check_zip(bytes)?;
     } else {
         padding::check_xls(bytes)?;
     }
     let mut workbook = Workbook::open(bytes)?;
     let cells = match sheet {
         Some(wanted) => read_named_sheet(&mut workbook, wanted)?,
-        None => read_only_sheet(&mut workbook)?,
+        None => read_only_sheet(&mut workbook, largest_file)?,
     };
     write_csv(cells)
 }
@@ -50,12 +51,14 @@ fn unreadable() -> String {
     format!("it cannot be read; it may be damaged, too large or have a password; {SAVE_AS_CSV}")
 }
 
-/// Unpacks each file once, because the sizes that a zip file states may be false.
-fn check_zip(bytes: &[u8]) -> Result<()> {
+/// Unpacks each file once, because the sizes that a zip file states may be false. It returns the
+/// size of the largest.
+fn check_zip(bytes: &[u8]) -> Result<u64> {
     let mut archive = ZipArchive::new(Cursor::new(bytes))
         .ok()
         .with_context(unreadable)?;
     let mut room = MAX_FILE_BYTES;
+    let mut largest = 0;
     for index in 0..archive.len() {
         let file = archive.by_index(index).ok().with_context(unreadable)?;
         let mut unpacked = Vec::new();
@@ -67,9 +70,10 @@ fn check_zip(bytes: &[u8]) -> Result<()> {
             "it unpacks to over {MAX_FILE_MIB} MiB; {SAVE_AS_CSV}"
         );
         room -= size;
+        largest = largest.max(size);
         padding::check_ods(&unpacked)?;
     }
-    Ok(())
+    Ok(largest)
 }
 
 fn read_named_sheet(workbook: &mut Workbook, wanted: &str) -> Result<Vec<Cell>> {
@@ -90,10 +94,19 @@ fn read_named_sheet(workbook: &mut Workbook, wanted: &str) -> Result<Vec<Cell>> 
     workbook.cells(name)
 }
 
-fn read_only_sheet(workbook: &mut Workbook) -> Result<Vec<Cell>> {
+fn read_only_sheet(workbook: &mut Workbook, largest_file: u64) -> Result<Vec<Cell>> {
+    let names = workbook.sheet_names();
+    // Any number of sheets may name the same file, so to look into all could take very long.
+    let most_to_read = names.len() as u64 * largest_file;
+    ensure!(
+        !workbook.has_file_for_each_sheet() || most_to_read <= MAX_FILE_BYTES,
+        "it is large, and has several sheets: {}; choose one with --sheet NAME",
+        listing(names.iter().map(|name| quote(name)))
+    );
+
     let mut with_rows = Vec::new();
     let mut last_found = Vec::new();
-    for name in workbook.sheet_names() {
+    for name in names {
         let cells = workbook.cells(&name)?;
         if !cells.is_empty() {
             with_rows.push(quote(&name));

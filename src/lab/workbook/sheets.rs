@@ -6,10 +6,10 @@ use anyhow::{Context, Result, ensure};
 use calamine::{Data, Reader, SheetType, Sheets, Xlsx};
 
 use super::{SAVE_AS_CSV, cells, unreadable};
+use crate::lab::roster::MAX_COLUMNS;
 
-/// No spreadsheet has a larger sheet.
-const MAX_ROWS: usize = 1_048_576;
-const MAX_COLUMNS: usize = 16_384;
+/// No spreadsheet has a longer sheet.
+const SHEET_ROWS: usize = 1_048_576;
 /// A real `.xlsx` with more cells than this is over the limit on size. To read more would be slow.
 const MAX_XLSX_CELLS: usize = 3_000_000;
 
@@ -37,6 +37,11 @@ impl<'a> Workbook<'a> {
             sheets,
             cells_read: 0,
         })
+    }
+
+    /// An `.xlsx` has a file for each sheet, which is read only when its cells are asked for.
+    pub(super) fn has_file_for_each_sheet(&self) -> bool {
+        matches!(self.sheets, Sheets::Xlsx(_))
     }
 
     /// The names of the sheets that have cells. A sheet that is only a chart has none.
@@ -105,7 +110,7 @@ fn cell((row, column): (u32, u32), value: &Data, number_format: &str) -> Result<
         text: cells::text(value, number_format)?,
     };
     ensure!(
-        cell.row < MAX_ROWS && cell.column < MAX_COLUMNS,
+        cell.row < SHEET_ROWS && cell.column < MAX_COLUMNS,
         "it has a cell outside the sheet; {SAVE_AS_CSV}"
     );
     Ok((!cell.text.trim().is_empty()).then_some(cell))

@@ -15,13 +15,17 @@ pub(crate) struct KeptAttempt {
     pub(crate) started: i64,
     pub(crate) score: u8,
     pub(crate) rounds_played: u8,
-    /// guessd 0.1.0 did not store the address.
+    /// guessd 0.1.0 stored neither the address nor the true start.
     pub(crate) address: Option<String>,
 }
 
 impl KeptAttempt {
     pub(crate) fn is_finished(&self) -> bool {
         usize::from(self.rounds_played) == exam::ROUNDS
+    }
+
+    pub(crate) fn is_from_first_release(&self) -> bool {
+        self.address.is_none()
     }
 
     /// Reads the first five columns of a row, which must be in the order of the fields.

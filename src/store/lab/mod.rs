@@ -18,4 +18,4 @@ pub(crate) use changes::{Change, ClassVersion};
 pub(crate) use figures::CaughtRound;
 pub(crate) use history::{Attempts, HistoryEntry};
 pub(crate) use standing::Standing;
-pub(crate) use student::{CANVAS, EMAIL, LOGIN, SCHOOL, Student};
+pub(crate) use student::{BETWEEN_SECTIONS, CANVAS, EMAIL, LOGIN, SCHOOL, Student};

@@ -11,6 +11,9 @@ pub(crate) const SCHOOL: usize = 1;
 pub(crate) const LOGIN: usize = 2;
 pub(crate) const EMAIL: usize = 3;
 
+/// This joins the names of a student's sections, as in Canvas.
+pub(crate) const BETWEEN_SECTIONS: &str = " and ";
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Student {
     pub(crate) name: Name,
@@ -65,9 +68,9 @@ impl Student {
         let sections = sections.to_lowercase();
         let wanted = wanted.trim().to_lowercase();
         let separators: &[&str] = if sections.contains(", and ") {
-            &[", ", " and "]
+            &[", ", BETWEEN_SECTIONS]
         } else {
-            &[" and "]
+            &[BETWEEN_SECTIONS]
         };
         // A whole name has an end of the text or a separator on each side. That is why `Lab 1` is
         // not found in `Lab 10`.
