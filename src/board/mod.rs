@@ -8,7 +8,7 @@
 //! 1. This file, which only starts things.
 //! 2. `routes`, the addresses and their handlers.
 //! 3. `page` and `download`, which make the responses.
-//! 4. `student`, `turns`, `class`, `figures` and `race`, the parts of a page.
+//! 4. `student`, `turns`, `class`, `figures`, `race` and `field`, the parts of a page.
 //! 5. `state`, which all requests share, `access`, the guard, and `view`, a browser's choices.
 //! 6. `age`, `listener`, `metrics`, `params`, `search` and `unstored`.
 
@@ -16,6 +16,7 @@ mod access;
 mod age;
 mod class;
 mod download;
+mod field;
 mod figures;
 mod listener;
 mod metrics;

@@ -41,6 +41,13 @@ struct Connect<'a> {
     invitation: &'a Invitation,
 }
 
+/// The same for the projector.
+#[derive(Template)]
+#[template(path = "join.html")]
+struct Join<'a> {
+    invitation: &'a Invitation,
+}
+
 /// A warning that is shown while results cannot be stored.
 #[derive(Template)]
 #[template(path = "problem.html")]
@@ -90,15 +97,11 @@ pub(super) fn board_parts(board: &BoardState, store: &Store, view: &View) -> Res
 /// The whole room sees the projector, so this reads no player's name from the database at all.
 pub(super) fn projector_parts(board: &BoardState, store: &Store) -> Result<Parts> {
     let seen = board.unstored.seen.lock().clone();
-    let race = match RaceView::new(&board.races) {
-        Some(race) => race.render()?,
-        None => String::new(),
-    };
     let invitation = &board.invitation;
     Ok(Parts::from([
-        ("connect", Connect { invitation }.render()?),
+        ("join", Join { invitation }.render()?),
         ("top", Tiles::new(board, store, &seen)?.render()?),
         ("histogram", Histogram::new(board, store, &seen)?.render()?),
-        ("race", race),
+        ("race", RaceView::new(&board.races).render()?),
     ]))
 }

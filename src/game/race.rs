@@ -1,88 +1,143 @@
-//! The race, in which everyone seeks the same number.
+//! The race, in which everyone seeks a number in the same range.
 //!
-//! The racer with the fewest turns wins. Of two with the same count, the earlier one wins. A racer
-//! is known here only by the number of their seat, because names, waiting and clocks belong to the
-//! `table` module.
+//! The racer with the fewest turns wins. Of two with the same count, the quicker one wins. Each has
+//! a clock of their own, so a racer who joins late has the same chance.
+//!
+//! Each racer faces the adaptive opponent. So no guess is lucky, and a neighbour's number is of no
+//! use. Only a server that was given a fixed number has all of them seek that one.
+//!
+//! A racer is known here only by the number of their seat. Names and waiting belong to the `table`
+//! module, which also hands in the time. Every time here is counted from the start of the race.
 
-use super::{Range, Seeking};
+use std::time::Duration;
+
+use super::{Range, Rng, Seeking, Turn};
 
 pub(crate) const MAX_RACERS: usize = 1000;
+/// Once somebody has finished, the race does not wait for a racer who has not guessed for this long.
+const PATIENCE: Duration = Duration::from_secs(20);
 
 #[derive(Debug)]
 pub(crate) struct Racer {
     pub(crate) search: Seeking,
+    /// The racer left without finding the number.
     pub(crate) has_left: bool,
-    /// The racer's place, counted from 1. It is set when the race is over, and only if the racer
-    /// found the number.
-    pub(crate) place: Option<usize>,
+    started: Duration,
+    /// The time of the latest guess, or of the racer's start if there is none.
+    last_active: Duration,
+}
+
+impl Racer {
+    /// The time from the racer's own start to their latest guess.
+    pub(crate) fn time_taken(&self) -> Duration {
+        self.last_active - self.started
+    }
+
+    /// The lowest result is the best.
+    fn result(&self) -> (u32, Duration) {
+        (self.search.turn_count(), self.time_taken())
+    }
+
+    fn is_seeking(&self) -> bool {
+        !self.has_left && !self.search.is_found()
+    }
 }
 
 #[derive(Debug)]
 pub(crate) struct Race {
-    pub(crate) secret: i64,
+    range: Range,
+    pub(crate) fixed_secret: Option<i64>,
+    /// The opponent tosses its coins with this, so that a player's seed cannot foretell them.
+    rng: Rng,
     pub(crate) racers: Vec<Racer>,
-    /// The seats of those who found the number. They are in order of time during the race, and in
-    /// order of place after it.
+    /// The seats of those who have found the number, best first.
     pub(crate) finishers: Vec<usize>,
-    /// How many racers have neither found the number nor left. The race is over when this is 0.
+    /// How many racers the race is still waiting for. It is over when this is 0.
     pub(crate) seeking: usize,
 }
 
 impl Race {
-    pub(crate) fn new(racers: usize, range: Range, secret: i64) -> Self {
-        let racer = |_| Racer {
-            search: Seeking::fair(range, secret),
-            has_left: false,
-            place: None,
-        };
-        Self {
-            secret,
-            racers: (0..racers).map(racer).collect(),
+    pub(crate) fn new(racers: usize, range: Range, fixed_secret: Option<i64>) -> Self {
+        let mut race = Self {
+            range,
+            fixed_secret,
+            rng: Rng::unpredictable(),
+            racers: Vec::new(),
             finishers: Vec::new(),
-            seeking: racers,
+            seeking: 0,
+        };
+        for seat in 0..racers {
+            race.join(seat, Duration::ZERO);
         }
+        race
+    }
+
+    /// `seat` is the next new seat, or one whose racer has left.
+    pub(crate) fn join(&mut self, seat: usize, now: Duration) {
+        let search = match self.fixed_secret {
+            Some(secret) => Seeking::fair(self.range, secret),
+            None => Seeking::adaptive(self.range),
+        };
+        let racer = Racer {
+            search,
+            has_left: false,
+            started: now,
+            last_active: now,
+        };
+        match self.racers.get_mut(seat) {
+            Some(earlier) => *earlier = racer,
+            None => self.racers.push(racer),
+        }
+        self.seeking += 1;
+    }
+
+    pub(crate) fn is_over(&self) -> bool {
+        self.seeking == 0
     }
 
     pub(crate) fn is_seeking(&self, seat: usize) -> bool {
-        if self.seeking == 0 {
-            return false;
-        }
-        let racer = &self.racers[seat];
-        !racer.has_left && !racer.search.is_found()
+        !self.is_over() && self.racers[seat].is_seeking()
     }
 
-    /// Records that the racer in `seat` has just found the number.
-    pub(crate) fn finish(&mut self, seat: usize) {
-        self.finishers.push(seat);
-        self.stop(1);
+    /// The racer in `seat` must still be seeking.
+    pub(crate) fn guess(&mut self, seat: usize, guess: i64, now: Duration) -> Turn {
+        let racer = &mut self.racers[seat];
+        let turn = racer.search.guess(guess, &mut self.rng);
+        racer.last_active = racer.last_active.max(now);
+        if racer.search.is_found() {
+            let result = racer.result();
+            // Of two with exactly the same result, the one who finished first stays ahead.
+            let is_ahead = |&other: &usize| self.racers[other].result() <= result;
+            let ahead = self.finishers.partition_point(is_ahead);
+            self.finishers.insert(ahead, seat);
+            self.seeking -= 1;
+        }
+        turn
+    }
+
+    /// The racer's place so far, counted from 1. It is `None` until they find the number.
+    pub(crate) fn place(&self, seat: usize) -> Option<usize> {
+        let index = self.finishers.iter().position(|&other| other == seat)?;
+        Some(index + 1)
     }
 
     /// Takes a racer out of the race. One who has already found the number keeps their place.
     pub(crate) fn leave(&mut self, seat: usize) {
         if self.is_seeking(seat) {
             self.racers[seat].has_left = true;
-            self.stop(1);
+            self.seeking -= 1;
         }
     }
 
-    pub(crate) fn time_out(&mut self) {
-        self.stop(self.seeking);
+    pub(crate) fn end(&mut self) {
+        self.seeking = 0;
     }
 
-    /// Counts `racers` as no longer seeking, and ends the race if they were the last.
-    fn stop(&mut self, racers: usize) {
-        self.seeking -= racers;
-        if self.seeking == 0 {
-            self.award_places();
-        }
-    }
-
-    fn award_places(&mut self) {
-        // The sort is stable, so the earlier of two racers with the same count stays ahead.
-        self.finishers
-            .sort_by_key(|&seat| self.racers[seat].search.turn_count());
-        for (index, &seat) in self.finishers.iter().enumerate() {
-            self.racers[seat].place = Some(index + 1);
+    /// Ends the race if somebody has finished, and all who are still seeking have fallen silent.
+    pub(crate) fn stop_waiting_for_idle(&mut self, now: Duration) {
+        let is_active = |racer: &Racer| racer.is_seeking() && now < racer.last_active + PATIENCE;
+        if !self.is_over() && !self.finishers.is_empty() && !self.racers.iter().any(is_active) {
+            self.end();
         }
     }
 }

@@ -227,12 +227,22 @@ fn play(text: &str) -> Parsed {
 
 fn game_and_table(text: &str) -> Result<Setting, Error> {
     let (game, table) = split_first_word(text);
-    let game: Game = game.parse().map_err(|_| Error::NotAGame)?;
+    let game: Game = game.parse().map_err(|_| no_such_game(game))?;
     if !game.has_table() && !table.is_empty() {
         return Err(Error::NotAGame);
     }
     let table = TableName::parse(table.trim()).ok_or(Error::BadTableName)?;
     Ok(Setting::Game(game, table))
+}
+
+/// People look for the liar's game under names such as `liar`, `liar's` and `lies`.
+fn no_such_game(name: &str) -> Error {
+    let name = name.to_lowercase();
+    if name.starts_with("liar") || name.starts_with("lie") {
+        Error::LiarIsASetting
+    } else {
+        Error::NotAGame
+    }
 }
 
 fn range(text: &str) -> Parsed {

@@ -48,6 +48,8 @@ pub(crate) enum Error {
     Usage(&'static str),
     #[error("Type /play and classic, numeric, casino, seek, race or duel.")]
     NotAGame,
+    #[error("For the liar's game, type /play classic and then /lies 1.")]
+    LiarIsASetting,
     #[error("That takes fair or adaptive. To face a friend, use /play duel.")]
     NotAnOpponent,
     #[error(
@@ -55,8 +57,10 @@ pub(crate) enum Error {
         table_name::MAX_CHARS
     )]
     BadTableName,
-    #[error("You have a seat at that table on another connection.")]
+    #[error("You have a seat at that table already, or a place in its race.")]
     AlreadySeated,
+    #[error("That table is full; try again after its race.")]
+    TableFull,
     #[error("There is nobody to meet in guessd play; use guessd serve.")]
     NobodyToMeet,
     #[error("That works only in a round of classic or numeric.")]
@@ -120,8 +124,10 @@ impl Error {
             Self::OutOfRange(_) | Self::DoesNotFit => "out-of-range",
             Self::UnknownCommand => "unknown-command",
             Self::Usage(_) | Self::MinAboveMax { .. } => "usage",
-            Self::NotAGame | Self::NotAnOpponent | Self::BadTableName => "usage",
-            Self::AlreadySeated | Self::NobodyToMeet => "not-now",
+            Self::NotAGame | Self::LiarIsASetting | Self::NotAnOpponent | Self::BadTableName => {
+                "usage"
+            }
+            Self::AlreadySeated | Self::TableFull | Self::NobodyToMeet => "not-now",
             Self::NotAnswering | Self::NothingToUndo | Self::InExam => "not-now",
             Self::Refused { code, .. } | Self::NeedsSlash { code, .. } => code,
             Self::TooManyNames => "closed",

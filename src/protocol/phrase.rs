@@ -15,6 +15,16 @@ pub(crate) fn whole_seconds(time: Duration) -> u64 {
     time.as_secs_f64().ceil() as u64
 }
 
+/// A racer's time, which displays as `12.3 s`.
+pub(crate) struct Seconds(pub(crate) Duration);
+
+impl Display for Seconds {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Self(time) = self;
+        write!(f, "{:.1} s", time.as_secs_f64())
+    }
+}
+
 /// A number and its noun, which display as `1 turn` or `2 turns`.
 pub(crate) struct Count<N>(pub(crate) N, pub(crate) &'static str);
 

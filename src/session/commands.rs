@@ -50,6 +50,13 @@ impl Session {
         if needs_others && self.context.lobby.is_solo {
             return Err(Error::NobodyToMeet);
         }
+        // No setting changes a race or a duel. A new round there would only cost the player their
+        // seat, or give them one that they did not ask for.
+        let is_other_game = matches!(setting, Setting::Game(..));
+        if self.settings.game.has_table() && !is_other_game {
+            self.settings.apply(setting, &mut self.context);
+            return Ok(());
+        }
         self.end_round().await?;
         self.settings.apply(setting, &mut self.context);
         self.open_game().await

@@ -108,9 +108,13 @@ impl Context {
 
     fn show_tables<R: Rules>(&mut self, tables: &Tables<R>) {
         for (name, table) in tables.open.lock().iter().take(MAX_LISTED_TABLES) {
-            let waiting = table.visit(self.now(), |table| table.waiting.len());
-            if waiting > 0 {
-                self.say(Line::Table(TableLine::Open(R::GAME, name, waiting)));
+            let line = table.visit(self.now(), |table| match table.waiting() {
+                0 if table.takes_late_players() => Some(TableLine::Running(R::GAME, name)),
+                0 => None,
+                waiting => Some(TableLine::Open(R::GAME, name, waiting)),
+            });
+            if let Some(line) = line {
+                self.say(Line::Table(line));
             }
         }
     }

@@ -4,22 +4,27 @@
 //! race sends grows in step with the number of racers, and no faster.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use super::lobby::Lobby;
 use super::round::{Output, Step};
-use super::seek::take_guess;
+use super::seek::tell_answer;
 use super::table::{Side, name_of, say};
 use crate::game::race::Race;
-use crate::game::{Outcome, Record};
+use crate::game::{Answer, Outcome, Record};
 use crate::protocol::line::TableLine;
-use crate::protocol::{Error, Line, Prompt};
+use crate::protocol::{Error, Line, Prompt, input};
 use crate::table::{Notice, Table, Tables, View};
 
 /// How many finishers are announced, and how many places are listed.
 const MAX_LISTED: usize = 10;
+/// How often a finisher looks whether the others have all fallen silent, which makes no news.
+const LOOK_AGAIN: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
-pub(super) struct RaceSide;
+pub(super) struct RaceSide {
+    next_look: Option<Instant>,
+}
 
 impl Side for RaceSide {
     type Rules = Race;
@@ -37,7 +42,10 @@ impl Side for RaceSide {
         match *notice {
             Notice::Started => {
                 say(TableLine::YouAreRacer(seat + 1, race.racers.len()), out);
-                say(TableLine::RaceRules(table.setup.timeout), out);
+                if race.fixed_secret.is_none() {
+                    say(TableLine::NoLuck, out);
+                }
+                say(TableLine::RaceRules(table.time_left(out.now())), out);
                 out.say(Line::ComputerThinks(table.setup.range));
             }
             Notice::Finished(other) if other != seat => {
@@ -55,7 +63,8 @@ impl Side for RaceSide {
     fn update(record: &mut Record, view: View<'_, Race>) {
         let racer = &view.game.racers[view.seat];
         record.turn_count = racer.search.turn_count();
-        record.outcome = if racer.place == Some(1) {
+        let is_first = view.game.finishers.first() == Some(&view.seat);
+        record.outcome = if is_first && view.game.is_over() {
             Outcome::Won
         } else if racer.search.is_found() {
             Outcome::Found
@@ -64,14 +73,19 @@ impl Side for RaceSide {
         };
     }
 
-    fn step(&mut self, view: View<'_, Race>, _: &mut dyn Output) -> Option<Step> {
-        if view.game.seeking == 0 {
+    fn step(&mut self, view: View<'_, Race>, out: &mut dyn Output) -> Option<Step> {
+        if view.game.is_over() {
             Some(Step::End)
         } else if view.game.is_seeking(view.seat) {
             Some(Step::Prompt(Prompt::Guess))
         } else {
+            self.next_look = Some(out.now() + LOOK_AGAIN);
             None
         }
+    }
+
+    fn alarm(&self) -> Option<Instant> {
+        self.next_look
     }
 
     fn play(
@@ -80,44 +94,42 @@ impl Side for RaceSide {
         line: &str,
         out: &mut dyn Output,
     ) -> Result<(), Error> {
+        let game_time = table.game_time(out.now());
         let Some(race) = table.game.as_mut().filter(|race| race.is_seeking(seat)) else {
             return Ok(());
         };
-        let search = &mut race.racers[seat].search;
-        take_guess(search, line, out)?;
-        if !search.is_found() {
+        let guess = input::number(line, table.setup.range)?;
+        let open = race.racers[seat].search.open();
+        let turn = race.guess(seat, guess, game_time);
+        tell_answer(turn, open, out);
+        if turn.answer != Answer::Correct {
             return Ok(());
         }
 
-        let turns = search.turn_count();
-        race.finish(seat);
         if race.finishers.len() <= MAX_LISTED {
             table.notices.push(Notice::Finished(seat));
         }
-        if race.seeking > 0 {
-            say(
-                TableLine::YouFinished {
-                    turns,
-                    others: race.seeking,
-                },
-                out,
-            );
+        if let Some(place) = race.place(seat).filter(|_| !race.is_over()) {
+            let finished = TableLine::YouFinished {
+                turns: turn.number,
+                place,
+                others: race.seeking,
+            };
+            say(finished, out);
         }
         Ok(())
     }
 
     fn announce(view: View<'_, Race>, _: Outcome, out: &mut dyn Output) {
         let race = view.game;
-        if race.seeking == 0 {
+        let place = race.place(view.seat);
+        if race.is_over() {
             tell_standings(view, out);
-        }
-        // Places are given out at the end, so a finisher who leaves before then has none yet.
-        let racer = &race.racers[view.seat];
-        if racer.search.is_found() && racer.place.is_none() {
+        } else if place.is_some() {
             say(TableLine::LeftEarly, out);
-        } else {
-            say(TableLine::RaceResult(racer.place, race.racers.len()), out);
+            return;
         }
+        say(TableLine::RaceResult(place, race.racers.len()), out);
     }
 }
 
@@ -128,8 +140,8 @@ fn tell_standings(view: View<'_, Race>, out: &mut dyn Output) {
         seat,
     } = view;
     say(
-        TableLine::NumberWas {
-            secret: race.secret,
+        TableLine::RaceOver {
+            secret: race.fixed_secret,
             timed_out: table.timed_out,
         },
         out,
@@ -145,6 +157,7 @@ fn tell_standings(view: View<'_, Race>, out: &mut dyn Output) {
             racer: finisher + 1,
             name,
             turns: race.racers[finisher].search.turn_count(),
+            time: race.racers[finisher].time_taken(),
         };
         say(standing, out);
     }

@@ -1,7 +1,7 @@
 //! A round of seek, in which the player guesses the computer's number.
 //!
-//! The exam, the race and the duel all show a search in these same lines, so the two functions
-//! that word a guess and its answer are shared with them.
+//! The exam, the race and the duel all show a search in these same lines, so the function that
+//! words an answer is shared with them.
 
 use super::event::EventKind;
 use super::round::{Output, Round, Step};
@@ -47,7 +47,11 @@ impl Round for SeekRound {
     }
 
     fn handle_line(&mut self, line: &str, out: &mut dyn Output) -> Result<(), Error> {
-        take_guess(&mut self.rules, line, out)
+        let guess = input::number(line, self.rules.range())?;
+        let open = self.rules.open();
+        let turn = self.rules.guess(guess, out.rng());
+        tell_answer(turn, open, out);
+        Ok(())
     }
 
     fn record(&self) -> Record {
@@ -72,19 +76,6 @@ impl Round for SeekRound {
             });
         }
     }
-}
-
-/// Reads a guess from `line`, plays it, and says the answer.
-pub(super) fn take_guess(
-    search: &mut Seeking,
-    line: &str,
-    out: &mut dyn Output,
-) -> Result<(), Error> {
-    let guess = input::number(line, search.range())?;
-    let open = search.open();
-    let turn = search.guess(guess, out.rng());
-    tell_answer(turn, open, out);
-    Ok(())
 }
 
 /// Says the answer to a guess. `open` holds the numbers that were still possible before it.

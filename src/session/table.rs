@@ -62,7 +62,7 @@ impl<S: Side> TableRound<S> {
         let range = lobby.settings.range;
         let setup = Setup {
             range,
-            secret: context.unpredictable_secret(range),
+            fixed_secret: lobby.fixed_secret(range),
             timeout: lobby.timeouts.table,
             countdown: lobby.timeouts.countdown,
         };
@@ -75,8 +75,7 @@ impl<S: Side> TableRound<S> {
             },
         };
         let now = context.now();
-        let seat = S::tables(lobby).sit(name, occupant, setup, now);
-        let seat = seat.ok_or(Error::AlreadySeated)?;
+        let seat = S::tables(lobby).sit(name, occupant, setup, now)?;
 
         seat.visit(now, |table| welcome(table, name, now, context));
         Ok(Box::new(Self {
@@ -148,13 +147,16 @@ impl<S: Side> Round for TableRound<S> {
 /// Tells a player who has just sat down how things stand.
 fn welcome<R: Rules>(table: &Table<R>, name: &TableName, now: Instant, out: &mut dyn Output) {
     say(TableLine::YouSit(R::GAME, name), out);
+    if table.takes_late_players() && !table.game_time(now).is_zero() {
+        say(TableLine::UnderWay, out);
+    }
     if table.game.is_some() {
         return;
     }
     say(TableLine::HowToJoin(R::GAME, name), out);
     say(TableLine::HowToLeave, out);
     let status = match table.deadline {
-        Some(start) => TableLine::StartsIn(start - now, table.waiting.len()),
+        Some(start) => TableLine::StartsIn(start - now, table.waiting()),
         None => TableLine::Alone(table.setup.timeout),
     };
     say(status, out);

@@ -4,15 +4,17 @@
 //! what has come due. Nobody writes to another player's connection. Each reads the table's notices
 //! at their own pace, so a slow player holds up nobody and has nothing queued.
 //!
-//! `state.rs` is one table, `shared.rs` puts it behind its lock, and `seat.rs` is how a player
-//! finds a table and keeps a place at it.
+//! `state.rs` is one table, and `seating.rs` is who is at it. `shared.rs` puts a table behind its
+//! lock, and `seat.rs` is how a player finds one and keeps a place at it.
 
 mod rules;
 mod seat;
+mod seating;
 mod shared;
 mod state;
 
 pub(crate) use rules::Rules;
 pub(crate) use seat::{Seat, Tables};
+pub(crate) use seating::Occupant;
 pub(crate) use shared::Wait;
-pub(crate) use state::{Notice, Occupant, Setup, Table, View};
+pub(crate) use state::{Notice, Setup, Table, View};

@@ -1,7 +1,7 @@
 //! How a player finds a table by its name, and keeps a place at it.
 //!
 //! A [`Seat`] is given up when it is dropped, so no way of leaving can forget it, not even a panic.
-//! A table whose game has started is taken off the list, and lives only as long as its seats do.
+//! A table that takes no more players is taken off the list, and lives only as long as its seats do.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -10,14 +10,15 @@ use std::time::Instant;
 use parking_lot::Mutex;
 
 use super::rules::Rules;
+use super::seating::{Occupant, Ticket};
 use super::shared::{SharedTable, Wait};
-use super::state::{Notice, Occupant, Seating, Setup, Table, Ticket, View};
-use crate::protocol::TableName;
+use super::state::{Arrival, Notice, Setup, Table, View};
+use crate::protocol::{Error, TableName};
 
 /// The tables of one game.
 #[derive(Debug)]
 pub(crate) struct Tables<R> {
-    /// The tables at which players are still waiting for the start.
+    /// The tables at which a player can still sit down.
     pub(crate) open: Mutex<BTreeMap<TableName, Arc<SharedTable<R>>>>,
     /// The latest game at the main table, which the projector shows.
     pub(crate) latest: Mutex<Option<Arc<SharedTable<R>>>>,
@@ -34,26 +35,25 @@ impl<R> Default for Tables<R> {
 
 impl<R: Rules> Tables<R> {
     /// Sits down at the open table with this name. If there is none, one is made with `setup`.
-    ///
-    /// Returns `None` if the player has a seat there already.
     pub(crate) fn sit(
         self: &Arc<Self>,
         name: &TableName,
         occupant: Occupant,
         setup: Setup,
         now: Instant,
-    ) -> Option<Seat<R>> {
+    ) -> Result<Seat<R>, Error> {
         let mut open = self.open.lock();
         loop {
             let new_table = || Arc::new(SharedTable::new(setup));
             let shared = open.entry(name.clone()).or_insert_with(new_table).clone();
-            let seating = shared.visit(now, |table| table.sit(&occupant, now));
-            match seating {
-                Seating::AlreadySeated => return None,
+            let arrival = shared.visit(now, |table| table.sit(&occupant, now));
+            match arrival {
+                Arrival::AlreadySeated => return Err(Error::AlreadySeated),
+                Arrival::Full => return Err(Error::TableFull),
                 // That game goes on without the list, and the next turn of the loop makes a table.
-                Seating::NoRoom => open.remove(name),
-                Seating::Seated { ticket, notices } => {
-                    return Some(Seat {
+                Arrival::Closed => open.remove(name),
+                Arrival::Seated { ticket, notices } => {
+                    return Ok(Seat {
                         tables: self.clone(),
                         name: name.clone(),
                         shared,
@@ -66,14 +66,15 @@ impl<R: Rules> Tables<R> {
         }
     }
 
-    /// Takes a table off the list if nobody is waiting at it.
-    fn unlist_if_empty(&self, name: &TableName, shared: &Arc<SharedTable<R>>) {
+    /// Takes a table off the list, unless there are players at it whom another could join.
+    fn unlist_if_done(&self, name: &TableName, shared: &Arc<SharedTable<R>>) {
         let mut open = self.open.lock();
         // A newer table may have taken over the name.
         let is_listed = open
             .get(name)
             .is_some_and(|listed| Arc::ptr_eq(listed, shared));
-        if is_listed && shared.change(|table| table.waiting.is_empty()) {
+        let is_done = |table: &mut Table<R>| table.waiting() == 0 && !table.takes_late_players();
+        if is_listed && shared.change(is_done) {
             open.remove(name);
         }
     }
@@ -118,13 +119,19 @@ impl<R: Rules> Seat<R> {
                 unread = &table.notices[*notices_read..];
                 *notices_read = table.notices.len();
             }
+            // A player who joins a game that is under way has missed this notice.
+            let late_start;
+            if !had_started && self.number.is_some() && !unread.contains(&Notice::Started) {
+                late_start = [&[Notice::Started], unread].concat();
+                unread = &late_start;
+            }
             let result = read(unread, table.view(self.number));
             let wait = self.shared.wait_until(table.next_deadline().unwrap_or(now));
             (result, wait)
         });
 
         if self.number.is_some() && !had_started {
-            self.tables.unlist_if_empty(&self.name, &self.shared);
+            self.tables.unlist_if_done(&self.name, &self.shared);
             if self.name == TableName::default() {
                 *self.tables.latest.lock() = Some(self.shared.clone());
             }
@@ -166,6 +173,7 @@ impl<R: Rules> Seat<R> {
 impl<R: Rules> Drop for Seat<R> {
     fn drop(&mut self) {
         self.leave();
-        self.tables.unlist_if_empty(&self.name, &self.shared);
+        self.shared.change(|table| table.forget(self.ticket));
+        self.tables.unlist_if_done(&self.name, &self.shared);
     }
 }

@@ -1,13 +1,12 @@
-//! One table: who sits at it, its clock, and the notices that its players read.
+//! One table: its game, its clock, and the notices that its players read.
 //!
 //! There is no lock and no timer here. The time is handed in, and [`Table::advance`] does whatever
 //! has come due by then. The list of notices only grows, so a player's place in it is one number.
 
-use std::collections::{BTreeMap, HashSet};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::rules::Rules;
+use super::seating::{Occupant, Seating, Ticket};
 use crate::game::{Range, Turn};
 
 const MIN_PLAYERS: usize = 2;
@@ -21,21 +20,11 @@ const REMINDER_BEFORE_START: Duration = Duration::from_secs(3);
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Setup {
     pub(crate) range: Range,
-    /// The number to find, in a game where the computer holds it.
-    pub(crate) secret: i64,
+    /// The number of `--secret`, for a game in which the computer holds the number.
+    pub(crate) fixed_secret: Option<i64>,
     /// The longest wait for company, for a whole race, and for one move of a duel.
     pub(crate) timeout: Duration,
     pub(crate) countdown: Duration,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Occupant {
-    Guest,
-    Player {
-        id: i64,
-        name: Arc<str>,
-        is_student: bool,
-    },
 }
 
 /// Something that has happened at a table. The first three come with how many are now waiting.
@@ -57,40 +46,25 @@ pub(crate) enum Notice {
     },
 }
 
-/// Each player who sits down gets the next ticket. Seats are numbered only at the start, because
-/// until then players can come and go.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Ticket(u64);
-
-#[derive(Debug)]
-pub(crate) struct Sitter {
-    ticket: Ticket,
-    occupant: Occupant,
-    since: Instant,
-}
-
 /// What came of trying to sit down.
-pub(super) enum Seating {
+pub(super) enum Arrival {
     /// `notices` is how many there are so far, none of which is news to this player.
     Seated {
         ticket: Ticket,
         notices: usize,
     },
     AlreadySeated,
-    NoRoom,
+    Full,
+    /// This table's game is over or takes nobody else, so the player needs a new table.
+    Closed,
 }
 
 #[derive(Debug)]
 pub(crate) struct Table<R> {
     pub(crate) setup: Setup,
-    /// Those who are here, until the game starts.
-    pub(crate) waiting: BTreeMap<Ticket, Sitter>,
-    /// The ids of the logged-in players among them, each of whom may have only one seat.
-    waiting_players: HashSet<i64>,
-    last_ticket: Ticket,
-    /// Those who were here at the start, in the order of their tickets and so of their seats.
-    seated: Vec<Sitter>,
+    seating: Seating,
     pub(crate) game: Option<R>,
+    started: Option<Instant>,
     /// When the countdown, the race or the present move ends.
     pub(crate) deadline: Option<Instant>,
     /// When to announce the countdown again.
@@ -120,11 +94,9 @@ impl<R: Rules> Table<R> {
     pub(super) fn new(setup: Setup) -> Self {
         Self {
             setup,
-            waiting: BTreeMap::new(),
-            waiting_players: HashSet::new(),
-            last_ticket: Ticket::default(),
-            seated: Vec::new(),
+            seating: Seating::default(),
             game: None,
+            started: None,
             deadline: None,
             reminder: None,
             timed_out: false,
@@ -143,45 +115,73 @@ impl<R: Rules> Table<R> {
     }
 
     pub(crate) fn occupant(&self, seat: usize) -> &Occupant {
-        &self.seated[seat].occupant
+        self.seating.occupant(seat)
+    }
+
+    /// How many players are waiting for the start.
+    pub(crate) fn waiting(&self) -> usize {
+        self.seating.waiting()
+    }
+
+    /// How long the game has been going.
+    pub(crate) fn game_time(&self, now: Instant) -> Duration {
+        self.started.map_or(Duration::ZERO, |started| now - started)
+    }
+
+    /// The time until the deadline.
+    pub(crate) fn time_left(&self, now: Instant) -> Duration {
+        self.deadline
+            .map_or(Duration::ZERO, |deadline| deadline - now)
+    }
+
+    /// Whether a game has started here that a player who sits down now would join.
+    pub(crate) fn takes_late_players(&self) -> bool {
+        R::IS_FOR_CROWD && self.is_in_play()
     }
 
     pub(super) fn seat_of(&self, ticket: Ticket) -> Option<usize> {
-        self.seated
-            .binary_search_by_key(&ticket, |sitter| sitter.ticket)
-            .ok()
+        self.seating.seat_of(ticket)
     }
 
-    pub(super) fn sit(&mut self, occupant: &Occupant, now: Instant) -> Seating {
-        if self.game.is_some() || self.waiting.len() == R::MAX_SEATS {
-            return Seating::NoRoom;
+    pub(super) fn sit(&mut self, occupant: &Occupant, now: Instant) -> Arrival {
+        if self.game.is_some() && !self.takes_late_players() {
+            return Arrival::Closed;
         }
-        if let Occupant::Player { id, .. } = *occupant
-            && !self.waiting_players.insert(id)
-        {
-            return Seating::AlreadySeated;
+        if self.seating.has(occupant) {
+            return Arrival::AlreadySeated;
+        }
+        if self.seating.is_full(R::MAX_SEATS) {
+            return if R::IS_FOR_CROWD {
+                Arrival::Full
+            } else {
+                Arrival::Closed
+            };
         }
 
-        self.last_ticket.0 += 1;
-        let ticket = self.last_ticket;
-        let sitter = Sitter {
-            ticket,
-            occupant: occupant.clone(),
-            since: now,
+        let game_time = self.game_time(now);
+        let ticket = match &mut self.game {
+            Some(game) => {
+                let (ticket, seat) = self.seating.seat_late(occupant.clone(), R::MAX_SEATS);
+                game.join_late(seat, game_time);
+                ticket
+            }
+            None => self.wait_for_start(occupant, now),
         };
-        self.waiting.insert(ticket, sitter);
-        self.post_before_start(Notice::SatDown(occupant.clone(), self.waiting.len()));
-        if self.waiting.len() == MIN_PLAYERS {
+        let notices = self.notices.len();
+        Arrival::Seated { ticket, notices }
+    }
+
+    fn wait_for_start(&mut self, occupant: &Occupant, now: Instant) -> Ticket {
+        let ticket = self.seating.add_waiter(occupant.clone(), now);
+        self.post_before_start(Notice::SatDown(occupant.clone(), self.waiting()));
+        if self.waiting() == MIN_PLAYERS {
             self.begin_countdown(now);
         }
-        Seating::Seated {
-            ticket,
-            notices: self.notices.len(),
-        }
+        ticket
     }
 
     fn begin_countdown(&mut self, now: Instant) {
-        let countdown = if R::COUNTS_DOWN {
+        let countdown = if R::IS_FOR_CROWD {
             self.setup.countdown
         } else {
             Duration::ZERO
@@ -195,8 +195,8 @@ impl<R: Rules> Table<R> {
     }
 
     pub(super) fn leave(&mut self, ticket: Ticket) {
-        if let Some(sitter) = self.waiting.remove(&ticket) {
-            self.stand_up(sitter.occupant);
+        if let Some(occupant) = self.seating.remove_waiter(ticket) {
+            self.stand_up(occupant);
         } else if let Some(seat) = self.seat_of(ticket)
             && let Some(game) = self.game_in_play()
         {
@@ -204,12 +204,18 @@ impl<R: Rules> Table<R> {
         }
     }
 
-    fn stand_up(&mut self, occupant: Occupant) {
-        if let Occupant::Player { id, .. } = occupant {
-            self.waiting_players.remove(&id);
+    /// The player has left, and will not look at their seat again.
+    pub(super) fn forget(&mut self, ticket: Ticket) {
+        if let Some(view) = self.view(self.seat_of(ticket))
+            && view.game.is_vacant(view.seat)
+        {
+            self.seating.vacate(ticket);
         }
-        self.post_before_start(Notice::StoodUp(occupant, self.waiting.len()));
-        if self.waiting.len() < MIN_PLAYERS {
+    }
+
+    fn stand_up(&mut self, occupant: Occupant) {
+        self.post_before_start(Notice::StoodUp(occupant, self.waiting()));
+        if self.waiting() < MIN_PLAYERS {
             self.deadline = None;
             self.reminder = None;
         }
@@ -217,7 +223,7 @@ impl<R: Rules> Table<R> {
 
     /// Stops a game that is still being played. From then on, nobody can win or lose it.
     pub(super) fn call_off(&mut self) {
-        if self.game_in_play().is_some() {
+        if self.is_in_play() {
             self.is_called_off = true;
         }
     }
@@ -226,14 +232,21 @@ impl<R: Rules> Table<R> {
         self.is_called_off
     }
 
+    fn is_in_play(&self) -> bool {
+        !self.is_called_off && self.game.as_ref().is_some_and(|game| !game.is_over())
+    }
+
     fn game_in_play(&mut self) -> Option<&mut R> {
-        self.game
-            .as_mut()
-            .filter(|game| !game.is_over() && !self.is_called_off)
+        let is_in_play = self.is_in_play();
+        self.game.as_mut().filter(|_| is_in_play)
     }
 
     /// Does whatever has come due.
     pub(super) fn advance(&mut self, now: Instant) {
+        let game_time = self.game_time(now);
+        if let Some(game) = self.game_in_play() {
+            game.advance(game_time);
+        }
         let has_come = |time: Option<Instant>| time.is_some_and(|time| time <= now);
         if has_come(self.deadline) {
             if self.game.is_none() {
@@ -244,17 +257,14 @@ impl<R: Rules> Table<R> {
             }
         } else if has_come(self.reminder) {
             self.reminder = None;
-            self.post_before_start(Notice::StartsIn(REMINDER_BEFORE_START, self.waiting.len()));
+            self.post_before_start(Notice::StartsIn(REMINDER_BEFORE_START, self.waiting()));
         }
     }
 
     fn start(&mut self, now: Instant) {
-        self.seated = std::mem::take(&mut self.waiting).into_values().collect();
-        self.game = Some(R::start(
-            self.seated.len(),
-            self.setup.range,
-            self.setup.secret,
-        ));
+        let seats = self.seating.seat_waiters();
+        self.game = Some(R::start(seats, self.setup.range, self.setup.fixed_secret));
+        self.started = Some(now);
         self.reminder = None;
         self.restart_clock(now);
         self.notices.push(Notice::Started);
@@ -278,8 +288,7 @@ impl<R: Rules> Table<R> {
 
     /// If only one player is waiting, the time at which they give up.
     fn end_of_lone_wait(&self) -> Option<Instant> {
-        let sitter = self.waiting.values().next()?;
-        (self.waiting.len() == 1).then(|| sitter.since + self.setup.timeout)
+        Some(self.seating.alone_since()? + self.setup.timeout)
     }
 
     /// A number that rises whenever there is something that a waiting player has to wake for.
@@ -294,7 +303,7 @@ impl<R: Rules> Table<R> {
             Notice::StartsIn(..) => MAX_COUNTDOWN_NOTICES,
             _ => MAX_ARRIVAL_NOTICES,
         };
-        if R::COUNTS_DOWN && self.notices.len() < limit {
+        if R::IS_FOR_CROWD && self.notices.len() < limit {
             self.notices.push(notice);
         }
     }

@@ -10,7 +10,7 @@ use crate::client::Reply;
 use crate::game::{Game, Range};
 use crate::protocol::line::table::{DUEL_RESULT, NOBODY_CAME, RACE_RESULT};
 use crate::protocol::line::{Line, TableLine};
-use crate::protocol::{Prompt, TableName};
+use crate::protocol::{Error, Prompt, TableName};
 
 pub(super) async fn play(player: &mut BotPlayer, game: Game, greeting: Reply) -> Result<()> {
     let mut opening = if is_seated(&greeting, game) {
@@ -87,6 +87,9 @@ fn middle_third(range: Range) -> Range {
 /// How the round ended, in the words of the report.
 fn result_of(reply: &Reply) -> Option<&str> {
     let Some(result) = reply.after(RACE_RESULT).or(reply.after(DUEL_RESULT)) else {
+        if reply.error() == Some(Error::TableFull.code()) {
+            return Some("table full");
+        }
         return reply.after(NOBODY_CAME).map(|_| "nobody came");
     };
     let result = result.trim_end_matches('.');

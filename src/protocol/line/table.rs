@@ -11,7 +11,7 @@ use humantime::format_duration;
 use crate::game::duel::Ending;
 use crate::game::{Game, Outcome, Range};
 use crate::protocol::accusation::Accusation;
-use crate::protocol::phrase::{Count, whole_seconds};
+use crate::protocol::phrase::{Count, Seconds, whole_seconds};
 use crate::protocol::{Dialect, TableName};
 
 // The bot looks for these words in a reply, so it shares them with the code that writes them.
@@ -35,6 +35,8 @@ pub(crate) enum TableLine<'a> {
     NobodyCame,
     /// A table in the list of `/who`, and how many are waiting at it.
     Open(Game, &'a TableName, usize),
+    /// A table in that list whose race can still be joined.
+    Running(Game, &'a TableName),
     Invitation,
     /// Each pair is how many the player has won, and how many they have played.
     Wins {
@@ -44,9 +46,13 @@ pub(crate) enum TableLine<'a> {
 
     /// The player's number, counted from 1, and how many racers there are.
     YouAreRacer(usize, usize),
+    UnderWay,
+    NoLuck,
+    /// The time that is left.
     RaceRules(Duration),
     YouFinished {
         turns: u32,
+        place: usize,
         others: usize,
     },
     Finished {
@@ -54,8 +60,9 @@ pub(crate) enum TableLine<'a> {
         name: &'a str,
         turns: u32,
     },
-    NumberWas {
-        secret: i64,
+    RaceOver {
+        /// The number, if it was the same for everyone.
+        secret: Option<i64>,
         timed_out: bool,
     },
     Standing {
@@ -63,6 +70,7 @@ pub(crate) enum TableLine<'a> {
         racer: usize,
         name: &'a str,
         turns: u32,
+        time: Duration,
     },
     LeftEarly,
     /// The player's place, if they found the number, and how many racers there were.
@@ -116,6 +124,12 @@ impl TableLine<'_> {
             Self::Open(game, table, count) => {
                 write!(out, "- {count} waiting at /play {game} {table}")
             }
+            Self::Running(game, table) => {
+                write!(
+                    out,
+                    "- a {game} is under way; join it with /play {game} {table}"
+                )
+            }
             Self::Invitation => {
                 write!(
                     out,
@@ -131,39 +145,58 @@ impl TableLine<'_> {
             }
 
             Self::YouAreRacer(racer, racers) => write!(out, "You are racer {racer} of {racers}."),
+            Self::UnderWay => write!(out, "The race is under way, and your own clock starts now."),
+            Self::NoLuck => write!(
+                out,
+                "Each racer has a number of their own, and no guess is lucky."
+            ),
             Self::RaceRules(time) => {
+                let time = format_duration(Duration::from_secs(whole_seconds(time)));
                 write!(
                     out,
-                    "Fewest turns wins, then the earliest. You have {}. Go!",
-                    format_duration(time)
+                    "Fewest turns wins, then the quickest. You have {time}. Go!"
                 )
             }
-            Self::YouFinished { turns, others } => {
+            Self::YouFinished {
+                turns,
+                place,
+                others,
+            } => {
                 let turns = Count(turns, "turn");
                 let others = Count(others, "more racer");
-                write!(out, "You found it in {turns}! Waiting for {others}.")
+                write!(
+                    out,
+                    "You found it in {turns}! That is place {place} so far. Waiting for {others}."
+                )
             }
             Self::Finished { racer, name, turns } => {
                 let turns = Count(turns, "turn");
                 write!(out, "- Racer {racer} ({name}) found it in {turns}.")
             }
-            Self::NumberWas {
-                secret,
-                timed_out: true,
-            } => {
-                write!(out, "Time is up. The number was {secret}.")
-            }
-            Self::NumberWas { secret, .. } => {
-                write!(out, "The race is over. The number was {secret}.")
+            Self::RaceOver { secret, timed_out } => {
+                let ending = if timed_out {
+                    "Time is up."
+                } else {
+                    "The race is over."
+                };
+                match secret {
+                    Some(secret) => write!(out, "{ending} The number was {secret}."),
+                    None => write!(out, "{ending}"),
+                }
             }
             Self::Standing {
                 place,
                 racer,
                 name,
                 turns,
+                time,
             } => {
                 let turns = Count(turns, "turn");
-                write!(out, "{place:>2}. Racer {racer} ({name}), {turns}")
+                write!(
+                    out,
+                    "{place:>2}. Racer {racer} ({name}), {turns} in {}",
+                    Seconds(time)
+                )
             }
             Self::LeftEarly => write!(out, "You keep your place, but leave before it is known."),
             Self::RaceResult(Some(place), racers) => {

@@ -8,6 +8,7 @@ mod dialogue;
 mod exam;
 mod players;
 mod property;
+mod race;
 mod shutdown;
 mod tables;
 

@@ -5,19 +5,20 @@ use proptest::prelude::*;
 use super::*;
 
 /// Connections to one server, with all that each has been told.
-struct Room {
+pub(super) struct Room {
     house: Rc<House>,
     players: Vec<(Dialogue, String)>,
 }
 
 impl Room {
-    fn new(players: u64, max: i64) -> Self {
-        Self::with(players, Server::builder().range(1, max))
+    /// The number to find is always 2.
+    pub(super) fn new(players: u64, max: i64) -> Self {
+        Self::with(players, Server::builder().range(1, max).secret(2))
     }
 
-    fn with(players: u64, mut builder: Builder) -> Self {
+    pub(super) fn with(players: u64, mut builder: Builder) -> Self {
         builder.lobby.detail.lines = true;
-        let house = House::new(builder.secret(2));
+        let house = House::new(builder);
         let players = (0..players)
             .map(|id| (Dialogue::at(&house, id), String::new()))
             .collect();
@@ -25,7 +26,7 @@ impl Room {
     }
 
     /// Steps are set apart by `|`. Each is a player's digit and a line, or `+` and some seconds.
-    fn play(&mut self, steps: &str) -> &mut Self {
+    pub(super) fn play(&mut self, steps: &str) -> &mut Self {
         for step in steps.split('|') {
             match step.split_at(1) {
                 ("+", seconds) => self
@@ -42,6 +43,20 @@ impl Room {
         self
     }
 
+    pub(super) fn told(&self, player: usize) -> &str {
+        &self.players[player].1
+    }
+
+    /// How many have raced in the main table's race, if one is under way.
+    pub(super) fn racers_in_running_race(&self) -> Option<usize> {
+        let latest = self.house.shared.lobby.races.latest.lock().clone()?;
+        let _inside_runtime = self.house.runtime.enter();
+        latest.visit(tokio::time::Instant::now().into_std(), |table| {
+            let race = table.game.as_ref()?;
+            (!race.is_over()).then_some(race.racers.len())
+        })
+    }
+
     /// Returns how many bytes were said.
     fn hear_everyone(&mut self) -> usize {
         let mut bytes = 0;
@@ -54,7 +69,7 @@ impl Room {
     }
 
     #[track_caller]
-    fn assert_told(&self, player: usize, part: &str) -> &Self {
+    pub(super) fn assert_told(&self, player: usize, part: &str) -> &Self {
         assert!(
             self.players[player].1.contains(part),
             "no {part:?} in:\n{}",
@@ -128,35 +143,6 @@ fn a_duel_ends_in_each_of_its_ways() {
 }
 
 #[test]
-fn a_race_goes_by_turns_and_then_by_time() {
-    let mut room = Room::new(6, 100);
-    room.play("0/play race|1/play race|+9|2/play race|3/play race|4/play race|+1|5/play race");
-    room.play("0 9|0 2|2 2|1 2|4/quit|3 7|+90|3 2|2/stats");
-    for (player, result) in [
-        "place 3 of 5",
-        "place 2 of 5",
-        "place 1 of 5",
-        "not found",
-        "not found",
-    ]
-    .iter()
-    .enumerate()
-    {
-        room.assert_told(player, &format!("Race result: {result}.\n"));
-    }
-    room.assert_told(
-        3,
-        "- Racer 2 (a guest) found it in 1 turn.\nComputer responds, this is: high\n",
-    );
-    room.assert_told(
-        0,
-        "Time is up. The number was 2.\n 1. Racer 3 (a guest), 1 turn\n",
-    );
-    room.assert_told(2, "Won: 1 of 1 race, 0 of 0 duels.")
-        .assert_told(5, "Nobody came.\nPlay again?");
-}
-
-#[test]
 fn a_line_that_comes_during_a_wait_is_kept_for_the_next_prompt() {
     let mut room = Room::new(2, 100);
     room.play("0/play duel|0 low|0/who|1/who|1/play duel|1 50|1 60");
@@ -172,7 +158,10 @@ fn a_line_that_comes_during_a_wait_is_kept_for_the_next_prompt() {
 fn the_news_that_opens_the_last_reply_gets_that_replys_fault() {
     let mut room = Room::with(
         2,
-        Server::builder().fault("delay=5s@2").fault_connections(1),
+        Server::builder()
+            .secret(2)
+            .fault("delay=5s@2")
+            .fault_connections(1),
     );
     room.play("0/play race|1/play race|+10|1 2|0/quit");
     assert!(room.players[0].1.ends_with("Player guesses:\n"));
@@ -228,9 +217,75 @@ fn no_observer_runs_while_a_table_is_locked() {
     assert_eq!(*visits.lock(), [Ok(()); 3]);
 }
 
-/// The count in a line such as ` 1. Racer 2 (you), 3 turns`.
-fn turns_in(standing: &str) -> u32 {
-    standing.rsplit(' ').nth(1).unwrap().parse().unwrap()
+/// The turns and the seconds in a line such as ` 1. Racer 2 (you), 3 turns in 4.0 s`.
+fn result_in(standing: &str) -> (u32, f64) {
+    let words: Vec<&str> = standing.rsplit(' ').collect();
+    (words[4].parse().unwrap(), words[1].parse().unwrap())
+}
+
+impl Room {
+    /// Has everyone quit, and checks that each got one result, which agrees with the others.
+    pub(super) fn check_results(&mut self) -> Result<(), TestCaseError> {
+        for player in 0..self.players.len() {
+            self.play(&format!("{player}/quit|{player}/quit"));
+        }
+        // In the exam, a fault may still be holding back a reply that comes before the `/quit`.
+        for _ in 0..100 {
+            self.play("+1");
+        }
+        let lobby = &self.house.shared.lobby;
+        prop_assert!(lobby.races.open.lock().is_empty() && lobby.duels.open.lock().is_empty());
+        prop_assert_eq!(lobby.online.lock().guests, [0; Game::ALL.len()]);
+
+        let mut duels = Vec::new();
+        for (dialogue, told) in &self.players {
+            prop_assert!(!dialogue.is_open() && told.ends_with("Thanks for playing!\n"));
+            // Each line gets one prompt, but for the last, and any whose wait another line cut
+            // short.
+            let prompts = told.lines().filter(|line| line.ends_with([':', '?']));
+            prop_assert!(prompts.clone().all(|line| line.parse::<Prompt>().is_ok()));
+            let lines = dialogue
+                .events()
+                .iter()
+                .filter(|event| matches!(event, EventKind::Line { .. }))
+                .count();
+            let cut_short = told.split("You sit down").skip(1).count();
+            prop_assert!(
+                (lines.saturating_sub(1 + cut_short)..lines).contains(&prompts.count()),
+                "{}",
+                told
+            );
+            for game in told.split("You sit down").skip(1) {
+                let has_started = game.contains("You are racer") || game.contains("You face");
+                let results =
+                    game.matches(" result: ").count() + game.matches("You keep your place").count();
+                prop_assert_eq!(results, usize::from(has_started), "{}", game);
+                duels.extend(
+                    game.lines()
+                        .filter_map(|line| line.strip_prefix("Duel result: ")),
+                );
+                let Some(place) = game.split("Race result: place ").nth(1) else {
+                    continue;
+                };
+                // Each finisher sees the standings, which must have them in the place that they
+                // were told.
+                let standings: Vec<_> = game
+                    .lines()
+                    .filter(|line| line.contains(". Racer "))
+                    .collect();
+                let place: usize = place.split(' ').next().unwrap().parse().unwrap();
+                prop_assert!(
+                    place > 10 || standings[place - 1].contains("(you)"),
+                    "{}",
+                    game
+                );
+                prop_assert!(standings.is_sorted_by_key(|line| result_in(line)));
+            }
+        }
+        let count = |result| duels.iter().filter(|told| **told == result).count();
+        prop_assert_eq!((count("won."), count("drawn.") % 2), (count("lost."), 0));
+        Ok(())
+    }
 }
 
 fn any_step() -> impl Strategy<Value = String> {
@@ -251,42 +306,6 @@ proptest! {
         for step in &steps {
             room.play(step);
         }
-        for player in 0..6 {
-            room.play(&format!("{player}/quit|{player}/quit"));
-        }
-        // In the exam, a fault may still be holding back a reply that comes before the `/quit`.
-        for _ in 0..100 {
-            room.play("+1");
-        }
-        let lobby = &room.house.shared.lobby;
-        prop_assert!(lobby.races.open.lock().is_empty() && lobby.duels.open.lock().is_empty());
-        prop_assert_eq!(lobby.online.lock().guests, [0; Game::ALL.len()]);
-
-        let mut duels = Vec::new();
-        for (dialogue, told) in &room.players {
-            prop_assert!(!dialogue.is_open() && told.ends_with("Thanks for playing!\n"));
-            // Each line gets one prompt, but for the last, and any whose wait another line cut
-            // short.
-            let prompts = told.lines().filter(|line| line.ends_with([':', '?']));
-            prop_assert!(prompts.clone().all(|line| line.parse::<Prompt>().is_ok()));
-            let lines = dialogue.events().iter().filter(|event| matches!(event, EventKind::Line { .. })).count();
-            let cut_short = told.split("You sit down").skip(1).count();
-            prop_assert!((lines.saturating_sub(1 + cut_short)..lines).contains(&prompts.count()), "{}", told);
-            for game in told.split("You sit down").skip(1) {
-                let has_started = game.contains("You are racer") || game.contains("You face");
-                let results = game.matches(" result: ").count() + game.matches("You keep your place").count();
-                prop_assert_eq!(results, usize::from(has_started), "{}", game);
-                duels.extend(game.lines().filter_map(|line| line.strip_prefix("Duel result: ")));
-                let Some(place) = game.split("Race result: place ").nth(1) else { continue };
-                // Each finisher sees the standings, which must have them in the place that they
-                // were told.
-                let standings: Vec<_> = game.lines().filter(|line| line.contains(". Racer ")).collect();
-                let place: usize = place[..1].parse().unwrap();
-                prop_assert!(standings[place - 1].contains("(you)"), "{}", game);
-                prop_assert!(standings.is_sorted_by_key(|line| turns_in(line)));
-            }
-        }
-        let count = |result| duels.iter().filter(|told| **told == result).count();
-        prop_assert_eq!((count("won."), count("drawn.") % 2), (count("lost."), 0));
+        room.check_results()?;
     }
 }
