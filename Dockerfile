@@ -14,7 +14,7 @@ USER guessd
 # Every subcommand finds its default data folder here.
 WORKDIR /lab
 ENV GUESSD_LISTEN=0.0.0.0:4242 GUESSD_WEB=0.0.0.0:8080
-EXPOSE 4242 8080
+EXPOSE 4242 8080 8081
 # The image has no HTTP client, but bash can open a socket.
 HEALTHCHECK --interval=30s --timeout=5s --start-period=5s \
     CMD ["bash", "-c", "exec 3<>/dev/tcp/127.0.0.1/8080 && printf 'GET /healthz HTTP/1.0\\r\\n\\r\\n' >&3 && grep -qx ok <&3"]

@@ -5,9 +5,12 @@ services:
     build: .
     ports:
       - "4242:4242"
+      # The page on which people play in a browser.
+      - "8081:8081"
       # The board shows names and scores, so only this computer can reach it.
       - "127.0.0.1:8080:8080"
     environment:
+      GUESSD_LISTEN_HTTP: 0.0.0.0:8081
       # The host that the board tells students to use. A container cannot see its host's address.
       GUESSD_ADVERTISE: ${GUESSD_ADVERTISE:-localhost}
       # The zone of deadlines. It has no default, because a container's own zone is UTC.

@@ -55,8 +55,12 @@ mod table;
 #[cfg(feature = "cli")]
 mod board;
 #[cfg(feature = "cli")]
+mod browser;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "cli")]
+mod http;
 #[cfg(feature = "cli")]
 mod lab;
 #[cfg(feature = "cli")]

@@ -10,7 +10,7 @@
 //! 3. `page` and `download`, which make the responses.
 //! 4. `student`, `turns`, `class`, `figures`, `race` and `field`, the parts of a page.
 //! 5. `state`, which all requests share, `access`, the guard, and `view`, a browser's choices.
-//! 6. `age`, `listener`, `metrics`, `params`, `search` and `unstored`.
+//! 6. `age`, `invitation`, `metrics`, `params`, `search` and `unstored`.
 
 mod access;
 mod age;
@@ -18,7 +18,7 @@ mod class;
 mod download;
 mod field;
 mod figures;
-mod listener;
+mod invitation;
 mod metrics;
 mod page;
 mod params;
@@ -31,19 +31,28 @@ mod turns;
 mod unstored;
 mod view;
 
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use axum::Router;
+use hyper_util::rt::TokioIo;
+use hyper_util::service::TowerToHyperService;
 use parking_lot::Mutex;
+use tokio::net::{TcpListener, TcpStream};
 
+use crate::http::listener;
 use crate::log::Sink;
 use crate::server::{Builder, Server, bind::bind_all};
 use crate::session::Event;
 use access::Access;
+use invitation::Invitation;
 use metrics::Metrics;
-use state::{BoardState, Invitation};
+use state::BoardState;
 use unstored::Unstored;
+
+/// These connections use some of the file descriptors that `guessd serve` holds back from players.
+const MAX_CONNECTIONS: usize = 32;
 
 /// A board that has started. It is served for as long as the runtime that started it runs.
 #[derive(Debug)]
@@ -58,10 +67,11 @@ impl Board {
     pub(crate) fn start(
         mut builder: Builder,
         address: SocketAddr,
-        advertised: Option<String>,
+        browser_port: Option<SocketAddr>,
+        advertised: Option<&str>,
         log: Arc<Sink>,
     ) -> Result<(Server, Self)> {
-        let (listener, address) = bind_all(&[address]).context("--web")?.remove(0);
+        let (port, address) = bind_all(&[address]).context("--web")?.remove(0);
         builder.check()?;
 
         // Starting the server uses up the builder, so the board takes what it needs first.
@@ -82,7 +92,7 @@ impl Board {
         };
         let server = builder.on_event(observe).start()?;
 
-        let invitation = invitation(server.addrs(), advertised)?;
+        let invitation = Invitation::new(server.addrs(), browser_port, advertised)?;
         let access = Access::new(&data_dir, address.port())?;
         let url = link(address, &access.token);
         let state = BoardState {
@@ -95,8 +105,10 @@ impl Board {
             log,
             invitation,
         };
-        let listener = tokio::net::TcpListener::try_from(listener)?;
-        tokio::spawn(listener::accept(listener, routes::router(state, access)));
+        let port = TcpListener::try_from(port)?;
+        let router = routes::router(state, access);
+        let serve = move |stream, _peer| serve(stream, router.clone());
+        tokio::spawn(listener::accept(port, MAX_CONNECTIONS, serve));
         Ok((server, Self { url }))
     }
 }
@@ -109,32 +121,11 @@ fn link(mut address: SocketAddr, token: &str) -> String {
     format!("http://{address}/?token={token}")
 }
 
-/// Chooses what to tell students, given the addresses that the games listen on.
-fn invitation(listening: &[SocketAddr], advertised: Option<String>) -> Result<Invitation> {
-    // `false` sorts first, so this prefers an address that other computers can reach.
-    let game = listening
-        .iter()
-        .min_by_key(|address| address.ip().is_loopback())
-        .context("no address")?;
-    let advertised = advertised.filter(|host| !host.is_empty());
-    let only_local = advertised.is_none() && game.ip().is_loopback();
-    let host = advertised.unwrap_or_else(|| reachable(game.ip()).to_string());
-    Ok(Invitation {
-        command: format!("telnet {host} {}", game.port()),
-        only_local,
-    })
-}
-
-/// Replaces a wildcard by an address of this computer that others can use, IPv4 if it has one.
-fn reachable(listening: IpAddr) -> IpAddr {
-    if !listening.is_unspecified() {
-        return listening;
-    }
-    let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
-    interfaces
-        .iter()
-        .filter(|net| net.is_oper_up() && !net.is_loopback() && !net.is_link_local())
-        .map(if_addrs::Interface::ip)
-        .min_by_key(IpAddr::is_ipv6)
-        .unwrap_or(Ipv4Addr::LOCALHOST.into())
+/// Serves the requests of one connection.
+async fn serve(stream: TcpStream, router: Router) {
+    let service = TowerToHyperService::new(router);
+    // An error here is the client's, such as a request that is not HTTP.
+    let _ = listener::http()
+        .serve_connection(TokioIo::new(stream), service)
+        .await;
 }

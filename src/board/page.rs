@@ -10,8 +10,9 @@ use askama::Template;
 
 use super::class::{Class, ClassRow};
 use super::figures::{Cheats, Histogram, Tiles};
+use super::invitation::Invitation;
 use super::race::RaceView;
-use super::state::{BoardState, Invitation};
+use super::state::BoardState;
 use super::student::StudentPanel;
 use super::view::View;
 use crate::lab::own_zone_name;

@@ -1,17 +1,18 @@
 //! The board's addresses, and a short handler for each.
 //!
-//! A page has two addresses: one for the whole page, and one for its live parts as JSON. Scripts
-//! and styles are compiled into the program, so the board needs no files beside it.
+//! A page has two addresses: one for the whole page, and one for its live parts as JSON.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use axum::Router;
 use axum::extract::State;
-use axum::http::{HeaderName, StatusCode, header};
+use axum::http::{StatusCode, header};
 use axum::middleware::{from_fn_with_state, map_response};
 use axum::response::{Html, IntoResponse, Response};
-use axum::routing::{MethodRouter, get};
+use axum::routing::get;
+use qrcode::QrCode;
+use qrcode::render::svg;
 
 use super::access::{self, Access};
 use super::download;
@@ -19,22 +20,7 @@ use super::page::{self, Parts};
 use super::params::Params;
 use super::state::BoardState;
 use super::view::View;
-
-/// These tell a browser to load nothing from other sites, to tell other sites nothing of the
-/// board's address, and to keep no copy of a response.
-const SAFETY_HEADERS: [(HeaderName, &str); 4] = [
-    (
-        header::CONTENT_SECURITY_POLICY,
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
-         connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
-    ),
-    (header::REFERRER_POLICY, "no-referrer"),
-    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-    (header::CACHE_CONTROL, "no-store"),
-];
-const CSS: &str = "text/css; charset=utf-8";
-const SCRIPT: &str = "text/javascript; charset=utf-8";
-const SVG: &str = "image/svg+xml";
+use crate::http::{CSS, ICON, SCRIPT, SVG, add_safety_headers, asset};
 
 type SharedState = State<Arc<BoardState>>;
 
@@ -65,6 +51,7 @@ pub(super) fn router(board: BoardState, access: Access) -> Router {
         .route("/parts", get(board_parts))
         .route("/projector", get(projector_page))
         .route("/projector/parts", get(projector_parts))
+        .route("/projector/qr.svg", get(qr_code))
         .route("/gradebook.csv", get(gradebook))
         .route("/board.js", asset(SCRIPT, include_str!("assets/board.js")))
         .route(
@@ -84,19 +71,11 @@ pub(super) fn router(board: BoardState, access: Access) -> Router {
         // browser, and for monitoring programs.
         .route_layer(from_fn_with_state(Arc::new(access), access::guard))
         .route("/board.css", asset(CSS, include_str!("assets/board.css")))
-        .route("/icon.svg", asset(SVG, include_str!("assets/icon.svg")))
+        .route("/icon.svg", asset(SVG, ICON))
         .route("/healthz", get(health))
         .route("/metrics", get(metrics))
         .layer(map_response(add_safety_headers))
         .with_state(Arc::new(board))
-}
-
-fn asset(content_type: &'static str, text: &'static str) -> MethodRouter<Arc<BoardState>> {
-    get(move || async move { ([(header::CONTENT_TYPE, content_type)], text) })
-}
-
-async fn add_safety_headers(response: Response) -> impl IntoResponse {
-    (SAFETY_HEADERS, response)
 }
 
 async fn board_page(State(board): SharedState, params: Params) -> Result<Html<String>, Failure> {
@@ -123,6 +102,16 @@ async fn projector_page(State(board): SharedState) -> Result<Html<String>, Failu
 async fn projector_parts(State(board): SharedState) -> Result<Response, Failure> {
     let parts = board.read(page::projector_parts).await?;
     json(&parts)
+}
+
+/// The link that seats a browser at the race, for phones to scan from the wall.
+async fn qr_code(State(board): SharedState) -> Result<Response, Failure> {
+    let Some(url) = &board.invitation.browser_url else {
+        return Ok(StatusCode::NOT_FOUND.into_response());
+    };
+    let code = QrCode::new(format!("{url}?play=race"))?;
+    let picture = code.render::<svg::Color>().build();
+    Ok(([(header::CONTENT_TYPE, SVG)], picture).into_response())
 }
 
 fn json(parts: &Parts) -> Result<Response, Failure> {

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use parking_lot::Mutex;
 
+use super::invitation::Invitation;
 use super::metrics::Metrics;
 use super::unstored::Unstored;
 use crate::game::race::Race;
@@ -27,15 +28,6 @@ pub(super) struct BoardState {
     pub(super) races: Arc<Tables<Race>>,
     pub(super) log: Arc<Sink>,
     pub(super) invitation: Invitation,
-}
-
-/// How students can join the games.
-#[derive(Debug)]
-pub(super) struct Invitation {
-    /// What students type to connect.
-    pub(super) command: String,
-    /// Whether the command works only on the server's own computer.
-    pub(super) only_local: bool,
 }
 
 impl BoardState {

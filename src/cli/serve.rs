@@ -19,6 +19,8 @@ use tokio::time::{Instant, timeout_at};
 use super::flags::{self, DataFlag, GameFlags, one_of};
 use super::signals;
 use crate::board::Board;
+use crate::browser::{self, BrowserPort};
+use crate::http;
 use crate::log::{self, LogFile, LogFormat, Sink};
 use crate::protocol::Prompts;
 use crate::protocol::fault::FaultSpec;
@@ -35,7 +37,9 @@ const LOG_TIMEOUT: Duration = Duration::from_millis(300);
 
 /// Host the games.
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Example:\n  guessd serve --listen 0.0.0.0:4242 --web 127.0.0.1:8080")]
+#[command(
+    after_help = "Example:\n  guessd serve --listen 0.0.0.0:4242 --listen-http 0.0.0.0:8081 --web 127.0.0.1:8080"
+)]
 pub(super) struct Serve {
     /// An address to listen on; repeatable. Port 0 takes a free port.
     #[arg(
@@ -46,6 +50,9 @@ pub(super) struct Serve {
     )]
     #[arg(value_delimiter = ',', value_parser = flags::address)]
     listen: Vec<SocketAddr>,
+    /// Serve a page on this address, on which people can play in a browser.
+    #[arg(long, env = "GUESSD_LISTEN_HTTP", value_name = "ADDR", value_parser = flags::address)]
+    listen_http: Option<SocketAddr>,
     #[command(flatten)]
     data: DataFlag,
     /// Keep nothing on disk.
@@ -54,7 +61,7 @@ pub(super) struct Serve {
     /// Serve the teacher's board on this address.
     #[arg(long, env = "GUESSD_WEB", value_name = "ADDR", value_parser = flags::address)]
     web: Option<SocketAddr>,
-    /// The host that the board tells students to connect to [default: this computer's address].
+    /// The host by which players reach this computer [default: this computer's address].
     #[arg(long, env = "GUESSD_ADVERTISE", value_name = "HOST")]
     advertise: Option<String>,
     /// How the log is written. RUST_LOG filters it.
@@ -152,9 +159,23 @@ impl Serve {
         let stop_signal = signals::stop()?;
         let mut builder = self.builder()?;
         builder.brake = brake;
+        // Compose passes a variable that is not set as an empty one.
+        let advertised = self.advertise.filter(|host| !host.is_empty());
+        let mut browser_address = None;
+        if let Some(address) = self.listen_http {
+            let port = BrowserPort::open(address, advertised.clone())?;
+            browser_address = Some(port.address);
+            builder.entrance = Some(Box::new(port));
+        }
         let (server, board) = match self.web {
             Some(address) => {
-                let (server, board) = Board::start(builder, address, self.advertise, log)?;
+                let (server, board) = Board::start(
+                    builder,
+                    address,
+                    browser_address,
+                    advertised.as_deref(),
+                    log,
+                )?;
                 (server, Some(board))
             }
             None => (builder.start()?, None),
@@ -166,6 +187,12 @@ impl Serve {
         }
         if let Some(board) = board {
             let _ = writeln!(io::stdout(), "board on {}", board.url);
+        }
+        if let Some(address) = browser_address {
+            // A program reads this line too, so the real address is given if it can be used.
+            let host = advertised.filter(|_| address.ip().is_unspecified());
+            let url = http::address::url(address, host.as_deref());
+            let _ = writeln!(io::stdout(), "browser play on {url}");
         }
 
         tokio::select! {
@@ -222,8 +249,12 @@ impl Serve {
     /// Raises the limit on open files as far as it goes, and returns how many players that allows.
     fn connection_limit(&self) -> Result<usize> {
         let descriptors = rlimit::increase_nofile_limit(u64::MAX)?;
+        let mut needed = RESERVED_DESCRIPTORS;
+        if self.listen_http.is_some() {
+            needed += browser::MAX_REQUESTS as u64;
+        }
         // Even under a very low limit, a quarter of the descriptors are left for players.
-        let reserved = RESERVED_DESCRIPTORS.min(descriptors * 3 / 4);
+        let reserved = needed.min(descriptors * 3 / 4);
         let spare = descriptors - reserved;
         let possible = usize::try_from(spare).unwrap_or(usize::MAX);
         let wanted = self.max_connections.map_or(possible, NonZeroUsize::get);

@@ -12,6 +12,7 @@ use super::brake::Brake;
 use super::error::{StartError, StoreError};
 use super::injector::Faults;
 use super::limits::Limits;
+use super::listener::Entrance;
 use super::observers::Observers;
 use super::shared::Shared;
 use super::throttle::Throttle;
@@ -44,6 +45,7 @@ pub struct Builder {
     #[cfg(feature = "store")]
     pub(crate) data_dir: DataDir,
     pub(crate) brake: Brake,
+    pub(crate) entrance: Option<Box<dyn Entrance>>,
     pub(super) threads: usize,
     limits: Limits,
     addresses: Vec<SocketAddr>,
@@ -61,6 +63,7 @@ impl Builder {
             #[cfg(feature = "store")]
             data_dir: DataDir::in_memory(),
             brake: Brake::default(),
+            entrance: None,
             threads: 1,
             limits: Limits::default(),
             addresses: Vec::new(),

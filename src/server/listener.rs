@@ -4,12 +4,14 @@
 //! task is spawned on a `TaskTracker`, so that a stopping server can wait for them all, and gets a
 //! `CancellationToken` that tells it when to stop.
 
+use std::fmt::Debug;
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
+use futures::future::BoxFuture;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -19,7 +21,7 @@ use super::admission::{Admission, Permit};
 use super::codec::{CRLF, LineCodec};
 use super::connection::{Connection, HowToClose};
 use super::shared::Shared;
-use super::socket::Socket;
+use super::socket::{self, OverTcp, Socket};
 use crate::protocol::{Goodbye, Line};
 use crate::session::{Event, EventKind, Refusal, Session};
 
@@ -33,12 +35,18 @@ const REFUSAL_LINGER: Duration = Duration::from_millis(50);
 const SHUTDOWN_LINGER: Duration = Duration::from_millis(10);
 
 /// A server has one of these, however many addresses it listens on.
-pub(super) struct Listener {
+pub(crate) struct Listener {
     shared: Arc<Shared>,
     admission: Arc<Admission>,
     last_session_id: AtomicU64,
     tasks: TaskTracker,
     shutdown: CancellationToken,
+}
+
+/// Another way in, such as the port for browsers. It hands each client to [`Listener::admit`].
+pub(crate) trait Entrance: Debug + Send + Sync {
+    /// Accepts clients until the future is dropped.
+    fn accept(self: Box<Self>, listener: Arc<Listener>) -> BoxFuture<'static, ()>;
 }
 
 impl Listener {
@@ -73,7 +81,14 @@ impl Listener {
         }
     }
 
-    fn admit(&self, socket: Socket, mut peer: SocketAddr) {
+    /// A flood that comes in by another port calls this, to queue with all the others.
+    #[cfg(feature = "cli")]
+    pub(crate) async fn let_others_go_first(&self) {
+        self.shared.throttle.let_others_go_first().await;
+    }
+
+    /// Gives a client a task and a session, or refuses it if the server is full.
+    pub(crate) fn admit(&self, socket: impl OverTcp, mut peer: SocketAddr) {
         // On an IPv6 socket, an IPv4 client has an address such as `::ffff:10.0.0.1`.
         peer.set_ip(peer.ip().to_canonical());
         let id = self.last_session_id.fetch_add(1, Ordering::Relaxed) + 1;
@@ -83,7 +98,7 @@ impl Listener {
         }
     }
 
-    fn spawn_connection(&self, id: u64, socket: Socket, peer: SocketAddr, permit: Permit) {
+    fn spawn_connection(&self, id: u64, socket: impl OverTcp, peer: SocketAddr, permit: Permit) {
         let session = Session::new(id, Some(peer), self.shared.lobby.clone());
         let codec = LineCodec::for_network();
         let mut connection = Connection::new(socket, codec, session, self.shared.clone());
@@ -108,7 +123,7 @@ impl Listener {
         self.tasks.spawn(task.instrument(span));
     }
 
-    fn refuse(&self, id: u64, mut socket: Socket, peer: SocketAddr, reason: Refusal) {
+    fn refuse(&self, id: u64, mut socket: impl OverTcp, peer: SocketAddr, reason: Refusal) {
         let event = Event {
             session: id,
             player: None,
@@ -132,14 +147,14 @@ impl Listener {
             return;
         };
         self.tasks.spawn(async move {
-            socket.linger(REFUSAL_LINGER).await;
+            socket::linger(&mut socket, REFUSAL_LINGER).await;
             drop(permit);
         });
     }
 }
 
 async fn close_socket(
-    socket: &mut Socket,
+    socket: &mut impl OverTcp,
     how: HowToClose,
     linger: Duration,
     admission: &Arc<Admission>,
@@ -147,7 +162,7 @@ async fn close_socket(
     match how {
         // A socket that lingers is still an open file, and only so many of those can be spared.
         HowToClose::Gently => match admission.permit_to_linger() {
-            Some(_permit) => socket.linger(linger).await,
+            Some(_permit) => socket::linger(socket, linger).await,
             None => socket.discard_input(),
         },
         HowToClose::Reset => socket.reset_on_close(),

@@ -37,7 +37,7 @@ mod listener;
 mod observers;
 mod runtime;
 mod shared;
-mod socket;
+pub(crate) mod socket;
 mod throttle;
 mod trace;
 pub(crate) mod transport;
@@ -53,7 +53,7 @@ pub use error::{StartError, StoreError};
 #[cfg(all(test, feature = "cli"))]
 pub(crate) use shared::Shared;
 #[cfg(feature = "cli")]
-pub(crate) use {brake::Brake, limits::Limits};
+pub(crate) use {brake::Brake, limits::Limits, listener::Entrance, listener::Listener};
 
 use crate::session::Event;
 use error::StopError;
@@ -145,12 +145,14 @@ impl Builder {
         let (sockets, addresses) = bind::bind_all(self.addresses())?.into_iter().unzip();
         let store_thread = self.start_store()?;
         let threads = self.threads;
+        let entrance = self.entrance.take();
         let shared = self.into_shared();
         let observers = shared.observers.clone();
 
         let stop_request = CancellationToken::new();
-        let server_thread = runtime::spawn(sockets, shared, threads, stop_request.clone())
-            .map_err(StartError::Resources)?;
+        let server_thread =
+            runtime::spawn(sockets, entrance, shared, threads, stop_request.clone())
+                .map_err(StartError::Resources)?;
         Ok(Server {
             addresses,
             observers,

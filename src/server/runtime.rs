@@ -25,7 +25,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use super::error::StopError;
-use super::listener::Listener;
+use super::listener::{Entrance, Listener};
 use super::shared::Shared;
 
 /// How long a stopping server waits for another program that has locked its database.
@@ -38,6 +38,7 @@ pub(super) type ServerThread = JoinHandle<Result<(), StopError>>;
 /// Serves on a new thread, and returns once the listeners are accepting.
 pub(super) fn spawn(
     sockets: Vec<TcpListener>,
+    entrance: Option<Box<dyn Entrance>>,
     shared: Shared,
     threads: usize,
     stop_request: CancellationToken,
@@ -47,7 +48,7 @@ pub(super) fn spawn(
     let thread_main = move || match start(sockets, threads) {
         Ok((runtime, sockets)) => {
             let _ = report_start.send(Ok(()));
-            runtime.block_on(serve(sockets, Arc::new(shared), stop_request))
+            runtime.block_on(serve(sockets, entrance, Arc::new(shared), stop_request))
         }
         Err(error) => {
             let _ = report_start.send(Err(error));
@@ -89,6 +90,7 @@ fn start(
 
 async fn serve(
     sockets: Vec<tokio::net::TcpListener>,
+    entrance: Option<Box<dyn Entrance>>,
     shared: Arc<Shared>,
     stop_request: CancellationToken,
 ) -> Result<(), StopError> {
@@ -108,6 +110,16 @@ async fn serve(
         let guard = stop_request.clone().drop_guard();
         tasks.spawn(async move {
             listener.accept(socket).await;
+            drop(guard);
+        });
+    }
+    if let Some(entrance) = entrance {
+        let accept = shutdown
+            .clone()
+            .run_until_cancelled_owned(entrance.accept(listener));
+        let guard = stop_request.clone().drop_guard();
+        tasks.spawn(async move {
+            accept.await;
             drop(guard);
         });
     }

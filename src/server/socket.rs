@@ -10,6 +10,7 @@ use std::pin::Pin;
 use std::task::{Context, Poll};
 use std::time::Duration;
 
+use futures::FutureExt;
 use socket2::SockRef;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, Interest, ReadBuf};
 use tokio::net::TcpStream;
@@ -21,53 +22,64 @@ use super::transport::Transport;
 const LONGEST_LINGER: Duration = Duration::from_secs(1);
 const DISCARD_BYTES: usize = 16 * 1024;
 
-/// A `TcpStream`, with a method for each way of closing it.
-pub(super) struct Socket(pub(super) TcpStream);
+/// A stream that runs over TCP, with a method for each way of closing it. It is a plain [`Socket`],
+/// or a browser's WebSocket.
+pub(crate) trait OverTcp: AsyncRead + AsyncWrite + Unpin + Send + 'static {
+    fn tcp(&self) -> &TcpStream;
 
-impl Socket {
-    /// Ends the output, and reads on until the client closes or has been silent for `silence`.
-    pub(super) async fn linger(&mut self, silence: Duration) {
-        let drain = async {
-            self.shutdown().await?;
-            let mut discarded = Vec::with_capacity(DISCARD_BYTES);
-            // This stops at a timeout, at an error, or at the end of the input, which reads 0
-            // bytes.
-            while let Ok(Ok(1..)) = timeout(silence, self.read_buf(&mut discarded)).await {
-                discarded.clear();
-            }
-            io::Result::Ok(())
-        };
-        let _ = timeout(LONGEST_LINGER, drain).await;
-    }
+    /// Sends a short line on a new stream, without waiting. There is always room for it.
+    fn send_at_once(&mut self, line: &[u8]);
 
     /// For a close that cannot linger. It throws away only the input that has already come.
-    pub(super) fn discard_input(&self) {
-        let _ = SockRef::from(&self.0).recv(&mut [MaybeUninit::uninit(); DISCARD_BYTES]);
-    }
-
-    /// Sends a short line on a new socket. There is always room for it, but Tokio would not try to
-    /// write until the kernel had told it so.
-    pub(super) fn send_at_once(&self, line: &[u8]) {
-        let _ = SockRef::from(&self.0).send(line);
+    fn discard_input(&self) {
+        let _ = SockRef::from(self.tcp()).recv(&mut [MaybeUninit::uninit(); DISCARD_BYTES]);
     }
 
     /// Makes the close a reset, so that the kernel drops the replies that the client has not read.
-    pub(super) fn reset_on_close(&self) {
-        let _ = SockRef::from(&self.0).set_linger(Some(Duration::ZERO));
+    fn reset_on_close(&self) {
+        let _ = SockRef::from(self.tcp()).set_linger(Some(Duration::ZERO));
     }
 }
 
-impl Transport for Socket {
+/// Ends the output, and reads on until the client closes or has been silent for `silence`.
+pub(super) async fn linger(stream: &mut impl OverTcp, silence: Duration) {
+    let drain = async {
+        stream.shutdown().await?;
+        let mut discarded = Vec::with_capacity(DISCARD_BYTES);
+        // This stops at a timeout, at an error, or at the end of the input, which reads 0 bytes.
+        while let Ok(Ok(1..)) = timeout(silence, stream.read_buf(&mut discarded)).await {
+            discarded.clear();
+        }
+        io::Result::Ok(())
+    };
+    let _ = timeout(LONGEST_LINGER, drain).await;
+}
+
+impl<S: OverTcp> Transport for S {
     fn has_input(&self) -> bool {
-        let peeked = SockRef::from(&self.0).peek(&mut [MaybeUninit::uninit()]);
+        let peeked = SockRef::from(self.tcp()).peek(&mut [MaybeUninit::uninit()]);
         peeked.is_ok_and(|bytes| bytes > 0)
     }
 
-    async fn broken(&self) -> io::Error {
-        match self.0.ready(Interest::ERROR).await {
+    fn broken(&self) -> impl Future<Output = io::Error> + Send {
+        self.tcp().ready(Interest::ERROR).map(|ready| match ready {
             Ok(_) => io::ErrorKind::ConnectionReset.into(),
             Err(error) => error,
-        }
+        })
+    }
+}
+
+/// A `TcpStream` that carries the dialogue as it is.
+pub(super) struct Socket(pub(super) TcpStream);
+
+impl OverTcp for Socket {
+    fn tcp(&self) -> &TcpStream {
+        &self.0
+    }
+
+    /// Tokio would not try to write until the kernel had told it that there is room.
+    fn send_at_once(&mut self, line: &[u8]) {
+        let _ = SockRef::from(&self.0).send(line);
     }
 }
 

@@ -2,7 +2,8 @@
 //!
 //! Anything that can be read and written will do, and an empty `impl Transport` is all it needs.
 //! The two methods are for times when a connection is not reading on purpose, as during a delay,
-//! but would still like to know what the client is doing. A TCP socket can tell it that.
+//! but would still like to know what the client is doing. A TCP socket can tell it that, so
+//! `socket.rs` has these methods for every stream that runs over one.
 
 use std::io;
 

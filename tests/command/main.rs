@@ -28,4 +28,5 @@ mod support;
 mod tables;
 mod term;
 mod uploads;
+mod websocket;
 mod workbooks;

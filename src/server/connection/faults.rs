@@ -66,12 +66,11 @@ impl<S: Transport> Connection<S> {
 
     /// Waits in the middle of a reply. A client that resets the connection is not waited for.
     async fn pause(&mut self, time: Duration) -> io::Result<()> {
-        let stream = self.framed.get_ref();
         tokio::select! {
             () = sleep(time) => {}
-            error = stream.broken() => return Err(error),
+            error = self.framed.get_ref().broken() => return Err(error),
         }
-        if stream.has_input() {
+        if self.framed.get_ref().has_input() {
             self.injector().note_input();
         }
         Ok(())

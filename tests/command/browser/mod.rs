@@ -1,8 +1,9 @@
-//! The board in a real browser.
+//! The board and the page for players, in a real browser.
 
 mod class;
 mod outages;
 mod panel;
+mod play;
 mod projector;
 
 use std::io::{BufRead, BufReader};
@@ -28,18 +29,22 @@ const NAMES: &str =
 struct Lab {
     server: Guessd,
     web: Web,
+    /// The address of the page for players.
+    page_url: String,
     browser: Browser,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Brand {
     Chromium,
+    /// Chromium with the screen of a small phone.
+    Phone,
     Firefox,
 }
 
 async fn open_browser(brand: Brand, folder: &Folder) -> (Process, Browser) {
     let (program, announcement) = match brand {
-        Brand::Chromium => ("chromedriver", "successfully on port "),
+        Brand::Chromium | Brand::Phone => ("chromedriver", "successfully on port "),
         Brand::Firefox => ("geckodriver", "Listening on 127.0.0.1:"),
     };
     let mut driver = folder.program(program, &["--port=0"]);
@@ -71,6 +76,11 @@ async fn open_browser(brand: Brand, folder: &Folder) -> (Process, Browser) {
             "goog:chromeOptions".into(),
             json!({"args": args, "prefs": {"download.default_directory": folder.path("")}}),
         ),
+        Brand::Phone => {
+            let screen = json!({"width": 360, "height": 640, "touch": false});
+            let options = json!({"args": args, "mobileEmulation": {"deviceMetrics": screen}});
+            ("goog:chromeOptions".into(), options)
+        }
         Brand::Firefox => ("moz:firefoxOptions".into(), json!({"args": ["-headless"]})),
     };
     let mut builder = ClientBuilder::new(HttpConnector::new());
@@ -87,13 +97,15 @@ async fn open_browser(brand: Brand, folder: &Folder) -> (Process, Browser) {
 /// Runs `test`, and closes the browser even if it fails.
 async fn in_lab(brand: Brand, args: &[&str], test: impl AsyncFnOnce(&mut Lab)) {
     // An address of its own, so that no other test can take its port during a restart.
-    let mut server =
-        Guessd::serve(&[&["--web", "127.0.0.42:0", "--strategy", "bisect"], args].concat());
+    let ports = ["--web", "127.0.0.42:0", "--listen-http", "127.0.0.1:0"];
+    let mut server = Guessd::serve(&[&ports[..], &["--strategy", "bisect"], args].concat());
     let web = Web::of(&mut server);
+    let page_url = server.next_ready_line(crate::websocket::READY_LINE);
     let (_driver, browser) = open_browser(brand, &server.folder).await;
     let mut lab = Lab {
         server,
         web,
+        page_url,
         browser,
     };
     let result = AssertUnwindSafe(async {
