@@ -75,7 +75,7 @@ impl Played {
 
 pub(crate) fn tables() {
     println!("\nrace: CPU us and bytes of output for each racer, and CPU us a line");
-    let server = Server::guessd("--race-countdown 1s --ephemeral --secret 1");
+    let server = Server::guessd("--race-countdown 1s");
     for racers in [30, 100, 1000] {
         let race = all_play(&server, &vec![String::new(); racers], "/play race");
         assert!((1..=racers).all(|place| race.count(&format!("place {place} of {racers}.")) == 1));

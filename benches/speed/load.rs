@@ -1,6 +1,6 @@
 //! The load: many clients on one epoll loop, which costs less than any server that it measures.
 
-use std::io::{Read, Write};
+use std::io::Read;
 use std::net::TcpStream;
 use std::os::fd::AsRawFd;
 use std::time::{Duration, Instant};
@@ -10,6 +10,7 @@ use mio::unix::SourceFd;
 use mio::{Events, Interest, Poll, Token};
 
 use crate::server::Server;
+use crate::wire::{Wire, unframe};
 
 /// What each client says.
 #[derive(Clone, Copy)]
@@ -26,6 +27,9 @@ pub(crate) enum Talk {
 
 pub(crate) struct Client {
     stream: TcpStream,
+    wire: Wire,
+    /// What has come of a WebSocket's next message.
+    frames: Vec<u8>,
     talk: Talk,
     unread: Vec<u8>,
     awaited: usize,
@@ -38,18 +42,16 @@ pub(crate) struct Client {
 
 impl Client {
     /// Connects, sends `setup`, and waits for the greeting and the replies.
-    pub(crate) fn connect(port: u16, talk: Talk, setup: &str) -> Self {
-        let mut stream = TcpStream::connect(("127.0.0.1", port)).unwrap();
-        stream.set_nodelay(true).unwrap();
-        stream
-            .set_read_timeout(Some(Duration::from_secs(30)))
-            .unwrap();
-        stream.write_all(setup.as_bytes()).unwrap();
+    pub(crate) fn connect(wire: Wire, server: &Server, talk: Talk, setup: &str) -> Self {
+        let mut stream = wire.connect(server);
+        wire.send(&mut stream, setup);
         let awaited = usize::from(!matches!(talk, Talk::Counter(..))) + setup.lines().count();
         let secret = i64::from(stream.as_raw_fd() % 100 + 1);
         let (unread, sent_at, open) = (Vec::new(), Instant::now(), Range::default());
         let mut client = Self {
             stream,
+            wire,
+            frames: Vec::new(),
             talk,
             unread,
             awaited,
@@ -78,7 +80,12 @@ impl Client {
     fn receive(&mut self, buffer: &mut [u8]) -> bool {
         let size = self.stream.read(buffer).unwrap();
         assert!(size > 0, "the server closed");
-        self.unread.extend_from_slice(&buffer[..size]);
+        if self.wire == Wire::WebSocket {
+            self.frames.extend_from_slice(&buffer[..size]);
+            unframe(&mut self.frames, &mut self.unread);
+        } else {
+            self.unread.extend_from_slice(&buffer[..size]);
+        }
         let whole = self
             .unread
             .iter()
@@ -118,7 +125,7 @@ impl Client {
         };
         (self.awaited, self.sent_at) = (lines.lines().count(), Instant::now());
         self.sent += self.awaited;
-        self.stream.write_all(lines.as_bytes()).unwrap();
+        self.wire.send(&mut self.stream, &lines);
     }
 }
 
@@ -135,7 +142,12 @@ pub(crate) struct Run {
 
 impl Load {
     pub(crate) fn new(server: &Server, talk: Talk, clients: usize) -> Self {
-        Self::after(server, talk, vec![""; clients])
+        Self::over(Wire::Tcp, server, talk, clients)
+    }
+
+    pub(crate) fn over(wire: Wire, server: &Server, talk: Talk, clients: usize) -> Self {
+        let connect = |_| Client::connect(wire, server, talk, "");
+        Self::of((0..clients).map(connect).collect())
     }
 
     /// One client for each of `setups`.
@@ -144,19 +156,19 @@ impl Load {
         talk: Talk,
         setups: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Self {
+        let connect = |setup| Client::connect(Wire::Tcp, server, talk, AsRef::as_ref(&setup));
+        Self::of(setups.into_iter().map(connect).collect())
+    }
+
+    fn of(clients: Vec<Client>) -> Self {
         let poll = Poll::new().unwrap();
-        let connect = |(index, setup): (usize, _)| {
-            let client = Client::connect(server.port, talk, AsRef::as_ref(&setup));
+        for (index, client) in clients.iter().enumerate() {
             let source = &mut SourceFd(&client.stream.as_raw_fd());
             poll.registry()
                 .register(source, Token(index), Interest::READABLE)
                 .unwrap();
-            client
-        };
-        Self {
-            clients: setups.into_iter().enumerate().map(connect).collect(),
-            poll,
         }
+        Self { clients, poll }
     }
 
     /// Keeps every client talking for `seconds`, then collects the last replies.

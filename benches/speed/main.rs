@@ -4,22 +4,25 @@
 //! It needs Linux, two cores and `taskset`, and sends to loopback only.
 
 mod baselines;
+mod browsers;
 mod commands;
 mod crowds;
 mod features;
 mod load;
 mod peers;
 mod server;
+mod wire;
 
 type Part = (&'static str, fn());
 
-const PARTS: [Part; 15] = [
+const PARTS: [Part; 16] = [
     ("lockstep", peers::lockstep),
     ("pipelined", peers::pipelined),
     ("beside", peers::beside),
     ("idle", peers::idle),
     ("crowd", peers::crowd),
     ("churn", peers::churn),
+    ("browsers", browsers::all),
     ("games", features::games),
     ("players", features::players),
     ("tables", crowds::tables),

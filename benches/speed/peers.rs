@@ -3,6 +3,7 @@
 use crate::compare;
 use crate::load::{Client, Load, Talk};
 use crate::server::Server;
+use crate::wire::Wire;
 
 const DEPTH: usize = 64;
 const FLOOD_DEPTH: usize = 1024;
@@ -83,7 +84,7 @@ fn on_fresh_servers(title: &str, rounds: usize, measure: fn(&Server, Talk) -> f6
 }
 
 fn answer_once(server: &Server, talk: Talk) -> Client {
-    let mut client = Client::connect(server.port, talk, "");
+    let mut client = Client::connect(Wire::Tcp, server, talk, "");
     client.exchange();
     client
 }

@@ -26,8 +26,15 @@ pub(crate) fn scratch() -> TempDir {
     tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap()
 }
 
+fn free_port() -> u16 {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    listener.local_addr().unwrap().port()
+}
+
 pub(crate) struct Server {
     pub(crate) port: u16,
+    /// This is 0 unless the server was started with `with_browsers`.
+    pub(crate) browser_port: u16,
     process: Child,
     folder: TempDir,
 }
@@ -36,11 +43,7 @@ impl Server {
     /// Runs `command`, in which `PORT` is filled in, with its output in a file.
     pub(crate) fn start(command: &str) -> Option<Self> {
         // The peers cannot report a port of their own choosing.
-        let port = TcpListener::bind("127.0.0.1:0")
-            .unwrap()
-            .local_addr()
-            .unwrap()
-            .port();
+        let port = free_port();
         let folder = scratch();
         let log = File::options()
             .append(true)
@@ -65,6 +68,7 @@ impl Server {
             .unwrap();
         let mut server = Self {
             port,
+            browser_port: 0,
             process,
             folder,
         };
@@ -87,6 +91,13 @@ impl Server {
             "\"$GUESSD\" serve --listen 127.0.0.1:PORT {flags}"
         ))
         .unwrap()
+    }
+
+    pub(crate) fn with_browsers() -> Self {
+        let port = free_port();
+        let mut server = Self::guessd(&format!("--listen-http 127.0.0.1:{port}"));
+        server.browser_port = port;
+        server
     }
 
     /// Enrols a class, and returns a `/login` line for each student.
