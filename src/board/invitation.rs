@@ -31,11 +31,14 @@ impl Invitation {
             .context("no address")?;
         let host = address::host(game.ip(), advertised);
         let is_local = |port: SocketAddr| advertised.is_none() && port.ip().is_loopback();
+        // This is what the Compose file advertises until it is given the computer's address.
+        let advertises_localhost = advertised == Some("localhost");
         Ok(Self {
             command: format!("telnet {host} {}", game.port()),
             only_local: is_local(*game),
             browser_url: browser_port.map(|port| address::url(port, advertised)),
-            browser_only_local: browser_port.is_some_and(is_local),
+            browser_only_local: browser_port
+                .is_some_and(|port| is_local(port) || advertises_localhost),
         })
     }
 }

@@ -107,8 +107,8 @@ impl Board {
         };
         let port = TcpListener::try_from(port)?;
         let router = routes::router(state, access);
-        let serve = move |stream, _peer| serve(stream, router.clone());
-        tokio::spawn(listener::accept(port, MAX_CONNECTIONS, serve));
+        let on_accept = move |stream, _peer| serve(stream, router.clone());
+        tokio::spawn(listener::accept(port, MAX_CONNECTIONS, on_accept));
         Ok((server, Self { url }))
     }
 }

@@ -45,8 +45,7 @@ impl RaceView {
             });
         }
 
-        // A race becomes the latest only when a racer has seen it start, so the open table is
-        // tried first.
+        // A race that is under way is still at the open table, so that one is tried first.
         let latest = races.latest.lock().clone();
         let latest = [open, latest]
             .iter()

@@ -30,9 +30,6 @@ use crate::server::{Entrance, Listener};
 use routes::Caller;
 use wire::Wire;
 
-/// The most connections that are not yet players: they are fetching the page, or opening their
-/// WebSocket. They do not count under `--max-connections`, so they cannot keep a player out.
-pub(crate) const MAX_REQUESTS: usize = 256;
 /// The most that a request's headers may take.
 const MAX_REQUEST_BYTES: usize = 32 * 1024;
 
@@ -44,15 +41,23 @@ pub(crate) struct BrowserPort {
     pub(crate) address: SocketAddr,
     /// The value of `--advertise`.
     advertised: Option<String>,
+    /// The most connections that are not yet players: they are fetching the page, or opening their
+    /// WebSocket. They do not count under `--max-connections`, so they cannot keep a player out.
+    max_requests: usize,
 }
 
 impl BrowserPort {
-    pub(crate) fn open(address: SocketAddr, advertised: Option<String>) -> Result<Self> {
+    pub(crate) fn open(
+        address: SocketAddr,
+        advertised: Option<String>,
+        max_requests: usize,
+    ) -> Result<Self> {
         let (socket, address) = bind_all(&[address]).context("--listen-http")?.remove(0);
         Ok(Self {
             socket,
             address,
             advertised,
+            max_requests,
         })
     }
 }
@@ -61,8 +66,8 @@ impl Entrance for BrowserPort {
     fn accept(self: Box<Self>, players: Arc<Listener>) -> BoxFuture<'static, ()> {
         let port = TcpListener::from_std(self.socket).expect("the server's runtime is running");
         let router = routes::router(players.clone(), self.advertised);
-        let serve = move |stream, peer| serve(stream, peer, router.clone(), players.clone());
-        listener::accept(port, MAX_REQUESTS, serve).boxed()
+        let on_accept = move |stream, peer| serve(stream, peer, router.clone(), players.clone());
+        listener::accept(port, self.max_requests, on_accept).boxed()
     }
 }
 

@@ -19,7 +19,7 @@ const OTHER_SITE: &str = "This server takes no requests from other sites.\n";
 const UNKNOWN_NAME: &str = "This server does not know itself by that name. Open it by its IP \
                             address, or start it with --advertise and the name.\n";
 /// Nobody on the internet can own a name that ends in one of these.
-const PRIVATE_ENDINGS: [&str; 4] = [".local", ".localhost", ".internal", ".home.arpa"];
+const PRIVATE_ENDINGS: [&str; 5] = [".local", ".lan", ".localhost", ".internal", ".home.arpa"];
 
 pub(super) async fn guard(
     State(advertised): State<Option<String>>,

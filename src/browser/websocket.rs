@@ -23,8 +23,8 @@ const MAX_MESSAGE_BYTES: usize = 64 * 1024;
 const READ_BYTES: usize = 1024;
 /// The most that is sent in one message.
 const WRITE_BYTES: usize = 16 * 1024;
-/// The most that may wait to be written. It is reached only by a client that sends pings without
-/// reading their answers.
+/// The most that may wait to be written. Without this limit, the answers to the pings of a client
+/// that never reads would pile up in memory.
 const MAX_UNWRITTEN_BYTES: usize = 4 * WRITE_BYTES;
 
 pub(super) fn with_limits(upgrade: WebSocketUpgrade) -> WebSocketUpgrade {

@@ -19,7 +19,8 @@ use tokio::task::JoinHandle;
 
 use crate::server::Listener;
 
-/// A player who waits for each reply sends less than this at a time.
+/// A player who waits for each reply sends less than this at a time. The HTTP request is longer, so
+/// each connection also queues once at its start.
 const FLOOD_BYTES: usize = 128;
 
 pub(super) struct Wire {

@@ -19,7 +19,7 @@ use tokio::time::{Instant, timeout_at};
 use super::flags::{self, DataFlag, GameFlags, one_of};
 use super::signals;
 use crate::board::Board;
-use crate::browser::{self, BrowserPort};
+use crate::browser::BrowserPort;
 use crate::http;
 use crate::log::{self, LogFile, LogFormat, Sink};
 use crate::protocol::Prompts;
@@ -30,6 +30,8 @@ use crate::session::lobby::Timeouts;
 /// Descriptors that players may not have: the database's, the board's, and those of clients
 /// who are being told that the server is full.
 const RESERVED_DESCRIPTORS: u64 = 96;
+/// The most requests for the players' page at once. They get at most a quarter of the descriptors.
+const MAX_PAGE_REQUESTS: u64 = 4096;
 /// The process exits within two seconds of a signal. The server has this much of that time to stop
 /// and close its database, and the log has the rest to be written out.
 const STOP_TIMEOUT: Duration = Duration::from_millis(1600);
@@ -157,13 +159,19 @@ impl Serve {
     async fn serve(self, brake: Brake, log: Arc<Sink>) -> Result<()> {
         // This must come before the ready line, since a signal may follow that at once.
         let stop_signal = signals::stop()?;
-        let mut builder = self.builder()?;
+        // Each connection is an open file, so the limit on those is raised as far as it goes.
+        let descriptors = rlimit::increase_nofile_limit(u64::MAX)?;
+        let for_page = match self.listen_http {
+            Some(_) => (descriptors / 4).min(MAX_PAGE_REQUESTS),
+            None => 0,
+        };
+        let mut builder = self.builder(descriptors - for_page);
         builder.brake = brake;
         // Compose passes a variable that is not set as an empty one.
         let advertised = self.advertise.filter(|host| !host.is_empty());
         let mut browser_address = None;
         if let Some(address) = self.listen_http {
-            let port = BrowserPort::open(address, advertised.clone())?;
+            let port = BrowserPort::open(address, advertised.clone(), for_page as usize)?;
             browser_address = Some(port.address);
             builder.entrance = Some(Box::new(port));
         }
@@ -217,7 +225,8 @@ impl Serve {
         log::install(self.log_format, filter, file, brake)
     }
 
-    fn builder(&self) -> Result<Builder> {
+    /// `descriptors` is how many open files there may be, apart from those of requests for the page.
+    fn builder(&self, descriptors: u64) -> Builder {
         let threads = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         let mut builder = self
             .game
@@ -227,7 +236,7 @@ impl Serve {
             .race_countdown(self.race_countdown.into())
             .idle_timeout(self.idle_timeout.into())
             .write_timeout(self.write_timeout.into())
-            .max_connections(self.connection_limit()?)
+            .max_connections(self.connection_limit(descriptors))
             .max_per_address(self.max_per_address)
             .threads(threads)
             .without_record();
@@ -243,18 +252,13 @@ impl Serve {
         if !self.ephemeral {
             builder = builder.data_dir(self.data.folder());
         }
-        Ok(builder)
+        builder
     }
 
-    /// Raises the limit on open files as far as it goes, and returns how many players that allows.
-    fn connection_limit(&self) -> Result<usize> {
-        let descriptors = rlimit::increase_nofile_limit(u64::MAX)?;
-        let mut needed = RESERVED_DESCRIPTORS;
-        if self.listen_http.is_some() {
-            needed += browser::MAX_REQUESTS as u64;
-        }
+    /// How many players `descriptors` allow, or fewer if `--max-connections` says so.
+    fn connection_limit(&self, descriptors: u64) -> usize {
         // Even under a very low limit, a quarter of the descriptors are left for players.
-        let reserved = needed.min(descriptors * 3 / 4);
+        let reserved = RESERVED_DESCRIPTORS.min(descriptors * 3 / 4);
         let spare = descriptors - reserved;
         let possible = usize::try_from(spare).unwrap_or(usize::MAX);
         let wanted = self.max_connections.map_or(possible, NonZeroUsize::get);
@@ -262,7 +266,7 @@ impl Serve {
             let max_connections = possible;
             tracing::warn!(target: "guessd", event = "limit-lowered", max_connections, descriptors);
         }
-        Ok(wanted.min(possible))
+        wanted.min(possible)
     }
 }
 

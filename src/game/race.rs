@@ -1,7 +1,7 @@
 //! The race, in which everyone seeks a number in the same range.
 //!
 //! The racer with the fewest turns wins. Of two with the same count, the quicker one wins. Each has
-//! a clock of their own, so a racer who joins late has the same chance.
+//! a clock of their own, so a racer who joins late loses nothing while the race has time left.
 //!
 //! Each racer faces the adaptive opponent. So no guess is lucky, and a neighbour's number is of no
 //! use. Only a server that was given a fixed number has all of them seek that one.
@@ -15,7 +15,7 @@ use super::{Range, Rng, Seeking, Turn};
 
 pub(crate) const MAX_RACERS: usize = 1000;
 /// Once somebody has finished, the race does not wait for a racer who has not guessed for this long.
-const PATIENCE: Duration = Duration::from_secs(20);
+pub(crate) const PATIENCE: Duration = Duration::from_secs(20);
 
 #[derive(Debug)]
 pub(crate) struct Racer {
@@ -38,7 +38,7 @@ impl Racer {
         (self.search.turn_count(), self.time_taken())
     }
 
-    fn is_seeking(&self) -> bool {
+    pub(crate) fn is_seeking(&self) -> bool {
         !self.has_left && !self.search.is_found()
     }
 }
@@ -52,8 +52,10 @@ pub(crate) struct Race {
     pub(crate) racers: Vec<Racer>,
     /// The seats of those who have found the number, best first.
     pub(crate) finishers: Vec<usize>,
-    /// How many racers the race is still waiting for. It is over when this is 0.
+    /// How many racers have neither found the number nor left.
     pub(crate) seeking: usize,
+    /// The race was ended while some were still seeking.
+    was_ended: bool,
 }
 
 impl Race {
@@ -65,6 +67,7 @@ impl Race {
             racers: Vec::new(),
             finishers: Vec::new(),
             seeking: 0,
+            was_ended: false,
         };
         for seat in 0..racers {
             race.join(seat, Duration::ZERO);
@@ -92,14 +95,14 @@ impl Race {
     }
 
     pub(crate) fn is_over(&self) -> bool {
-        self.seeking == 0
+        self.seeking == 0 || self.was_ended
     }
 
-    pub(crate) fn is_seeking(&self, seat: usize) -> bool {
+    pub(crate) fn may_guess(&self, seat: usize) -> bool {
         !self.is_over() && self.racers[seat].is_seeking()
     }
 
-    /// The racer in `seat` must still be seeking.
+    /// The caller must have checked `may_guess`.
     pub(crate) fn guess(&mut self, seat: usize, guess: i64, now: Duration) -> Turn {
         let racer = &mut self.racers[seat];
         let turn = racer.search.guess(guess, &mut self.rng);
@@ -123,14 +126,14 @@ impl Race {
 
     /// Takes a racer out of the race. One who has already found the number keeps their place.
     pub(crate) fn leave(&mut self, seat: usize) {
-        if self.is_seeking(seat) {
+        if self.may_guess(seat) {
             self.racers[seat].has_left = true;
             self.seeking -= 1;
         }
     }
 
     pub(crate) fn end(&mut self) {
-        self.seeking = 0;
+        self.was_ended = true;
     }
 
     /// Ends the race if somebody has finished, and all who are still seeking have fallen silent.

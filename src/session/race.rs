@@ -76,7 +76,7 @@ impl Side for RaceSide {
     fn step(&mut self, view: View<'_, Race>, out: &mut dyn Output) -> Option<Step> {
         if view.game.is_over() {
             Some(Step::End)
-        } else if view.game.is_seeking(view.seat) {
+        } else if view.game.may_guess(view.seat) {
             Some(Step::Prompt(Prompt::Guess))
         } else {
             self.next_look = Some(out.now() + LOOK_AGAIN);
@@ -95,7 +95,7 @@ impl Side for RaceSide {
         out: &mut dyn Output,
     ) -> Result<(), Error> {
         let game_time = table.game_time(out.now());
-        let Some(race) = table.game.as_mut().filter(|race| race.is_seeking(seat)) else {
+        let Some(race) = table.game.as_mut().filter(|race| race.may_guess(seat)) else {
             return Ok(());
         };
         let guess = input::number(line, table.setup.range)?;
@@ -128,6 +128,9 @@ impl Side for RaceSide {
         } else if place.is_some() {
             say(TableLine::LeftEarly, out);
             return;
+        }
+        if race.is_over() && race.racers[view.seat].is_seeking() && !view.table.timed_out {
+            say(TableLine::NotWaitedFor, out);
         }
         say(TableLine::RaceResult(place, race.racers.len()), out);
     }

@@ -67,7 +67,9 @@ impl<S: Side> TableRound<S> {
             countdown: lobby.timeouts.countdown,
         };
         let occupant = match &context.player {
-            None => Occupant::Guest,
+            None => Occupant::Guest {
+                session: context.id,
+            },
             Some(player) => Occupant::Player {
                 id: player.login.player,
                 name: player.name.clone(),
@@ -147,6 +149,7 @@ impl<S: Side> Round for TableRound<S> {
 /// Tells a player who has just sat down how things stand.
 fn welcome<R: Rules>(table: &Table<R>, name: &TableName, now: Instant, out: &mut dyn Output) {
     say(TableLine::YouSit(R::GAME, name), out);
+    // With no countdown, the player who starts a race finds it running too, but is not late.
     if table.takes_late_players() && !table.game_time(now).is_zero() {
         say(TableLine::UnderWay, out);
     }
@@ -199,7 +202,7 @@ pub(super) fn say(line: TableLine<'_>, out: &mut dyn Output) {
 pub(super) fn name_of<'a>(other: &'a Occupant, out: &dyn Output) -> &'a str {
     let viewer_is_guest = out.name().is_none();
     match other {
-        Occupant::Guest => "a guest",
+        Occupant::Guest { .. } => "a guest",
         Occupant::Player {
             is_student: true, ..
         } if viewer_is_guest => "a student",

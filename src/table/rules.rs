@@ -44,7 +44,7 @@ impl Rules for Race {
     }
 
     fn leave(&mut self, seat: usize) {
-        self.leave(seat);
+        Race::leave(self, seat);
     }
 
     fn time_out(&mut self) {
@@ -52,7 +52,7 @@ impl Rules for Race {
     }
 
     fn is_over(&self) -> bool {
-        self.is_over()
+        Race::is_over(self)
     }
 
     fn join_late(&mut self, seat: usize, now: Duration) {

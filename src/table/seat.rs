@@ -3,6 +3,7 @@
 //! A [`Seat`] is given up when it is dropped, so no way of leaving can forget it, not even a panic.
 //! A table that takes no more players is taken off the list, and lives only as long as its seats do.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Instant;
@@ -15,12 +16,14 @@ use super::shared::{SharedTable, Wait};
 use super::state::{Arrival, Notice, Setup, Table, View};
 use crate::protocol::{Error, TableName};
 
+type OpenTables<R> = BTreeMap<TableName, Arc<SharedTable<R>>>;
+
 /// The tables of one game.
 #[derive(Debug)]
 pub(crate) struct Tables<R> {
     /// The tables at which a player can still sit down.
-    pub(crate) open: Mutex<BTreeMap<TableName, Arc<SharedTable<R>>>>,
-    /// The latest game at the main table, which the projector shows.
+    pub(crate) open: Mutex<OpenTables<R>>,
+    /// The main table's latest game that is no longer open. The projector shows its result.
     pub(crate) latest: Mutex<Option<Arc<SharedTable<R>>>>,
 }
 
@@ -51,7 +54,7 @@ impl<R: Rules> Tables<R> {
                 Arrival::AlreadySeated => return Err(Error::AlreadySeated),
                 Arrival::Full => return Err(Error::TableFull),
                 // That game goes on without the list, and the next turn of the loop makes a table.
-                Arrival::Closed => open.remove(name),
+                Arrival::Closed => self.unlist(&mut open, name),
                 Arrival::Seated { ticket, notices } => {
                     return Ok(Seat {
                         tables: self.clone(),
@@ -75,7 +78,17 @@ impl<R: Rules> Tables<R> {
             .is_some_and(|listed| Arc::ptr_eq(listed, shared));
         let is_done = |table: &mut Table<R>| table.waiting() == 0 && !table.takes_late_players();
         if is_listed && shared.change(is_done) {
-            open.remove(name);
+            self.unlist(&mut open, name);
+        }
+    }
+
+    /// The caller holds the lock on the list, so the games reach `latest` in their order.
+    fn unlist(&self, open: &mut OpenTables<R>, name: &TableName) {
+        if let Some(shared) = open.remove(name)
+            && *name == TableName::default()
+            && shared.change(|table| table.game.is_some())
+        {
+            *self.latest.lock() = Some(shared);
         }
     }
 }
@@ -119,22 +132,15 @@ impl<R: Rules> Seat<R> {
                 unread = &table.notices[*notices_read..];
                 *notices_read = table.notices.len();
             }
-            // A player who joins a game that is under way has missed this notice.
-            let late_start;
-            if !had_started && self.number.is_some() && !unread.contains(&Notice::Started) {
-                late_start = [&[Notice::Started], unread].concat();
-                unread = &late_start;
-            }
-            let result = read(unread, table.view(self.number));
+            let has_just_started = !had_started && self.number.is_some();
+            let news = with_start(unread, has_just_started);
+            let result = read(&news, table.view(self.number));
             let wait = self.shared.wait_until(table.next_deadline().unwrap_or(now));
             (result, wait)
         });
 
         if self.number.is_some() && !had_started {
             self.tables.unlist_if_done(&self.name, &self.shared);
-            if self.name == TableName::default() {
-                *self.tables.latest.lock() = Some(self.shared.clone());
-            }
         }
         result_and_wait
     }
@@ -175,5 +181,15 @@ impl<R: Rules> Drop for Seat<R> {
         self.leave();
         self.shared.change(|table| table.forget(self.ticket));
         self.tables.unlist_if_done(&self.name, &self.shared);
+    }
+}
+
+/// A player who joins a game that is under way has missed the notice of its start. This puts one in
+/// front of their first news.
+fn with_start(unread: &[Notice], has_just_started: bool) -> Cow<'_, [Notice]> {
+    if has_just_started && !unread.contains(&Notice::Started) {
+        [&[Notice::Started], unread].concat().into()
+    } else {
+        unread.into()
     }
 }

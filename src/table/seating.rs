@@ -9,7 +9,9 @@ use std::time::Instant;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Occupant {
-    Guest,
+    Guest {
+        session: u64,
+    },
     Player {
         id: i64,
         name: Arc<str>,
@@ -17,11 +19,18 @@ pub(crate) enum Occupant {
     },
 }
 
+/// What shows that two occupants are the same person. For a guest, only the connection can.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Person {
+    Session(u64),
+    Player(i64),
+}
+
 impl Occupant {
-    fn id(&self) -> Option<i64> {
+    fn person(&self) -> Person {
         match *self {
-            Self::Guest => None,
-            Self::Player { id, .. } => Some(id),
+            Self::Guest { session } => Person::Session(session),
+            Self::Player { id, .. } => Person::Player(id),
         }
     }
 }
@@ -42,11 +51,11 @@ pub(super) struct Seating {
     /// The occupant of each seat, by its number.
     seats: Vec<Occupant>,
     seat_numbers: HashMap<Ticket, usize>,
-    /// These are given to others only when no new seat is left. So a client that sits down and
-    /// leaves in a loop cannot fill the table.
+    /// A player who comes back gets their own seat again. Others get one of these only when no new
+    /// seat is left, so a client that connects and leaves in a loop cannot fill the table.
     vacant: Vec<usize>,
-    /// The ids of the logged-in players here, each of whom may have only one seat.
-    players: HashSet<i64>,
+    /// Those who are waiting or have a seat. Each may have only one.
+    people: HashSet<Person>,
     last_ticket: Ticket,
 }
 
@@ -62,7 +71,7 @@ impl Seating {
     }
 
     pub(super) fn has(&self, occupant: &Occupant) -> bool {
-        occupant.id().is_some_and(|id| self.players.contains(&id))
+        self.people.contains(&occupant.person())
     }
 
     pub(super) fn is_full(&self, max_seats: usize) -> bool {
@@ -86,9 +95,7 @@ impl Seating {
     /// Returns `None` if the ticket is not that of a player who is waiting.
     pub(super) fn remove_waiter(&mut self, ticket: Ticket) -> Option<Occupant> {
         let occupant = self.waiting.remove(&ticket)?.occupant;
-        if let Some(id) = occupant.id() {
-            self.players.remove(&id);
-        }
+        self.people.remove(&occupant.person());
         Some(occupant)
     }
 
@@ -104,32 +111,31 @@ impl Seating {
     /// Returns the player's ticket and seat. The table must not be full.
     pub(super) fn seat_late(&mut self, occupant: Occupant, max_seats: usize) -> (Ticket, usize) {
         let ticket = self.issue_ticket(&occupant);
-        let seat = if self.seats.len() == max_seats
-            && let Some(seat) = self.vacant.pop()
-        {
-            self.seats[seat] = occupant;
-            seat
-        } else {
-            self.seats.push(occupant);
-            self.seats.len() - 1
+        let was_theirs = |&seat: &usize| self.seats[seat].person() == occupant.person();
+        let vacant_seat = match self.vacant.iter().position(was_theirs) {
+            Some(index) => Some(self.vacant.swap_remove(index)),
+            None if self.seats.len() == max_seats => self.vacant.pop(),
+            None => None,
         };
+        let seat = vacant_seat.unwrap_or(self.seats.len());
+        match self.seats.get_mut(seat) {
+            Some(earlier) => *earlier = occupant,
+            None => self.seats.push(occupant),
+        }
         self.seat_numbers.insert(ticket, seat);
         (ticket, seat)
     }
 
     /// Frees a seat for another player, and lets its own player sit down again.
     pub(super) fn vacate(&mut self, ticket: Ticket) {
-        let Some(seat) = self.seat_numbers.remove(&ticket) else {
-            return;
-        };
-        self.vacant.push(seat);
-        if let Some(id) = self.seats[seat].id() {
-            self.players.remove(&id);
+        if let Some(seat) = self.seat_numbers.remove(&ticket) {
+            self.vacant.push(seat);
+            self.people.remove(&self.seats[seat].person());
         }
     }
 
     fn issue_ticket(&mut self, occupant: &Occupant) -> Ticket {
-        self.players.extend(occupant.id());
+        self.people.insert(occupant.person());
         self.last_ticket.0 += 1;
         self.last_ticket
     }

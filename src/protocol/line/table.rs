@@ -9,6 +9,7 @@ use std::time::Duration;
 use humantime::format_duration;
 
 use crate::game::duel::Ending;
+use crate::game::race::PATIENCE;
 use crate::game::{Game, Outcome, Range};
 use crate::protocol::accusation::Accusation;
 use crate::protocol::phrase::{Count, Seconds, whole_seconds};
@@ -73,6 +74,7 @@ pub(crate) enum TableLine<'a> {
         time: Duration,
     },
     LeftEarly,
+    NotWaitedFor,
     /// The player's place, if they found the number, and how many racers there were.
     RaceResult(Option<usize>, usize),
 
@@ -196,6 +198,13 @@ impl TableLine<'_> {
                     out,
                     "{place:>2}. Racer {racer} ({name}), {turns} in {}",
                     Seconds(time)
+                )
+            }
+            Self::NotWaitedFor => {
+                let seconds = PATIENCE.as_secs();
+                write!(
+                    out,
+                    "You had not guessed for {seconds} seconds, so the race did not wait."
                 )
             }
             Self::LeftEarly => write!(out, "You keep your place, but leave before it is known."),

@@ -40,7 +40,8 @@ fn an_idle_racer_holds_up_a_finisher_for_twenty_seconds_at_most() {
     room.play(&format!("{START}|+5|1 50|0 2|+19|1 x"));
     assert!(!room.told(0).contains("Race result"));
     room.play("+1").assert_told(0, "Race result: place 1 of 2.");
-    room.play("1 2").assert_told(1, "Race result: not found.");
+    room.play("1 2")
+        .assert_told(1, "so the race did not wait.\nRace result: not found.");
 
     // While nobody has finished, a racer may think for as long as the race lasts.
     let mut room = Room::new(2, 100);
@@ -78,27 +79,29 @@ fn no_racer_can_be_lucky_or_use_anothers_number() {
 }
 
 #[test]
-fn a_player_may_come_back_to_a_race_but_not_take_a_second_place() {
-    let mut room = Room::new(2, 100);
-    room.play(&format!("0/name Ada|{START}|0 50|0/play race"));
-    room.assert_told(0, "You are racer 3 of 3.");
-    room.play("0 2|0/play race");
-    room.assert_told(0, "You keep your place")
-        .assert_told(0, "or a place in its race.\nPlay again?");
+fn a_racer_may_come_back_to_their_seat_but_not_take_a_second_place() {
+    for opening in ["0/name Ada", "0/help"] {
+        let mut room = Room::new(2, 100);
+        room.play(&format!("{opening}|{START}|+1|0 50|0/play race"));
+        room.assert_told(0, "starts now.\nYou are racer 1 of 2.");
+        room.play("0 2|0/play race");
+        room.assert_told(0, "You keep your place")
+            .assert_told(0, "or a place in its race.\nPlay again?");
+    }
 }
 
 #[test]
-fn a_full_race_refuses_a_racer_but_a_client_in_a_loop_cannot_fill_it() {
+fn a_full_race_refuses_a_racer_but_those_who_have_left_do_not_fill_it() {
     let mut room = Room::new(4, 100);
     room.play(START);
-    for _ in 0..1100 {
-        room.play("2/play race");
+    for session in 10..1110 {
+        room.reconnect(2, session).play("2/play race");
     }
     room.play("3/play race").assert_told(3, " of 1000.\n");
 
     // A racer who has finished keeps the seat.
-    for _ in 0..1000 {
-        room.play("2 2|2/play race");
+    for session in 2000..3000 {
+        room.reconnect(2, session).play("2/play race|2 2");
     }
     room.assert_told(2, "Error [not-now]: That table is full");
 }
@@ -143,8 +146,11 @@ proptest! {
             // A racer who sits down again leaves first, and that may end the race.
             if sits_down && let Some(racers) = racers_before {
                 let told = &room.told(player)[told_before..];
-                let late = format!("You are racer {0} of {0}.", racers + 1);
-                prop_assert!(told.contains(&late) || told.contains("The race is over"), "{}", told);
+                let is_in_race = [racers, racers + 1]
+                    .iter()
+                    .any(|count| told.contains(&format!(" of {count}.\nEach racer")));
+                let has_place = told.contains("a place in its race");
+                prop_assert!(is_in_race || has_place || told.contains("The race is over"), "{}", told);
             }
         }
         room.check_results()?;

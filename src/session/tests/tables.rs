@@ -49,12 +49,20 @@ impl Room {
 
     /// How many have raced in the main table's race, if one is under way.
     pub(super) fn racers_in_running_race(&self) -> Option<usize> {
-        let latest = self.house.shared.lobby.races.latest.lock().clone()?;
+        let open = &self.house.shared.lobby.races.open;
+        let main = open.lock().values().next()?.clone();
         let _inside_runtime = self.house.runtime.enter();
-        latest.visit(tokio::time::Instant::now().into_std(), |table| {
+        main.visit(tokio::time::Instant::now().into_std(), |table| {
             let race = table.game.as_ref()?;
             (!race.is_over()).then_some(race.racers.len())
         })
+    }
+
+    /// Closes the player's connection, and opens another in its place.
+    pub(super) fn reconnect(&mut self, player: usize, session: u64) -> &mut Self {
+        self.play(&format!("{player}/quit"));
+        self.players[player] = (Dialogue::at(&self.house, session), String::new());
+        self
     }
 
     /// Returns how many bytes were said.
@@ -197,7 +205,7 @@ fn no_observer_runs_while_a_table_is_locked() {
         if !matches!(event.kind, EventKind::Turn(_) | EventKind::Cheat { .. }) {
             return;
         }
-        let race = races.latest.lock().clone();
+        let race = races.open.lock().values().next().cloned();
         let duel = duels.latest.lock().clone();
         let now = tokio::time::Instant::now().into_std();
         let (sender, visited) = std::sync::mpsc::channel();
