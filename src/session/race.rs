@@ -45,6 +45,7 @@ impl Side for RaceSide {
                 if race.fixed_secret.is_none() {
                     say(TableLine::NoLuck, out);
                 }
+                say(TableLine::KeepGuessing, out);
                 say(TableLine::RaceRules(table.time_left(out.now())), out);
                 out.say(Line::ComputerThinks(table.setup.range));
             }

@@ -6,7 +6,13 @@ const NORMAL_CLOSES = [1000, 1005];
 // The lines that a player looks for first. They only get larger type.
 const KEY_LINE = /^(Computer (guesses:|responds,|says: Good)|(Race|Duel) result:|Your number is|\w+ WINS)/;
 const ERROR_LINE = /^(Error|Goodbye) \[/;
-const RACER_LINE = /^You are racer (\d+) /;
+// These stay in view above the dialogue: the number by which the projector shows a racer, and the
+// number that a player holds in a duel.
+const PINNED_LINE = /^(?:You are (?=racer))?(racer \d+|Your number is -?\d+)[ .]/;
+const UNPINNING_LINE = /^(You sit down|You seek|Duel result|Exam )/;
+// Between these two lines, a tap on another game would lose this one.
+const MATCH_STARTS = /^You (are racer|face) /;
+const MATCH_ENDS = /^((Race|Duel) result:|You keep your place)/;
 // A link must not be able to make its visitor send any other command.
 const ONE_WORD = /^[\p{L}\p{M}\p{N}_-]*$/u;
 
@@ -20,6 +26,7 @@ let socket;
 let openLine = null;
 // Whether the server has asked a question that has not been answered yet.
 let isAsked = false;
+let isInMatch = false;
 
 function connect() {
   const address = new URL("/play", location.href);
@@ -52,7 +59,7 @@ function receive(text) {
     openLine ??= addLine();
     // The server's text is only ever set as text, so nothing in a player's name can act as HTML.
     openLine.textContent += piece.replace("\n", "");
-    styleLine(openLine);
+    markLine(openLine);
     if (piece.endsWith("\n")) openLine = null;
   }
   showAnswers();
@@ -63,16 +70,17 @@ function addLine() {
   return dialogue.appendChild(document.createElement("p"));
 }
 
-function styleLine(line) {
+function markLine(line) {
   const text = line.textContent;
   line.classList.toggle("key", KEY_LINE.test(text));
   line.classList.toggle("error", ERROR_LINE.test(text));
-  // The projector shows each racer by their number, so that stays in view.
-  const racer = text.match(RACER_LINE);
-  if (racer) {
-    byId("racer").textContent = `Racer ${racer[1]}`;
-    byId("racer").hidden = false;
-  }
+  line.classList.toggle("command", text.startsWith("  /"));
+
+  const pinned = text.match(PINNED_LINE);
+  if (pinned) byId("pinned").textContent = pinned[1];
+  if (UNPINNING_LINE.test(text)) byId("pinned").textContent = "";
+  if (MATCH_STARTS.test(text)) isInMatch = true;
+  if (MATCH_ENDS.test(text)) isInMatch = false;
 }
 
 // Only a prompt ends in a colon or a question mark. An inline prompt has a space after that, and no
@@ -92,9 +100,11 @@ function showGroup(wanted) {
   // A keyboard or a screen reader must not lose its place when its button goes away.
   const movesFocus = groups.some((group) => group !== wanted && group.contains(document.activeElement));
   for (const group of groups) group.hidden = group !== wanted;
-  if (movesFocus) (wanted.querySelector("button") ?? dialogue).focus();
-  field.placeholder = wanted === byId("pad") ? "Your number" : "Or type any line";
-  scrollToEnd();
+  if (movesFocus) (wanted.querySelector("button") ?? wanted).focus();
+  const wantsNumber = wanted === byId("pad");
+  field.placeholder = wantsNumber ? "Your number" : "Or type any line";
+  field.setAttribute("aria-label", wantsNumber ? "Your number" : "Your line");
+  showLatest();
 }
 
 function showClosed(wasOrderly) {
@@ -103,7 +113,8 @@ function showClosed(wasOrderly) {
   setEnabled(false);
   showGroup(byId("closed"));
   byId("why").textContent = wasOrderly ? "The game has ended." : "The connection was lost.";
-  byId("racer").hidden = true;
+  isInMatch = false;
+  byId("pinned").textContent = "";
   byId("rejoin").focus();
 }
 
@@ -119,16 +130,20 @@ function send(text) {
   socket.send(`${text}\n`);
   isAsked = false;
   openLine = null;
-  if (text.startsWith("/play") || text === "yes") byId("racer").hidden = true;
+  // Half of a number must not become the start of the next one.
+  field.value = "";
   for (const line of dialogue.querySelectorAll(":not(.earlier)")) line.classList.add("earlier");
   const line = addLine();
   line.className = "sent";
   line.textContent = text;
-  scrollToEnd();
+  showLatest();
 }
 
-function scrollToEnd() {
+function showLatest() {
   dialogue.scrollTop = dialogue.scrollHeight;
+  // The help is longer than a phone's screen, and it is the start that explains the game.
+  const sent = [...dialogue.querySelectorAll(".sent")].at(-1);
+  if (sent?.textContent === "/help") sent.scrollIntoView({ block: "nearest" });
 }
 
 function onClick(selector, act) {
@@ -137,7 +152,14 @@ function onClick(selector, act) {
   }
 }
 
-onClick("[data-command]", (button) => send(button.dataset.command));
+onClick("[data-command]", (button) => {
+  const { command } = button.dataset;
+  if (command.startsWith("/play")) {
+    if (isInMatch && !confirm("Leave the game that you are in?")) return;
+    byId("pinned").textContent = "";
+  }
+  send(command);
+});
 onClick("[data-answer]", (button) => {
   // On a slow network, a second tap would answer a question that the player has not seen.
   if (isAsked) send(button.dataset.answer);
@@ -153,7 +175,12 @@ byId("typing").addEventListener("submit", (event) => {
   event.preventDefault();
   if (field.value === "") return;
   send(field.value);
-  field.value = "";
+});
+
+// Whatever has the focus, typing goes to the field. The space bar still presses a button.
+addEventListener("keydown", (event) => {
+  const isText = event.key.length === 1 && event.key !== " " && !event.ctrlKey && !event.metaKey;
+  if (isText) field.focus();
 });
 
 // A browser can take minutes to notice by itself that a network has gone.
@@ -163,6 +190,6 @@ addEventListener("offline", () => {
   showClosed(false);
 });
 // The dialogue gets smaller when a phone's keyboard opens.
-new ResizeObserver(scrollToEnd).observe(dialogue);
+new ResizeObserver(showLatest).observe(dialogue);
 
 connect();

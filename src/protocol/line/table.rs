@@ -49,6 +49,7 @@ pub(crate) enum TableLine<'a> {
     YouAreRacer(usize, usize),
     UnderWay,
     NoLuck,
+    KeepGuessing,
     /// The time that is left.
     RaceRules(Duration),
     YouFinished {
@@ -152,6 +153,13 @@ impl TableLine<'_> {
                 out,
                 "Each racer has a number of their own, and no guess is lucky."
             ),
+            Self::KeepGuessing => {
+                let seconds = PATIENCE.as_secs();
+                write!(
+                    out,
+                    "If you pause for {seconds} seconds, the race may end without you."
+                )
+            }
             Self::RaceRules(time) => {
                 let time = format_duration(Duration::from_secs(whole_seconds(time)));
                 write!(

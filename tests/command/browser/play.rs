@@ -103,10 +103,13 @@ async fn a_phone_duels_a_tcp_client_with_negative_numbers() {
         lab.hear("Player guesses:").await;
         lab.assert_fits_phone().await;
 
+        lab.tap("Race").await;
+        lab.browser.dismiss_alert().await.unwrap();
         lab.tap_number(-40).await;
         holder.read_until("Computer guesses: -40");
         lab.see_in("waiting", "Waiting").await;
         holder.0.get_mut().write_all(b"correct\n7\n8\n").unwrap();
+        lab.see_in("pinned", "Your number is").await;
         lab.answer_classic(8).await;
         lab.hear("Duel result: won.").await;
         holder.read_until("Duel result: lost.");
@@ -141,6 +144,19 @@ async fn the_keyboard_plays_under_inline_prompts_and_replies_in_pieces() {
             lab.hear("is lower:").await;
             lab.tap("1: Correct").await;
             lab.hear("It took 1 step").await;
+
+            // A half-typed number is dropped, and typing works while a button has the focus.
+            lab.tap("Seek").await;
+            lab.hear("Player guesses:").await;
+            lab.tap("4").await;
+            lab.tap("Seek").await;
+            lab.hear("Player guesses:").await;
+            let focused = lab.browser.active_element().await.unwrap();
+            focused
+                .send_keys(&format!("50{}", Key::Enter))
+                .await
+                .unwrap();
+            lab.hear("Computer responds").await;
         },
     )
     .await;
