@@ -69,5 +69,5 @@ async fn hanging_up_dodges_no_attempt_and_the_best_one_counts() {
         history.contains("exam attempt 2: 9 of 10\n")
             && history.contains("likely mistake: overflow")
     );
-    assert_eq!(history.matches("exam attempt").count(), 7);
+    assert_eq!(history.matches("exam attempt").count(), 10);
 }
