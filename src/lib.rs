@@ -57,6 +57,8 @@ mod board;
 #[cfg(feature = "cli")]
 mod browser;
 #[cfg(feature = "cli")]
+mod check;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "cli")]
@@ -65,6 +67,8 @@ mod http;
 mod lab;
 #[cfg(feature = "cli")]
 mod log;
+#[cfg(feature = "cli")]
+mod referee;
 
 pub use client::{Client, Reply};
 pub use error::ParseError;

@@ -8,6 +8,7 @@ mod browsers;
 mod commands;
 mod crowds;
 mod features;
+mod grading;
 mod load;
 mod peers;
 mod server;
@@ -15,7 +16,7 @@ mod wire;
 
 type Part = (&'static str, fn());
 
-const PARTS: [Part; 16] = [
+const PARTS: [Part; 17] = [
     ("lockstep", peers::lockstep),
     ("pipelined", peers::pipelined),
     ("beside", peers::beside),
@@ -31,6 +32,7 @@ const PARTS: [Part; 16] = [
     ("board", features::board),
     ("flood", features::flood),
     ("commands", commands::all),
+    ("check", grading::all),
     ("soak", features::soak),
 ];
 

@@ -112,3 +112,10 @@ pub(super) fn address(text: &str) -> Result<SocketAddr, String> {
     let preferred = addresses.min_by_key(SocketAddr::is_ipv6);
     preferred.ok_or_else(|| ADVICE.into())
 }
+
+pub(super) fn timeout(text: &str) -> Result<humantime::Duration, &'static str> {
+    match text.parse::<humantime::Duration>() {
+        Ok(duration) if !duration.is_zero() => Ok(duration),
+        _ => Err("give a time above zero with its unit, such as 500ms, 30s or 2h"),
+    }
+}

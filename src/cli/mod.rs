@@ -7,6 +7,7 @@
 
 mod backup;
 mod bot;
+mod check;
 mod flags;
 mod gradebook;
 mod history;
@@ -31,6 +32,7 @@ enum Subcommand {
     Serve(serve::Serve),
     Play(play::Play),
     Bot(bot::Bot),
+    Check(check::CheckCommand),
     #[command(subcommand)]
     Roster(roster::RosterCommand),
     Gradebook(gradebook::Gradebook),
@@ -55,6 +57,11 @@ pub fn main() -> ExitCode {
         Subcommand::Serve(mut serve) => serve.choose_storage(given).and_then(|()| serve.run()),
         Subcommand::Play(play) => ignore_broken_pipe(play.run()),
         Subcommand::Bot(bot) => bot.run(),
+        // A check that fails is no error of the command, but it does set the exit status.
+        Subcommand::Check(check) => match check.run() {
+            Ok(status) => return status,
+            Err(error) => Err(error),
+        },
         Subcommand::Roster(roster) => roster.run(),
         Subcommand::Gradebook(gradebook) => ignore_broken_pipe(gradebook.run()),
         Subcommand::History(history) => ignore_broken_pipe(history.run()),

@@ -23,8 +23,6 @@ use crate::store::lab::{Change, ClassVersion};
 
 const VOID: &str = "nothing was changed, and any codes that were written are void; run it again";
 const WAY_BACK: &str = "If codes are ever lost, `guessd roster reset --all` issues new ones.";
-/// By the custom of shells, this is 128 plus the number of the signal that Ctrl-C sends.
-const INTERRUPTED_EXIT_CODE: i32 = 130;
 
 /// Enrol a class, replace codes, or remove a player.
 #[derive(Debug, clap::Subcommand)]
@@ -267,7 +265,7 @@ fn watch_for_interrupt(output: OutputFlag) -> io::Result<Arc<Mutex<bool>>> {
         if !*is_stored {
             output.discard();
             note(format_args!("error: interrupted, so {VOID}. {WAY_BACK}"));
-            std::process::exit(INTERRUPTED_EXIT_CODE);
+            std::process::exit(signals::INTERRUPTED_EXIT_CODE.into());
         }
     });
     Ok(is_stored)

@@ -84,19 +84,19 @@ pub(super) struct Serve {
     #[arg(value_parser = log_size)]
     log_size: ByteSize,
     /// Close a connection that sends no whole line for this long.
-    #[arg(long, env = "GUESSD_IDLE_TIMEOUT", value_name = "TIME", value_parser = timeout)]
+    #[arg(long, env = "GUESSD_IDLE_TIMEOUT", value_name = "TIME", value_parser = flags::timeout)]
     #[arg(default_value_t = Limits::default().idle_timeout.into())]
     idle_timeout: humantime::Duration,
     /// Close a connection that takes no output for this long.
-    #[arg(long, env = "GUESSD_WRITE_TIMEOUT", value_name = "TIME", value_parser = timeout)]
+    #[arg(long, env = "GUESSD_WRITE_TIMEOUT", value_name = "TIME", value_parser = flags::timeout)]
     #[arg(default_value_t = Limits::default().write_timeout.into())]
     write_timeout: humantime::Duration,
     /// End a recorded attempt at the exam after this long.
-    #[arg(long, env = "GUESSD_EXAM_TIME", value_name = "TIME", value_parser = timeout)]
+    #[arg(long, env = "GUESSD_EXAM_TIME", value_name = "TIME", value_parser = flags::timeout)]
     #[arg(default_value_t = Timeouts::default().exam.into())]
     exam_time: humantime::Duration,
     /// The longest wait for company, for a whole race, and for one move of a duel.
-    #[arg(long, env = "GUESSD_TABLE_TIMEOUT", value_name = "TIME", value_parser = timeout)]
+    #[arg(long, env = "GUESSD_TABLE_TIMEOUT", value_name = "TIME", value_parser = flags::timeout)]
     #[arg(default_value_t = Timeouts::default().table.into())]
     table_timeout: humantime::Duration,
     /// Start a race this long after a second player sits down.
@@ -278,13 +278,6 @@ async fn stop(mut server: Server) -> Result<()> {
     let close_database = tokio::task::spawn_blocking(|| server.stop());
     let _ = timeout_at(deadline, close_database).await;
     Ok(ended?)
-}
-
-fn timeout(text: &str) -> Result<humantime::Duration, &'static str> {
-    match text.parse::<humantime::Duration>() {
-        Ok(duration) if !duration.is_zero() => Ok(duration),
-        _ => Err("give a time above zero with its unit, such as 500ms, 30s or 2h"),
-    }
 }
 
 fn fault(spec: &str) -> Result<String, StartError> {

@@ -5,6 +5,9 @@
 
 pub(super) use platform::{stop, survive_file_size_limit};
 
+/// By the custom of shells, this is 128 plus the number of the signal that Ctrl-C sends.
+pub(super) const INTERRUPTED_EXIT_CODE: u8 = 130;
+
 #[cfg(unix)]
 mod platform {
     use std::io::{self, IsTerminal};

@@ -16,7 +16,7 @@ mod index;
 mod lookup;
 mod matching;
 pub(crate) mod roster;
-mod sheet;
+pub(crate) mod sheet;
 mod window;
 pub(crate) mod workbook;
 

@@ -1,25 +1,25 @@
 //! Writes CSV in which no cell can act as a formula.
 //!
 //! A spreadsheet runs a cell that starts with `=`, and names and IDs are text from other people.
-//! Both the gradebook and the file of codes are written through `Sheet`, so that no cell is missed.
+//! All of guessd's CSV files are written through `Sheet`, so that no cell is missed.
 
 use std::borrow::Cow;
 use std::io::{self, Write};
 
 const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 
-pub(super) struct Sheet<W: Write> {
+pub(crate) struct Sheet<W: Write> {
     writer: csv::Writer<W>,
 }
 
 impl<W: Write> Sheet<W> {
-    pub(super) fn new(output: W) -> Self {
+    pub(crate) fn new(output: W) -> Self {
         Self {
             writer: csv::Writer::from_writer(output),
         }
     }
 
-    pub(super) fn row(&mut self, cells: &[&str]) -> io::Result<()> {
+    pub(crate) fn row(&mut self, cells: &[&str]) -> io::Result<()> {
         for cell in cells {
             self.writer.write_field(&*defuse(cell)).map_err(io_error)?;
         }
@@ -27,7 +27,7 @@ impl<W: Write> Sheet<W> {
         self.writer.write_record(None::<&[u8]>).map_err(io_error)
     }
 
-    pub(super) fn finish(mut self) -> io::Result<()> {
+    pub(crate) fn finish(mut self) -> io::Result<()> {
         self.writer.flush()
     }
 }

@@ -92,3 +92,38 @@ fn a_server_that_misbehaves_fails_the_run() {
         });
     }
 }
+
+#[test]
+#[ignore = "needs python3"]
+fn lines_that_the_bot_does_not_know_are_skipped() {
+    let source = include_str!("../servers/threads.py")
+        .replace(
+            "client.send(PROMPT)",
+            "client.send('Hm.'); client.send(PROMPT)",
+        )
+        .replace(
+            "client.send(\"Thanks",
+            "client.send('Oh.'); client.send(\"Thanks",
+        )
+        .replace(
+            "listener.listen(5)",
+            "listener.listen(); print('listening on %s:%d' % listener.getsockname())",
+        );
+    let folder = Folder::new();
+    let mut python = folder.program("python3", &["-u", "-c", &source, "0"]);
+    let server = Guessd::start(&mut python, &folder);
+    let address = server.addr.to_string();
+    let bot = [
+        "bot",
+        &address,
+        "--players",
+        "2",
+        "--rounds",
+        "2",
+        "--cheaters",
+        "1",
+        "--json",
+    ];
+    let report: Value = serde_json::from_str(&folder.run(&bot, "").unwrap()).unwrap();
+    assert_eq!([&report["rounds"], &report["cheats_caught"]], [4, 2]);
+}

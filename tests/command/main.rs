@@ -6,6 +6,7 @@ mod board;
 mod bot;
 mod broken_clients;
 mod browser;
+mod check;
 mod class;
 mod classic;
 mod data_folder;

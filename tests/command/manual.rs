@@ -81,6 +81,7 @@ fn every_subcommand_has_an_example_and_every_flag_a_variable_and_a_row() {
         "serve",
         "play",
         "bot",
+        "check",
         "roster",
         "roster import",
         "roster reset",

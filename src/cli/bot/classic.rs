@@ -1,22 +1,21 @@
 //! A simulated player in the classic game, who checks that the server keeps to the rules.
 //!
-//! The player keeps track of the numbers that their answers still allow. That is enough to tell
-//! whether each guess makes sense, and whether the server was right to call them a cheat.
+//! The referee judges each reply. This file only plays the rounds and counts them.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::player::BotPlayer;
 use crate::client::Reply;
-use crate::game::Answer;
 use crate::protocol::Prompt;
-
-/// A classic round opens with one line for the range and one for the first guess.
-const OPENING_LINES: usize = 2;
+use crate::protocol::line::MAY_LIE;
+use crate::protocol::line::table::YOU_SIT;
+use crate::referee::{Progress, Referee};
 
 pub(super) async fn play(player: &mut BotPlayer, greeting: Reply, rounds: u32) -> Result<()> {
-    // Any other greeting means that the server starts players in another game, or allows lies.
-    let is_plain_classic =
-        greeting.prompt == Some(Prompt::Answer) && greeting.lines.len() == OPENING_LINES;
+    // guessd may start its players in another game, or allow them lies.
+    let is_plain_classic = greeting.prompt == Some(Prompt::Answer)
+        && greeting.after(MAY_LIE).is_none()
+        && greeting.after(YOU_SIT).is_none();
     let opening = if is_plain_classic {
         greeting
     } else {
@@ -32,43 +31,21 @@ pub(super) async fn play(player: &mut BotPlayer, greeting: Reply, rounds: u32) -
 }
 
 async fn play_round(player: &mut BotPlayer, mut reply: Reply) -> Result<()> {
-    let mut open = reply.range().context("a round began without its range")?;
-    let secret = player.rng.pick(open);
+    let range = reply.range().context("a round began without its range")?;
+    let secret = player.rng.pick(range);
+    let mut referee = Referee::new(range);
     loop {
-        let guess = reply
-            .guess()
-            .context("the server ended a round that was still open")?;
-        ensure!(
-            open.contains(guess),
-            "the server guessed a number that was ruled out"
-        );
+        let judged = referee.judge(&reply);
+        let cheated = referee.open().is_none();
+        if cheated || referee.is_found() {
+            player.totals.add_round(cheated, reply.caught_cheating());
+        }
+        let Progress::Guess(guess) = judged? else {
+            return Ok(());
+        };
         let answer = player.answer(guess, secret);
+        referee.note(guess, answer);
         reply = player.send(answer).await?;
         player.totals.add_turns(1);
-
-        let left = open.narrowed(guess, answer);
-        match left {
-            Some(rest) if answer != Answer::Correct => open = rest,
-            _ => {
-                let cheated = left.is_none();
-                return end_round(player, &reply, cheated);
-            }
-        }
     }
-}
-
-/// Counts the round, and checks the server's verdict on it.
-fn end_round(player: &BotPlayer, reply: &Reply, cheated: bool) -> Result<()> {
-    let caught = reply.caught_cheating();
-    player.totals.add_round(cheated, caught);
-    if cheated {
-        ensure!(caught, "the server missed a cheat");
-    } else {
-        ensure!(!caught, "the server accused an honest player");
-    }
-    ensure!(
-        reply.prompt == Some(Prompt::PlayAgain),
-        "the server did not end a finished round"
-    );
-    Ok(())
 }

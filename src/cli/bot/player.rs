@@ -71,7 +71,7 @@ impl BotPlayer {
     pub(super) async fn leave(mut self) -> Result<()> {
         let farewell = self.client.send("no").await?;
         ensure!(
-            farewell.lines == [line::THANKS],
+            farewell.after(line::THANKS).is_some(),
             "the server did not say thanks"
         );
         Ok(())

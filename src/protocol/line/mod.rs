@@ -25,6 +25,8 @@ use crate::game::{Answer, Answering, Cheat, Game, Range, Turn};
 pub(crate) const GUESS: &str = "Computer guesses: ";
 pub(crate) const ANSWER: &str = "Computer responds, this is: ";
 pub(crate) const CAUGHT: &str = "Computer says: That cannot be right.";
+pub(crate) const GOOD_GAME: &str = "Computer says: Good game, ";
+pub(crate) const MAY_LIE: &str = "Computer says: You may tell ";
 pub(crate) const BETWEEN: &str = " a number between ";
 pub(crate) const OPENINGS: [&str; 4] = [PLAYER_THINKS, CHOOSE, COMPUTER_THINKS, YOU_GUESS];
 pub(crate) const AND: &str = " and ";
@@ -177,7 +179,7 @@ impl Line<'_> {
             Self::ComputerGuesses(guess) => join(out, [GUESS, itoa::Buffer::new().format(guess)]),
             Self::GoodGame(name) => {
                 let name = name.unwrap_or(DEFAULT_NAME);
-                join(out, ["Computer says: Good game, ", name, "!"])
+                join(out, [GOOD_GAME, name, "!"])
             }
             Self::Steps(steps) => {
                 write!(
@@ -231,7 +233,7 @@ impl Line<'_> {
 
             Self::LiesAllowed { lies, turns } => write!(
                 out,
-                "Computer says: You may tell {}. I will still find it within {turns} turns.",
+                "{MAY_LIE}{}. I will still find it within {turns} turns.",
                 Count(lies, "lie")
             ),
             Self::LiesProven { proven, allowed } if proven == allowed => {

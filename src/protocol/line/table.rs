@@ -18,6 +18,7 @@ use crate::protocol::{Dialect, TableName};
 // The bot looks for these words in a reply, so it shares them with the code that writes them.
 pub(crate) const RACE_RESULT: &str = "Race result: ";
 pub(crate) const DUEL_RESULT: &str = "Duel result: ";
+pub(crate) const YOU_SIT: &str = "You sit down for a ";
 pub(crate) const NOBODY_CAME: &str = "Nobody came.";
 
 #[derive(Clone, Copy, Debug)]
@@ -105,7 +106,7 @@ pub(crate) enum TableLine<'a> {
 impl TableLine<'_> {
     pub(super) fn words(self, out: &mut Vec<u8>) -> io::Result<()> {
         match self {
-            Self::YouSit(game, table) => write!(out, "You sit down for a {game} at table {table}."),
+            Self::YouSit(game, table) => write!(out, "{YOU_SIT}{game} at table {table}."),
             Self::HowToJoin(game, table) => {
                 write!(out, "A friend can join you by typing /play {game} {table}")
             }

@@ -1,0 +1,67 @@
+//! The checks of framing. TCP is a stream of bytes, so one read is not one line.
+
+use std::time::Duration;
+
+use super::game::play_briefly;
+use crate::check::LINE_ENDS;
+use crate::check::failure::{Checked, Explain};
+use crate::check::server::Server;
+use crate::game::Answer;
+
+/// The time between two pieces of a line. Nothing says when the server has read a piece, so this is
+/// the one place that waits on silence. It can let a bug through, but can never accuse anybody.
+const PAUSE: Duration = Duration::from_millis(40);
+
+/// Every line from the server ends with CRLF. A line from the client may end with LF or with CRLF.
+pub(super) async fn line_ends(server: &mut Server<'_>) -> Checked {
+    const UNENDED: &str = "A line has no end. Even a prompt must end in \\r\\n.";
+    const NOT_TAKEN: &str =
+        "A line ends at \\n. Read up to there, and then strip the \\n and any \\r before it.";
+
+    let mut player = server.connect().await?;
+    player.link.wants_crlf = true;
+    player.expect_round().await.suspect(UNENDED)?;
+    play_briefly(&mut player).await.suspect(UNENDED)?;
+    server.dismiss(player).await;
+
+    for line_end in LINE_ENDS {
+        let mut player = server.new_game().await?;
+        player.line_end = line_end;
+        play_briefly(&mut player).await.suspect(NOT_TAKEN)?;
+        server.dismiss(player).await;
+    }
+    Ok(())
+}
+
+/// A line may come in several pieces. The server replies only once it has the whole line.
+pub(super) async fn split_lines(server: &mut Server<'_>) -> Checked {
+    const SUSPICION: &str =
+        "It takes one read for one line. Keep reading, and gather the bytes until a \\n comes.";
+    const DUE: &str = "no reply until the line has ended";
+
+    let mut player = server.new_game().await?;
+    for piece in ["co", "r", "r", "e", "c", "t"] {
+        player.link.send(piece.as_bytes()).await;
+        if let Some(early) = player.link.reply_within(PAUSE, DUE).await {
+            early.suspect(SUSPICION)?;
+            return Err(player
+                .link
+                .failure(DUE, "The server did not wait.", SUSPICION));
+        }
+    }
+    player.send("").await;
+    player.expect_end().await.suspect(SUSPICION)
+}
+
+/// Several lines may come in one piece. The server replies to each of them.
+pub(super) async fn joined_lines(server: &mut Server<'_>) -> Checked {
+    const SUSPICION: &str = "It takes one read for one line, or throws away what follows the first \
+                             \\n. Keep the rest, and use it before you read again.";
+
+    let mut player = server.new_game().await?;
+    let answer = player.safe_answer(Answer::TooLow).unwrap_or(Answer::TooLow);
+    let both = [player.line(answer.as_str()), player.line("correct")].concat();
+    player.link.send(&both).await;
+    player.expect_guess().await.suspect(SUSPICION)?;
+    player.expect_end().await.suspect(SUSPICION)
+}

@@ -1,0 +1,140 @@
+//! The checks of clients that leave or misbehave, and of a server that is stopped.
+
+use crate::check::failure::{Checked, Explain};
+use crate::check::player::Player;
+use crate::check::server::Server;
+
+/// A server may write once to a client that has gone before it learns of that. So to draw SIGPIPE
+/// takes a client that leaves with many replies due.
+const ROUNDS_SENT_AHEAD: usize = 100;
+const CLIENTS_THAT_SEND_AHEAD: usize = 20;
+const LONG_LINE_BYTES: usize = 1024 * 1024;
+const NOT_UTF_8: &[u8] = b"caf\xe9 \x80\xc3(";
+/// A server that has not noticed the end of the input may reply to it a few times, but not more.
+const MAX_LAST_REPLIES: usize = 5;
+
+/// A client may end its output and go on reading. The server answers it, and then closes.
+pub(super) async fn half_close(server: &mut Server<'_>) -> Checked {
+    const TOO_EARLY: &str =
+        "It gives up at the end of the input, before it has answered what came.";
+
+    let mut player = server.new_game().await?;
+    player.send("correct").await;
+    player.link.end_output().await;
+    player.expect_end().await.suspect(TOO_EARLY)?;
+    expect_close(&mut player).await?;
+
+    // The server reads in two places, and must notice the end of the input at a guess too.
+    let mut player = server.new_game().await?;
+    player.link.end_output().await;
+    expect_close(&mut player).await
+}
+
+async fn expect_close(player: &mut Player) -> Checked {
+    const NOT_NOTICED: &str = "A read that gives nothing means that the client's input has ended. \
+                               Leave the loop then, and close the connection.";
+    const DUE: &str = "the close";
+
+    for _ in 0..MAX_LAST_REPLIES {
+        let last = player.link.reply_or_close(DUE).await.suspect(NOT_NOTICED)?;
+        if last.prompt.is_none() {
+            return Ok(());
+        }
+    }
+    let instead = "The server played on.";
+    Err(player.link.failure(DUE, instead, NOT_NOTICED))
+}
+
+/// Whenever a client closes or resets its connection, the server goes on serving the others.
+pub(super) async fn hang_up(server: &mut Server<'_>) -> Checked {
+    const SUSPICION: &str = "An error in one client's read or write, or the end of its input, must \
+                             end only that client's game. Catch it, close that socket, and go on.";
+    leave_in_every_way(server).await.suspect(SUSPICION)
+}
+
+async fn leave_in_every_way(server: &mut Server<'_>) -> Checked {
+    let player = server.connect().await?;
+    player.link.reset_after(b"").await;
+    serves_after("a client reset its connection at once", server).await?;
+
+    for (moment, text) in [("at a guess", ""), ("in the middle of a line", "corr")] {
+        let player = server.greeted().await?;
+        player.link.close_after(text.as_bytes()).await;
+        serves_after(&format!("a client closed {moment}"), server).await?;
+
+        let player = server.greeted().await?;
+        player.link.reset_after(text.as_bytes()).await;
+        serves_after(&format!("a client reset {moment}"), server).await?;
+    }
+
+    let mut player = server.greeted().await?;
+    player.win("correct").await?;
+    player.link.close_after(b"").await;
+    serves_after("a client closed at \"Play again?\"", server).await?;
+
+    for _ in 0..CLIENTS_THAT_SEND_AHEAD {
+        let player = server.greeted().await?;
+        let round = [player.line("correct"), player.line("yes")].concat();
+        let many_rounds = round.repeat(ROUNDS_SENT_AHEAD);
+        player.link.close_after(&many_rounds).await;
+        serves_after("a client sent many lines and closed", server).await?;
+    }
+    Ok(())
+}
+
+/// A client may send any bytes. The server may drop that client, but goes on serving the others.
+pub(super) async fn bad_bytes(server: &mut Server<'_>) -> Checked {
+    const UNDECODABLE: &str = "Turning those bytes into text failed, and that stopped the server. \
+                               Replace bad bytes, or catch the error for each client.";
+    const OVERFLOW: &str = "The line overflowed a buffer, or stopped the server in some other way. \
+                            Put a limit on the length of a line.";
+    let long_line = vec![b'x'; LONG_LINE_BYTES];
+    for (bytes, what, suspicion) in [
+        (
+            NOT_UTF_8,
+            "a client sent a line that is not UTF-8",
+            UNDECODABLE,
+        ),
+        (&long_line, "a client sent a line of a megabyte", OVERFLOW),
+    ] {
+        // The client then leaves in the ordinary way, so that only the bad line is tested.
+        let mut player = server.greeted().await.suspect(suspicion)?;
+        let all = [
+            bytes,
+            &player.line(""),
+            &player.line("correct"),
+            &player.line("no"),
+        ]
+        .concat();
+        player.link.finish_with(&all).await;
+        serves_after(what, server).await.suspect(suspicion)?;
+    }
+    Ok(())
+}
+
+/// A server that is stopped while it has a client can listen on the same port again at once.
+pub(super) async fn restart(server: &mut Server<'_>) -> Checked {
+    const SUSPICION: &str = "The system still holds the port for the last run's connections. Set \
+                             the option SO_REUSEADDR before you bind.";
+    let mut player = server.greeted().await?;
+    let port = server.stop().await;
+    // The server's end has closed first, which is what makes the system hold the port.
+    player.link.finish_with(b"").await;
+
+    let mut player = server.start_again(port).await.suspect(SUSPICION)?;
+    player.expect_round().await?;
+    Ok(())
+}
+
+/// A new player can still play, now that `event` has happened.
+async fn serves_after(event: &str, server: &mut Server<'_>) -> Checked {
+    let played = async {
+        let mut player = server.greeted().await?;
+        player.win("correct").await?;
+        server.dismiss(player).await;
+        Ok(())
+    };
+    played.await.on_failure(|failure| {
+        failure.due = format!("a game for the next player, after {event}");
+    })
+}

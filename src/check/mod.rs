@@ -1,0 +1,101 @@
+//! Grades a server that a student has written, for `guessd check`.
+//!
+//! The checks themselves are in `checks/`, and are the place to start reading. Each plays against a
+//! [`Server`] through one or more `Player`s. This file runs them, and `report` shows the results.
+//!
+//! The program is started afresh for each check. So a check that crashes it cannot spoil the next,
+//! and a check gives the same verdict alone as among the others.
+
+mod checks;
+mod failure;
+mod link;
+mod player;
+mod program;
+pub(crate) mod report;
+mod server;
+mod stragglers;
+mod transcript;
+
+use std::time::Duration;
+
+pub(crate) use checks::{CHECKS, Check};
+use failure::Failure;
+pub(crate) use program::Launch;
+use server::Server;
+pub(crate) use server::Target;
+
+/// The line ends that a check can send, in the order in which they are tried.
+const LINE_ENDS: [&str; 2] = ["\r\n", "\n"];
+
+pub(crate) struct Marked {
+    check: &'static Check,
+    verdict: Verdict,
+}
+
+enum Verdict {
+    Passed,
+    Failed(Box<Failure>),
+    /// It could not be tried, because the check with this name failed.
+    Skipped(&'static str),
+}
+
+impl Marked {
+    pub(crate) fn has_passed(&self) -> bool {
+        matches!(self.verdict, Verdict::Passed)
+    }
+
+    /// Whether this result shows that `other` cannot be tried.
+    fn blocks(&self, other: &Check) -> bool {
+        let is_basic = matches!(&self.verdict, Verdict::Failed(failure) if failure.is_basic);
+        is_basic && other.needs.contains(&self.check.name)
+    }
+}
+
+/// Runs `checks`, and returns their results in the same order. `timeout` is the wait for one reply.
+pub(crate) async fn run(
+    target: &Target,
+    checks: &[&'static Check],
+    timeout: Duration,
+) -> Vec<Marked> {
+    // A check comes after those that it needs, and those need fewer themselves.
+    let mut in_order = checks.to_vec();
+    in_order.sort_by_key(|check| check.needs.len());
+
+    let mut results: Vec<Marked> = Vec::new();
+    let mut line_end = None;
+    for check in in_order {
+        if let Some(blocker) = results.iter().find(|result| result.blocks(check)) {
+            let verdict = Verdict::Skipped(blocker.check.name);
+            results.push(Marked { check, verdict });
+            continue;
+        }
+        // Only the greeting needs nothing, and it sends no line.
+        if line_end.is_none() && !check.needs.is_empty() {
+            line_end = Some(working_line_end(target, timeout).await);
+        }
+        let mut server = Server::new(target, timeout, line_end.flatten());
+        let verdict = match (check.run)(&mut server).await {
+            Ok(()) => Verdict::Passed,
+            Err(failure) => Verdict::Failed(server.explain(failure).await),
+        };
+        results.push(Marked { check, verdict });
+    }
+    results.sort_by_key(|result| {
+        checks
+            .iter()
+            .position(|check| check.name == result.check.name)
+    });
+    results
+}
+
+/// Finds a line end with which the server can play a short round, if there is one. The checks use
+/// that one, so a server that takes only one of the two loses only the point for line ends.
+async fn working_line_end(target: &Target, timeout: Duration) -> Option<&'static str> {
+    for line_end in LINE_ENDS {
+        let mut server = Server::new(target, timeout, Some(line_end));
+        if checks::short_round(&mut server).await.is_ok() {
+            return Some(line_end);
+        }
+    }
+    None
+}
