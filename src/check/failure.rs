@@ -17,7 +17,7 @@ pub(super) struct Failure {
     /// The suspicion is certain, so a check must not replace it.
     pub(super) is_certain: bool,
     /// The problem is so basic that the checks which need this one cannot be tried.
-    pub(super) is_basic: bool,
+    pub(super) blocks_others: bool,
     /// The server closed the connection, or refused it.
     pub(super) is_gone: bool,
     /// How the program ended, if it did so by itself.
@@ -54,9 +54,9 @@ pub(super) trait Explain: Sized {
         })
     }
 
-    /// If this step has failed and `is_basic` is true, the checks that need this one are skipped.
-    fn basic_if(self, is_basic: bool) -> Self {
-        self.on_failure(|failure| failure.is_basic = is_basic)
+    /// If this step has failed and `blocks_others` is true, the checks that need this one are skipped.
+    fn blocks_others_if(self, blocks_others: bool) -> Self {
+        self.on_failure(|failure| failure.blocks_others = blocks_others)
     }
 }
 

@@ -15,6 +15,10 @@ use super::failure::{Checked, Failure};
 use super::transcript::{Transcript, quote};
 use crate::client::Reply;
 use crate::protocol::Prompt;
+use crate::protocol::line::CAUGHT;
+
+/// A student's error needs no code, so it shares only this word with guessd's own.
+pub(super) const ERROR_WORD: &str = "Error";
 
 const MAX_REPLY_BYTES: usize = 256 * 1024;
 const READ_BYTES: usize = 16 * 1024;
@@ -143,7 +147,7 @@ impl Link {
             let line = text_of(&bytes);
             match line.parse() {
                 Ok(prompt) => return Ok(Some(prompt)),
-                Err(_) if line.ends_with([':', '?']) => {
+                Err(_) if looks_like_a_prompt(&line) => {
                     let instead = format!(
                         "The server sent {}, which is no known prompt.",
                         quote(&bytes)
@@ -157,10 +161,13 @@ impl Link {
 
     /// Takes a prompt that has no line end of its own from the start of `unread`.
     fn take_unended_prompt(&mut self) -> Option<Prompt> {
+        if self.wants_crlf {
+            return None;
+        }
         let end = self.unread.iter().position(|byte| b":?\n".contains(byte))?;
         let (start, rest) = self.unread.split_at(end + 1);
         let is_last = rest.iter().all(|&byte| byte == b' ');
-        if self.wants_crlf || !(is_last || self.has_unended_prompts) {
+        if !is_last && !self.has_unended_prompts {
             return None;
         }
         let prompt = text_of(start).parse().ok()?;
@@ -199,7 +206,8 @@ impl Link {
 
     /// Ends the output, but goes on reading. That is a half-close.
     pub(super) async fn end_output(&mut self) {
-        self.transcript.note("ended its output");
+        self.transcript
+            .note("the player stopped sending, but still reads");
         let _ = self.stream.shutdown().await;
     }
 
@@ -230,6 +238,12 @@ impl Link {
         self.send(bytes).await;
         let _ = self.stream.set_zero_linger();
     }
+}
+
+/// The words after `Error` and after the accusation are the student's own, and may be a question.
+fn looks_like_a_prompt(line: &str) -> bool {
+    let has_free_words = line.starts_with(ERROR_WORD) || line.starts_with(CAUGHT);
+    line.ends_with([':', '?']) && !has_free_words
 }
 
 fn text_of(line: &[u8]) -> String {

@@ -8,24 +8,24 @@
 
 mod checks;
 mod failure;
+mod habits;
 mod link;
 mod player;
 mod program;
 pub(crate) mod report;
 mod server;
 mod stragglers;
+mod tail;
 mod transcript;
 
 use std::time::Duration;
 
 pub(crate) use checks::{CHECKS, Check};
 use failure::Failure;
+use habits::Habits;
 pub(crate) use program::Launch;
 use server::Server;
 pub(crate) use server::Target;
-
-/// The line ends that a check can send, in the order in which they are tried.
-const LINE_ENDS: [&str; 2] = ["\r\n", "\n"];
 
 pub(crate) struct Marked {
     check: &'static Check,
@@ -46,8 +46,8 @@ impl Marked {
 
     /// Whether this result shows that `other` cannot be tried.
     fn blocks(&self, other: &Check) -> bool {
-        let is_basic = matches!(&self.verdict, Verdict::Failed(failure) if failure.is_basic);
-        is_basic && other.needs.contains(&self.check.name)
+        let is_blocker = matches!(&self.verdict, Verdict::Failed(failure) if failure.blocks_others);
+        is_blocker && other.needs.contains(&self.check.name)
     }
 }
 
@@ -56,24 +56,26 @@ pub(crate) async fn run(
     target: &Target,
     checks: &[&'static Check],
     timeout: Duration,
+    on_start: impl Fn(&Check),
 ) -> Vec<Marked> {
     // A check comes after those that it needs, and those need fewer themselves.
     let mut in_order = checks.to_vec();
     in_order.sort_by_key(|check| check.needs.len());
 
     let mut results: Vec<Marked> = Vec::new();
-    let mut line_end = None;
+    let mut habits = None;
     for check in in_order {
         if let Some(blocker) = results.iter().find(|result| result.blocks(check)) {
             let verdict = Verdict::Skipped(blocker.check.name);
             results.push(Marked { check, verdict });
             continue;
         }
+        on_start(check);
         // Only the greeting needs nothing, and it sends no line.
-        if line_end.is_none() && !check.needs.is_empty() {
-            line_end = Some(working_line_end(target, timeout).await);
+        if habits.is_none() && !check.needs.is_empty() {
+            habits = Some(Habits::of(target, timeout).await);
         }
-        let mut server = Server::new(target, timeout, line_end.flatten());
+        let mut server = Server::new(target, timeout, habits.unwrap_or(Habits::SOUND));
         let verdict = match (check.run)(&mut server).await {
             Ok(()) => Verdict::Passed,
             Err(failure) => Verdict::Failed(server.explain(failure).await),
@@ -86,16 +88,4 @@ pub(crate) async fn run(
             .position(|check| check.name == result.check.name)
     });
     results
-}
-
-/// Finds a line end with which the server can play a short round, if there is one. The checks use
-/// that one, so a server that takes only one of the two loses only the point for line ends.
-async fn working_line_end(target: &Target, timeout: Duration) -> Option<&'static str> {
-    for line_end in LINE_ENDS {
-        let mut server = Server::new(target, timeout, Some(line_end));
-        if checks::short_round(&mut server).await.is_ok() {
-            return Some(line_end);
-        }
-    }
-    None
 }

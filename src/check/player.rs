@@ -5,10 +5,11 @@
 //! things. The two checks of the rules use `checks::rules` and its referee instead.
 
 use super::failure::Checked;
-use super::link::Link;
+use super::habits::Habits;
+use super::link::{ERROR_WORD, Link};
 use crate::client::Reply;
 use crate::game::{Answer, Range};
-use crate::protocol::{Prompt, line};
+use crate::protocol::Prompt;
 
 /// A simple move leaves at least this many numbers, so that no slip at an edge can end the round.
 const ROOM: u128 = 8;
@@ -26,7 +27,7 @@ const WRONG_WAY: &str = "High and low are swapped, or the guess does not depend 
 
 pub(super) struct Player {
     pub(super) link: Link,
-    pub(super) line_end: &'static str,
+    pub(super) habits: Habits,
     /// The reply that opened the present round.
     pub(super) opening: Reply,
     /// The guess that is waiting for its answer.
@@ -36,10 +37,10 @@ pub(super) struct Player {
 }
 
 impl Player {
-    pub(super) fn new(link: Link, line_end: &'static str) -> Self {
+    pub(super) fn new(link: Link, habits: Habits) -> Self {
         Self {
             link,
-            line_end,
+            habits,
             opening: Reply::default(),
             guess: 0,
             open: Range::default(),
@@ -48,7 +49,7 @@ impl Player {
 
     /// `text` with the line end that this server takes.
     pub(super) fn line(&self, text: &str) -> Vec<u8> {
-        [text, self.line_end].concat().into()
+        [text, self.habits.line_end].concat().into()
     }
 
     pub(super) async fn send(&mut self, text: &str) {
@@ -84,9 +85,11 @@ impl Player {
     pub(super) async fn expect_end(&mut self) -> Checked {
         let reply = self.reply_without_error(DUE_END).await?;
         if reply.prompt != Some(Prompt::PlayAgain) {
-            return Err(self
-                .link
-                .failure(DUE_END, "The round went on.", NOT_UNDERSTOOD));
+            return Err(self.link.failure(
+                DUE_END,
+                "The server asked about a guess again.",
+                NOT_UNDERSTOOD,
+            ));
         }
         Ok(())
     }
@@ -109,8 +112,12 @@ impl Player {
 
     /// Whether `answer` would leave enough numbers for a simple move.
     pub(super) fn has_room_for(&self, answer: Answer) -> bool {
-        let left = self.open.narrowed(self.guess, answer);
-        left.is_some_and(|left| left.size() >= ROOM)
+        self.left_by(answer).is_some_and(|left| left.size() >= ROOM)
+    }
+
+    fn left_by(&self, answer: Answer) -> Option<Range> {
+        let meaning = self.habits.meaning_of(answer);
+        self.open.narrowed(self.guess, meaning)
     }
 
     /// `wanted` if there is room for it, or else its opposite, or else nothing.
@@ -121,8 +128,24 @@ impl Player {
     }
 
     /// Notes that `answer` is given to the present guess.
-    pub(super) fn note(&mut self, answer: Answer) {
-        self.open = self.open.narrowed(self.guess, answer).unwrap_or(self.open);
+    fn note(&mut self, answer: Answer) {
+        self.open = self.left_by(answer).unwrap_or(self.open);
+    }
+
+    /// Gives one safe answer. This asks only that it is understood, and not for a good guess.
+    pub(super) async fn take_a_turn(&mut self, wanted: Answer) -> Checked {
+        if let Some(answer) = self.safe_answer(wanted) {
+            self.note(answer);
+            self.send(answer.as_str()).await;
+            self.expect_guess().await?;
+        }
+        Ok(())
+    }
+
+    /// One answer, and then `correct`.
+    pub(super) async fn play_briefly(&mut self, wanted: Answer) -> Checked {
+        self.take_a_turn(wanted).await?;
+        self.win("correct").await
     }
 
     /// Gives `answer`, spelled as `text`. The next guess must be on that side of this one.
@@ -136,8 +159,9 @@ impl Player {
                 break;
             }
         }
-        if Answer::truthful(guess, self.guess) != answer {
-            let side = if answer == Answer::TooHigh {
+        let meaning = self.habits.meaning_of(answer);
+        if Answer::truthful(guess, self.guess) != meaning {
+            let side = if meaning == Answer::TooHigh {
                 "below"
             } else {
                 "above"
@@ -150,9 +174,6 @@ impl Player {
     }
 }
 
-/// A student's error needs no code, so this looks only for the first word of guessd's own.
 pub(super) fn has_error(reply: &Reply) -> bool {
-    reply
-        .after(line::ERROR.trim_end_matches([' ', '[']))
-        .is_some()
+    reply.after(ERROR_WORD).is_some()
 }

@@ -3,35 +3,26 @@
 //! It may fork, print without end or ignore SIGTERM. So it runs in a process group of its own, which
 //! is killed when this is dropped, and only the end of its output is kept.
 
-use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::fmt::{self, Display, Formatter};
 use std::io;
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
 use std::path::PathBuf;
 use std::process::{ExitStatus, Stdio};
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use process_wrap::tokio::{ChildWrapper, CommandWrap};
-use tokio::io::{AsyncRead, AsyncReadExt};
 use tokio::net::TcpSocket;
 use tokio::process::{ChildStdin, Command};
 use tokio::time::timeout;
-use tokio_util::task::AbortOnDropHandle;
 
 use super::stragglers::Mark;
-use super::transcript::printable;
+use super::tail::Tail;
 
-/// This much is kept of the end of standard output, and as much of standard error.
-const KEPT_BYTES: usize = 4096;
 const SHOWN_OUTPUT_LINES: usize = 4;
 const SHOWN_ERROR_LINES: usize = 12;
-const SHOWN_CHARS: usize = 160;
 /// A program that has been killed ends at once, unless the computer is very busy.
 const END_TIME: Duration = Duration::from_secs(1);
-/// Fewer programs than this are started while the slowest one is getting ready.
-const REMEMBERED_PORTS: usize = 512;
 
 /// How to start a program. Its port is added as the last argument.
 #[derive(Clone)]
@@ -43,19 +34,24 @@ pub(crate) struct Launch {
 
 pub(super) struct Program {
     pub(super) port: u16,
+    _port_lock: Option<UdpSocket>,
+    pub(super) has_listened: bool,
     group: Box<dyn ChildWrapper>,
     mark: Mark,
     /// This stays open and empty. At the end of its input, a server might take it that its user
     /// wants it to stop.
     _input: Option<ChildStdin>,
-    output: AbortOnDropHandle<Vec<u8>>,
-    errors: AbortOnDropHandle<Vec<u8>>,
+    output: Tail,
+    errors: Tail,
 }
 
 impl Program {
     /// Without a `port`, the program gets a free one.
     pub(super) fn start(launch: &Launch, port: Option<u16>) -> io::Result<Self> {
-        let port = port.map_or_else(free_port, Ok)?;
+        let (port, port_lock) = match port {
+            Some(port) => (port, lock(port).ok()),
+            None => free_port().map(|(port, lock)| (port, Some(lock)))?,
+        };
         let mark = Mark::new();
         let mut command = Command::new(&launch.program);
         command
@@ -77,10 +73,12 @@ impl Program {
         let mut group = command.spawn()?;
         Ok(Self {
             port,
+            _port_lock: port_lock,
+            has_listened: false,
             mark,
             _input: group.stdin().take(),
-            output: keep_end_of(group.stdout().take()),
-            errors: keep_end_of(group.stderr().take()),
+            output: Tail::of(group.stdout().take()),
+            errors: Tail::of(group.stderr().take()),
             group,
         })
     }
@@ -96,18 +94,15 @@ impl Program {
         self.ending_within(END_TIME).await;
     }
 
-    /// The last lines that the program printed. It must have been killed.
-    pub(super) async fn last_output(&mut self) -> Vec<String> {
-        let mut lines = Vec::new();
-        for (reader, count) in [
-            (&mut self.output, SHOWN_OUTPUT_LINES),
-            (&mut self.errors, SHOWN_ERROR_LINES),
-        ] {
-            if let Ok(Ok(bytes)) = timeout(END_TIME, reader).await {
-                lines.extend(last_lines(&bytes, count));
-            }
-        }
-        lines
+    /// Kills the program, and returns the last lines that it printed.
+    pub(super) async fn last_output(mut self) -> Vec<String> {
+        self.kill().await;
+        let read = async {
+            let mut lines = self.output.last_lines(SHOWN_OUTPUT_LINES).await;
+            lines.extend(self.errors.last_lines(SHOWN_ERROR_LINES).await);
+            lines
+        };
+        timeout(END_TIME, read).await.unwrap_or_default()
     }
 
     fn start_kill(&mut self) {
@@ -123,53 +118,24 @@ impl Drop for Program {
     }
 }
 
-/// Asks the system for a port that nothing uses. The port is free again once this returns, so the
-/// system could offer it for another program before the first one listens. That offer is declined.
-fn free_port() -> io::Result<u16> {
-    static LATEST: Mutex<VecDeque<u16>> = Mutex::new(VecDeque::new());
-
-    let mut latest = LATEST.lock().unwrap_or_else(PoisonError::into_inner);
-    // These stay bound until the end, so that no port is offered twice here.
-    let mut declined = Vec::new();
+/// Asks the system for a port that nothing uses.
+///
+/// The port must be free again when the program starts, so the system could offer it for a second
+/// program too. To prevent that, each check also holds the UDP port with the same number as a lock.
+fn free_port() -> io::Result<(u16, UdpSocket)> {
     loop {
         let socket = TcpSocket::new_v4()?;
         socket.bind(SocketAddr::from((Ipv4Addr::UNSPECIFIED, 0)))?;
         let port = socket.local_addr()?.port();
-        if !latest.contains(&port) {
-            latest.push_front(port);
-            latest.truncate(REMEMBERED_PORTS);
-            return Ok(port);
+        match lock(port) {
+            Err(error) if error.kind() == io::ErrorKind::AddrInUse => {}
+            locked => return Ok((port, locked?)),
         }
-        declined.push(socket);
     }
 }
 
-/// Reads a pipe to its end in a task of its own, so that the program never has to wait to print.
-fn keep_end_of(
-    pipe: Option<impl AsyncRead + Unpin + Send + 'static>,
-) -> AbortOnDropHandle<Vec<u8>> {
-    let mut pipe = pipe.expect("the command was given a pipe");
-    AbortOnDropHandle::new(tokio::spawn(async move {
-        let mut kept = Vec::with_capacity(4 * KEPT_BYTES);
-        while let Ok(1..) = pipe.read_buf(&mut kept).await {
-            kept.drain(..kept.len().saturating_sub(KEPT_BYTES));
-        }
-        kept
-    }))
-}
-
-fn last_lines(bytes: &[u8], count: usize) -> Vec<String> {
-    let text = String::from_utf8_lossy(bytes);
-    let lines: Vec<&str> = text
-        .lines()
-        .filter(|line| !line.trim().is_empty())
-        .collect();
-    let shorten = |line: &&str| line.chars().take(SHOWN_CHARS).collect::<String>();
-    let last = &lines[lines.len().saturating_sub(count)..];
-    last.iter()
-        .map(shorten)
-        .map(|line| printable(&line))
-        .collect()
+fn lock(port: u16) -> io::Result<UdpSocket> {
+    UdpSocket::bind((Ipv4Addr::LOCALHOST, port))
 }
 
 /// How a program ended. It displays as a sentence.

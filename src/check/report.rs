@@ -16,8 +16,20 @@ const NAME_WIDTH: usize = 15;
 const LABEL_WIDTH: usize = 9;
 const TEXT_WIDTH: usize = 76;
 
-pub(crate) fn score(results: &[Marked]) -> usize {
+fn score(results: &[Marked]) -> usize {
     results.iter().filter(|result| result.has_passed()).count()
+}
+
+/// The score and what happened in each failure, for a teacher who watches a whole class go by.
+pub(crate) fn summary(results: &[Marked]) -> String {
+    let mut lines = vec![format!("{} of {}", score(results), results.len())];
+    for Marked { check, verdict } in results {
+        if let Verdict::Failed(failure) = verdict {
+            let Failure { due, instead, .. } = failure.as_ref();
+            lines.push(format!("    {}: Due: {due}. {instead}", check.name));
+        }
+    }
+    lines.join("\n")
 }
 
 /// A line for each check, the first failure in full, and the score. It has colour on a terminal.
@@ -37,7 +49,7 @@ pub(crate) fn write_text(results: &[Marked], mut out: impl Write) -> io::Result<
     }
 
     // A failure that has held up other checks is the one to mend first.
-    failures.sort_by_key(|(_, failure)| !failure.is_basic);
+    failures.sort_by_key(|(_, failure)| !failure.blocks_others);
     if let [(check, failure), others @ ..] = &failures[..] {
         writeln!(
             out,
@@ -58,7 +70,7 @@ pub(crate) fn write_text(results: &[Marked], mut out: impl Write) -> io::Result<
 }
 
 fn explanation(check: &Check, failure: &Failure) -> String {
-    let mut lines = wrap("", &format!("A sound server {}", check.rule));
+    let mut lines = wrap("", &format!("A correct server {}", check.rule));
     if !failure.transcript.is_empty() {
         lines.push(String::new());
         lines.extend(failure.transcript.iter().map(|row| format!("    {row}")));

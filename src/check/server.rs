@@ -6,8 +6,8 @@ use std::time::Duration;
 use tokio::net::TcpStream;
 use tokio::time::{Instant, sleep, timeout};
 
-use super::LINE_ENDS;
 use super::failure::{Checked, Explain, Failure};
+use super::habits::Habits;
 use super::link::Link;
 use super::player::Player;
 use super::program::{Launch, Program};
@@ -28,6 +28,8 @@ const ONLY_IPV6: &str = "It listens only on IPv6. Listen on 127.0.0.1 or 0.0.0.0
 const STOPPED_ACCEPTING: &str =
     "The server has crashed, or it accepts only one client. Accept in a loop.";
 const NOT_RUNNING: &str = "No server is running at that address, or it has crashed.";
+const RAN_TO_ITS_END: &str = "The program ran to its end, or called exit. It must read and reply in \
+                              a loop, and go on accepting players when one has left.";
 const SIGPIPE: &str = "It wrote to a client that had gone, and SIGPIPE killed it. Call \
                        signal(SIGPIPE, SIG_IGN), or send with MSG_NOSIGNAL.";
 
@@ -40,23 +42,18 @@ pub(crate) enum Target {
 pub(super) struct Server<'a> {
     target: &'a Target,
     timeout: Duration,
-    /// The line end with which this server can play a round. It is `None` if it cannot play one.
-    pub(super) line_end: Option<&'static str>,
+    pub(super) habits: Habits,
     program: Option<Program>,
     /// Whether the server has been seen to leave a connection open. It is then not waited for again.
     never_closes: bool,
 }
 
 impl<'a> Server<'a> {
-    pub(super) fn new(
-        target: &'a Target,
-        timeout: Duration,
-        line_end: Option<&'static str>,
-    ) -> Self {
+    pub(super) fn new(target: &'a Target, timeout: Duration, habits: Habits) -> Self {
         Self {
             target,
             timeout,
-            line_end,
+            habits,
             program: None,
             never_closes: false,
         }
@@ -131,29 +128,29 @@ impl<'a> Server<'a> {
     }
 
     /// Adds to a failure what the program did. This ends the program.
-    pub(super) async fn explain(mut self, mut failure: Box<Failure>) -> Box<Failure> {
-        let Some(program) = &mut self.program else {
+    pub(super) async fn explain(self, mut failure: Box<Failure>) -> Box<Failure> {
+        let Some(mut program) = self.program else {
             return failure;
         };
-        let patience = if failure.is_gone {
-            DYING_TIME
-        } else {
-            Duration::ZERO
-        };
-        if let Some(ending) = program.ending_within(patience).await {
+        // The check's players have just hung up, and how the program takes that is no part of this
+        // failure. So it is killed at once, unless it may be dying already.
+        if failure.is_gone
+            && let Some(ending) = program.ending_within(DYING_TIME).await
+        {
             if ending.is_sigpipe() {
                 failure.suspicion = SIGPIPE.into();
+            } else if ending.is_success() && program.has_listened {
+                failure.suspicion = RAN_TO_ITS_END.into();
             }
             failure.ending = Some(ending.to_string());
         }
-        program.kill().await;
         failure.output = program.last_output().await;
         failure
     }
 
     fn player_on(&self, stream: TcpStream) -> Player {
         let link = Link::new(stream, self.timeout);
-        Player::new(link, self.line_end.unwrap_or(LINE_ENDS[0]))
+        Player::new(link, self.habits)
     }
 
     async fn dial(&self, address: SocketAddr, suspicion: &str) -> Checked<TcpStream> {
@@ -179,6 +176,7 @@ impl<'a> Server<'a> {
         let mut deadline = Instant::now() + time_allowed;
         while Instant::now() < deadline {
             if let Some(stream) = try_connect(loopback(program.port)).await {
+                program.has_listened = true;
                 return Ok(stream);
             }
             match program.ending_within(Duration::ZERO).await {
@@ -191,7 +189,8 @@ impl<'a> Server<'a> {
         }
 
         if program.ending_within(Duration::ZERO).await.is_some() {
-            let failure = Failure::new(due, "The program ended first.", ENDED_AT_START);
+            let failure =
+                Failure::new(due, "The program ended before it listened.", ENDED_AT_START);
             return Err(failure).on_failure(|failure| failure.is_gone = true);
         }
         let on_ipv6 = try_connect((Ipv6Addr::LOCALHOST, program.port).into()).await;

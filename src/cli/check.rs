@@ -13,6 +13,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use clap::builder::PossibleValuesParser;
 use futures::StreamExt;
+use indicatif::ProgressBar;
 
 use super::output::note;
 use super::{flags, signals};
@@ -107,7 +108,11 @@ impl CheckCommand {
             Some(address) => Target::Running(address),
             None => self.program_in(".".into()),
         };
-        let results = check::run(&target, &checks, *self.timeout).await;
+        // This shows only on a terminal. Without it, a slow server would look like a hang.
+        let spinner = ProgressBar::new_spinner();
+        let show = |check: &Check| spinner.set_message(format!("checking {}", check.name));
+        let results = check::run(&target, &checks, *self.timeout, show).await;
+        spinner.finish_and_clear();
         match self.format {
             Format::Text => report::write_text(&results, io::stdout())?,
             Format::Gradescope => report::write_gradescope(&results, io::stdout())?,
@@ -153,7 +158,7 @@ impl CheckCommand {
         let at_once = (SUBMISSIONS_A_CORE * cores).min(MAX_SUBMISSIONS_AT_ONCE);
         let grade_one = async |name: OsString| {
             let target = self.program_in(folder.join(&name));
-            let results = check::run(&target, checks, *self.timeout).await;
+            let results = check::run(&target, checks, *self.timeout, |_| {}).await;
             (printable(&name.to_string_lossy()), results)
         };
         let mut graded = futures::stream::iter(submissions)
@@ -163,11 +168,8 @@ impl CheckCommand {
         let mut class = Vec::new();
         while let Some((name, results)) = graded.next().await {
             let done = class.len() + 1;
-            let score = report::score(&results);
-            note(format_args!(
-                "[{done}/{total}] {name}: {score} of {}",
-                checks.len()
-            ));
+            let summary = report::summary(&results);
+            note(format_args!("[{done}/{total}] {name}: {summary}"));
             class.push((name, results));
         }
         class.sort_by(|(one, _), (other, _)| one.cmp(other));

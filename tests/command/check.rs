@@ -185,7 +185,9 @@ fn a_class_gets_a_row_each_whatever_its_folders_hold() {
     let (has_passed, csv, progress) = outputs(&mut folder.program(GUESSD, &arguments), "");
 
     assert!(!has_passed);
-    assert!(progress.contains("[3/3] ") && progress.contains("] empty: 0 of 15\n"));
+    assert!(
+        progress.contains("[3/3] ") && progress.contains("] empty: 0 of 15\n    greeting: Due: ")
+    );
     assert!(!progress.contains('\x1b'));
     let cells = |row: &Row| {
         ["submission", "score", "greeting", "line-ends"].map(|title| row[title].clone())

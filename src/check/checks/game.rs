@@ -1,7 +1,7 @@
 //! The checks of the dialogue: how a round opens, which lines are understood, and how it ends.
 
 use crate::check::failure::{Checked, Explain};
-use crate::check::player::{Player, has_error};
+use crate::check::player::{DUE_GUESS, Player, has_error};
 use crate::check::server::Server;
 use crate::game::{Answer, Range};
 use crate::protocol::{Prompt, line};
@@ -9,28 +9,12 @@ use crate::protocol::{Prompt, line};
 /// A server may guess 1, 2, 3 and so on, so a round can take this many turns.
 const MAX_TURNS: usize = 100;
 
+const STALE: &str = "The new round still has the last round's bounds. Start again from 1 and 100.";
+
 /// The server speaks first. Its greeting ends with a guess and the prompt.
 pub(super) async fn greeting(server: &mut Server<'_>) -> Checked {
-    server.greeted().await.basic_if(true)?;
+    server.greeted().await.blocks_others_if(true)?;
     Ok(())
-}
-
-/// One answer and then `correct`. This is no check of its own, but nearly all of them need it.
-pub(in crate::check) async fn short_round(server: &mut Server<'_>) -> Checked {
-    let mut player = server.greeted().await?;
-    play_briefly(&mut player).await?;
-    server.dismiss(player).await;
-    Ok(())
-}
-
-/// This asks only that both lines are understood, and not that the second guess is a good one.
-pub(super) async fn play_briefly(player: &mut Player) -> Checked {
-    if let Some(answer) = player.safe_answer(Answer::TooLow) {
-        player.note(answer);
-        player.send(answer.as_str()).await;
-        player.expect_guess().await?;
-    }
-    player.win("correct").await
 }
 
 /// `h`, `l` and `c` mean the same as the whole words, and capitals make no difference.
@@ -58,9 +42,14 @@ pub(super) async fn short_answers(server: &mut Server<'_>) -> Checked {
 pub(super) async fn play_again(server: &mut Server<'_>) -> Checked {
     const FIRST_LETTER: &str =
         "Only the first letter counts, in either case: y is yes, and n is no.";
-    for [yes, no] in [["yes", "no"], ["Y", "N"], ["yeah, sure", "Not right now"]] {
+    for (answer, yes, no) in [
+        (Answer::TooLow, "yes", "no"),
+        (Answer::TooHigh, "Y", "N"),
+        (Answer::TooLow, "yeah, sure", "Not right now"),
+        (Answer::TooHigh, "y", "n"),
+    ] {
         let mut player = server.new_game().await?;
-        play_briefly(&mut player).await?;
+        player.play_briefly(answer).await?;
 
         let earlier = player.open;
         player.send(yes).await;
@@ -71,18 +60,37 @@ pub(super) async fn play_again(server: &mut Server<'_>) -> Checked {
         player.send(no).await;
         expect_thanks(&mut player).await?;
     }
+
+    // Whether a cheat is caught is another check's business. If so, yes must start afresh too.
+    let mut player = server.new_game().await?;
+    if is_caught_cheating(&mut player).await {
+        player.send("yes").await;
+        player.expect_round().await.suspect(STALE)?;
+    }
     Ok(())
+}
+
+/// Says high to every guess, until the server objects or shows that it never will.
+async fn is_caught_cheating(player: &mut Player) -> bool {
+    for _ in 0..MAX_TURNS {
+        player.send("high").await;
+        match player.link.reply(DUE_GUESS).await {
+            Ok(reply) if reply.prompt == Some(Prompt::Answer) => {}
+            Ok(reply) => return reply.caught_cheating(),
+            Err(_) => return false,
+        }
+    }
+    false
 }
 
 /// Leads the guesses towards the numbers that the round before had ruled out.
 async fn lead_out_of(earlier: Range, player: &mut Player) -> Checked {
-    const STALE: &str =
-        "The new round still has the last round's bounds. Start again from 1 and 100.";
     let answer = if earlier.min() > 1 {
         Answer::TooHigh
     } else {
         Answer::TooLow
     };
+    let answer = player.habits.meaning_of(answer);
     for _ in 0..MAX_TURNS {
         if !earlier.contains(player.guess) {
             return Ok(());
@@ -95,10 +103,9 @@ async fn lead_out_of(earlier: Range, player: &mut Player) -> Checked {
 }
 
 async fn expect_thanks(player: &mut Player) -> Checked {
-    let due = format!("{:?}, and then the close", line::THANKS);
+    let due = format!("the end of the connection, after {:?}", line::THANKS);
     let farewell = player.link.reply_or_close(&due).await;
-    let farewell =
-        farewell.suspect("After the thanks, flush the output and close the connection.")?;
+    let farewell = farewell.suspect("After you send the thanks, close the connection.")?;
     if farewell.prompt.is_some() {
         let suspicion = "Any line that starts with n or N means no.";
         return Err(player
@@ -120,6 +127,8 @@ pub(super) async fn bad_line(server: &mut Server<'_>) -> Checked {
     const NO_BRANCH: &str = "A line that is no answer needs a branch of its own. Compare whole \
                              words, and not only their first letters.";
     let mut player = server.new_game().await?;
+    // This comes first, so that a server which starts the round again gives itself away.
+    player.take_a_turn(Answer::TooLow).await?;
     for word in ["banana", "42", "maybe so", "hello"] {
         player.send(word).await;
         let reply = player.link.reply(DUE).await.suspect(NO_BRANCH)?;

@@ -2,15 +2,14 @@
 
 use std::time::Duration;
 
-use super::game::play_briefly;
-use crate::check::LINE_ENDS;
 use crate::check::failure::{Checked, Explain};
+use crate::check::habits::LINE_ENDS;
 use crate::check::server::Server;
 use crate::game::Answer;
 
 /// The time between two pieces of a line. Nothing says when the server has read a piece, so this is
-/// the one place that waits on silence. It can let a bug through, but can never accuse anybody.
-const PAUSE: Duration = Duration::from_millis(40);
+/// a wait on silence. It can let a bug through, but can never accuse anybody.
+pub(super) const PAUSE: Duration = Duration::from_millis(40);
 
 /// Every line from the server ends with CRLF. A line from the client may end with LF or with CRLF.
 pub(super) async fn line_ends(server: &mut Server<'_>) -> Checked {
@@ -21,13 +20,16 @@ pub(super) async fn line_ends(server: &mut Server<'_>) -> Checked {
     let mut player = server.connect().await?;
     player.link.wants_crlf = true;
     player.expect_round().await.suspect(UNENDED)?;
-    play_briefly(&mut player).await.suspect(UNENDED)?;
+    player.play_briefly(Answer::TooLow).await.suspect(UNENDED)?;
     server.dismiss(player).await;
 
     for line_end in LINE_ENDS {
         let mut player = server.new_game().await?;
-        player.line_end = line_end;
-        play_briefly(&mut player).await.suspect(NOT_TAKEN)?;
+        player.habits.line_end = line_end;
+        player
+            .play_briefly(Answer::TooLow)
+            .await
+            .suspect(NOT_TAKEN)?;
         server.dismiss(player).await;
     }
     Ok(())

@@ -16,13 +16,13 @@ use futures::future::LocalBoxFuture;
 
 use super::failure::Checked;
 use super::server::Server;
-pub(super) use game::short_round;
 
 pub(crate) struct Check {
     pub(crate) name: &'static str,
-    /// The rest of a sentence that starts with `A sound server`.
+    /// The rest of a sentence that starts with `A correct server`.
     pub(super) rule: &'static str,
-    /// This check is skipped if one of these fails in a basic way.
+    /// This check is skipped if one of these fails so badly that it blocks others. The list must
+    /// also hold all the checks that those need.
     pub(super) needs: &'static [&'static str],
     pub(super) run: for<'a> fn(&'a mut Server<'_>) -> LocalBoxFuture<'a, Checked>,
 }
@@ -95,7 +95,7 @@ pub(crate) static CHECKS: [Check; 15] = [
     },
     Check {
         name: "many-players",
-        rule: "greets and serves 50 at once, while one says nothing.",
+        rule: "greets and serves 50 players at once, even if one of them says nothing.",
         needs: A_ROUND,
         run: |server| crowd::many_players(server).boxed_local(),
     },
@@ -107,7 +107,7 @@ pub(crate) static CHECKS: [Check; 15] = [
     },
     Check {
         name: "half-close",
-        rule: "answers what a client sent before it ended its output, and then closes.",
+        rule: "answers a client that has stopped sending, and then closes the connection.",
         needs: A_ROUND,
         run: |server| trouble::half_close(server).boxed_local(),
     },

@@ -20,21 +20,24 @@ const SWAPPED: &str = "High and low are swapped, or a bound is forgotten. High m
 const OUTSIDE: &str = "The bounds must start as 1 and 100, and both are included.";
 const TOO_SOON: &str = "It takes one number that is left for none, moves a bound too far, or does \
                         not start each client from 1 and 100.";
-const NO_TEST: &str = "Each answer must move a bound past the guess, by 1. Then test whether the \
-                       lower bound has passed the upper one.";
+const NO_QUESTION: &str = "Ask \"Play again?\" at the end of every round, and wait for the answer.";
+const NO_TEST: &str = "After each answer, test whether the lower bound has passed the upper one. If \
+                       you do, see that each answer moves a bound 1 past the guess.";
 
 /// The server finds each number from 1 to 100, and each guess fits all the earlier answers.
 pub(super) async fn every_number(server: &mut Server<'_>) -> Checked {
-    let cannot_play = server.line_end.is_none();
+    let cannot_play = !server.habits.can_play;
     let ends = [1, 100].repeat(REPEATS);
     for (earlier_rounds, secret) in (1..=100).chain(ends).enumerate() {
         let mut greeted = server.greeted().await;
         if earlier_rounds > 0 {
             greeted = greeted.suspect(NEEDS_A_LOOP);
         }
-        let mut player = greeted.basic_if(cannot_play)?;
+        let mut player = greeted.blocks_others_if(cannot_play)?;
         let truth = |guess| Answer::truthful(guess, secret);
-        let ending = play(&mut player, truth).await.basic_if(cannot_play)?;
+        let ending = play(&mut player, truth)
+            .await
+            .blocks_others_if(cannot_play)?;
         check_words(&player, &ending)?;
         server.dismiss(player).await;
     }
@@ -63,19 +66,20 @@ pub(super) async fn cheating(server: &mut Server<'_>) -> Checked {
 async fn play(player: &mut Player, answer_to: impl Fn(i64) -> Answer) -> Checked<Reply> {
     let mut referee = Referee::new(Range::default());
     let mut reply = player.opening.clone();
-    let mut guesses = Vec::new();
+    let mut turns = Vec::new();
     loop {
         let guess = match referee.judge(&reply) {
             Ok(Progress::Guess(guess)) => guess,
             Ok(Progress::Found | Progress::Caught) => return Ok(reply),
-            Err(foul) => return Err(explain(player, foul, &referee, &reply, &guesses)),
+            Err(foul) => return Err(explain(player, foul, &referee, &reply, &turns)),
         };
         let answer = answer_to(guess);
-        guesses.push(guess);
+        turns.push((guess, answer));
         referee.note(guess, answer);
         player.send(answer.as_str()).await;
         let next = player.link.reply(&due(&referee)).await;
         reply = match referee.open() {
+            Some(_) if referee.is_found() => next.suspect(NO_QUESTION)?,
             Some(_) => next?,
             None => next.suspect(NO_TEST)?,
         };
@@ -91,38 +95,48 @@ fn due(referee: &Referee) -> String {
     }
 }
 
-/// `guesses` are the round's earlier guesses.
+/// `turns` are the round's earlier guesses, with their answers.
 fn explain(
     player: &Player,
     foul: Foul,
     referee: &Referee,
     reply: &Reply,
-    guesses: &[i64],
+    turns: &[(i64, Answer)],
 ) -> Box<Failure> {
     let (instead, suspicion) = match foul {
         _ if has_error(reply) => ("The server sent an error.".into(), NOT_UNDERSTOOD),
         Foul::RuledOut(guess) => {
             let suspicion = if !Range::default().contains(guess) {
                 OUTSIDE
-            } else if guesses.contains(&guess) {
+            } else if turns.iter().any(|&(earlier, _)| earlier == guess) {
                 OFF_BY_ONE
             } else {
                 SWAPPED
             };
             (format!("The server guessed {guess}."), suspicion)
         }
-        Foul::MissedCheat => ("The server did not say that.".into(), NO_TEST),
+        Foul::MissedCheat => (missed_cheat(turns), NO_TEST),
         Foul::FalseAccusation => ("The server took the answers for cheating.".into(), TOO_SOON),
         Foul::NoGuess => (
             "No guess came.".into(),
             "Only correct ends a round in which a number is left.",
         ),
-        Foul::DidNotEnd => (
-            "The round went on.".into(),
-            "Ask \"Play again?\" at the end of every round.",
-        ),
+        Foul::DidNotEnd => ("The server asked about a guess again.".into(), NO_QUESTION),
     };
     player.link.failure(&due(referee), instead, suspicion)
+}
+
+/// Names the two bounds that have met, because their turns may be too far back for the transcript.
+fn missed_cheat(turns: &[(i64, Answer)]) -> String {
+    let mut above = Range::default().min() - 1;
+    let mut below = Range::default().max() + 1;
+    for &(guess, answer) in turns {
+        match answer {
+            Answer::TooLow => above = guess,
+            _ => below = guess,
+        }
+    }
+    format!("The server did not say that, though no number is above {above} and below {below}.")
 }
 
 /// The first and the last line of a round are part of the protocol too.

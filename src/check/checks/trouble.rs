@@ -1,5 +1,6 @@
 //! The checks of clients that leave or misbehave, and of a server that is stopped.
 
+use super::lines::PAUSE;
 use crate::check::failure::{Checked, Explain};
 use crate::check::player::Player;
 use crate::check::server::Server;
@@ -31,9 +32,9 @@ pub(super) async fn half_close(server: &mut Server<'_>) -> Checked {
 }
 
 async fn expect_close(player: &mut Player) -> Checked {
-    const NOT_NOTICED: &str = "A read that gives nothing means that the client's input has ended. \
+    const NOT_NOTICED: &str = "A read that gives nothing means that the client has stopped sending. \
                                Leave the loop then, and close the connection.";
-    const DUE: &str = "the close";
+    const DUE: &str = "the end of the connection";
 
     for _ in 0..MAX_LAST_REPLIES {
         let last = player.link.reply_or_close(DUE).await.suspect(NOT_NOTICED)?;
@@ -49,35 +50,39 @@ async fn expect_close(player: &mut Player) -> Checked {
 pub(super) async fn hang_up(server: &mut Server<'_>) -> Checked {
     const SUSPICION: &str = "An error in one client's read or write, or the end of its input, must \
                              end only that client's game. Catch it, close that socket, and go on.";
-    leave_in_every_way(server).await.suspect(SUSPICION)
+    let bystander = bystander(server).await?;
+    leave_in_every_way(server).await.suspect(SUSPICION)?;
+    still_plays(bystander).await.suspect(SUSPICION)
 }
 
 async fn leave_in_every_way(server: &mut Server<'_>) -> Checked {
     let player = server.connect().await?;
     player.link.reset_after(b"").await;
-    serves_after("a client reset its connection at once", server).await?;
+    // Two clients at the same instant are for `many-players` to try.
+    tokio::time::sleep(PAUSE).await;
+    serves_after("reset its connection before the greeting", server).await?;
 
     for (moment, text) in [("at a guess", ""), ("in the middle of a line", "corr")] {
         let player = server.greeted().await?;
         player.link.close_after(text.as_bytes()).await;
-        serves_after(&format!("a client closed {moment}"), server).await?;
+        serves_after(&format!("closed its connection {moment}"), server).await?;
 
         let player = server.greeted().await?;
         player.link.reset_after(text.as_bytes()).await;
-        serves_after(&format!("a client reset {moment}"), server).await?;
+        serves_after(&format!("reset its connection {moment}"), server).await?;
     }
 
     let mut player = server.greeted().await?;
     player.win("correct").await?;
     player.link.close_after(b"").await;
-    serves_after("a client closed at \"Play again?\"", server).await?;
+    serves_after("closed its connection at \"Play again?\"", server).await?;
 
     for _ in 0..CLIENTS_THAT_SEND_AHEAD {
         let player = server.greeted().await?;
         let round = [player.line("correct"), player.line("yes")].concat();
         let many_rounds = round.repeat(ROUNDS_SENT_AHEAD);
         player.link.close_after(&many_rounds).await;
-        serves_after("a client sent many lines and closed", server).await?;
+        serves_after("sent many lines and closed its connection", server).await?;
     }
     Ok(())
 }
@@ -90,12 +95,8 @@ pub(super) async fn bad_bytes(server: &mut Server<'_>) -> Checked {
                             Put a limit on the length of a line.";
     let long_line = vec![b'x'; LONG_LINE_BYTES];
     for (bytes, what, suspicion) in [
-        (
-            NOT_UTF_8,
-            "a client sent a line that is not UTF-8",
-            UNDECODABLE,
-        ),
-        (&long_line, "a client sent a line of a megabyte", OVERFLOW),
+        (NOT_UTF_8, "sent a line that is not UTF-8", UNDECODABLE),
+        (&long_line, "sent a line of a megabyte", OVERFLOW),
     ] {
         // The client then leaves in the ordinary way, so that only the bad line is tested.
         let mut player = server.greeted().await.suspect(suspicion)?;
@@ -126,8 +127,34 @@ pub(super) async fn restart(server: &mut Server<'_>) -> Checked {
     Ok(())
 }
 
-/// A new player can still play, now that `event` has happened.
-async fn serves_after(event: &str, server: &mut Server<'_>) -> Checked {
+/// A player who waits at a guess while others make trouble. A server that has only one player at a
+/// time cannot have such a one, and loses its points for that elsewhere.
+async fn bystander(server: &mut Server<'_>) -> Checked<Option<Player>> {
+    let mut first = server.greeted().await?;
+    let mut second = server.connect().await?;
+    let is_greeted = second.expect_round().await.is_ok();
+    first.win("correct").await?;
+    server.dismiss(first).await;
+    if is_greeted {
+        return Ok(Some(second));
+    }
+    second.expect_round().await?;
+    second.win("correct").await?;
+    server.dismiss(second).await;
+    Ok(None)
+}
+
+async fn still_plays(bystander: Option<Player>) -> Checked {
+    let Some(mut player) = bystander else {
+        return Ok(());
+    };
+    player.win("correct").await.on_failure(|failure| {
+        failure.due = "that this player can play on, after others have left".into();
+    })
+}
+
+/// A new player can still play, now that an earlier one has done `deed`.
+async fn serves_after(deed: &str, server: &mut Server<'_>) -> Checked {
     let played = async {
         let mut player = server.greeted().await?;
         player.win("correct").await?;
@@ -135,6 +162,6 @@ async fn serves_after(event: &str, server: &mut Server<'_>) -> Checked {
         Ok(())
     };
     played.await.on_failure(|failure| {
-        failure.due = format!("a game for the next player, after {event}");
+        failure.due = format!("a normal game for a new player (the one before had {deed})");
     })
 }
