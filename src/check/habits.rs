@@ -17,6 +17,8 @@ pub(super) struct Habits {
     pub(super) can_play: bool,
     pub(super) line_end: &'static str,
     pub(super) swaps_high_and_low: bool,
+    /// The server has been seen to leave a connection open, so its close is not waited for again.
+    pub(super) never_closes: bool,
 }
 
 impl Habits {
@@ -24,18 +26,19 @@ impl Habits {
         can_play: true,
         line_end: LINE_ENDS[0],
         swaps_high_and_low: false,
+        never_closes: false,
     };
 
     pub(super) async fn of(target: &Target, timeout: Duration) -> Self {
         for line_end in LINE_ENDS {
-            let mut habits = Self {
+            let habits = Self {
                 line_end,
                 ..Self::SOUND
             };
             let mut server = Server::new(target, timeout, habits);
             if let Ok(swaps) = swaps_high_and_low(&mut server).await {
-                habits.swaps_high_and_low = swaps;
-                return habits;
+                server.habits.swaps_high_and_low = swaps;
+                return server.habits;
             }
         }
         Self {

@@ -44,8 +44,6 @@ pub(super) struct Server<'a> {
     timeout: Duration,
     pub(super) habits: Habits,
     program: Option<Program>,
-    /// Whether the server has been seen to leave a connection open. It is then not waited for again.
-    never_closes: bool,
 }
 
 impl<'a> Server<'a> {
@@ -55,7 +53,6 @@ impl<'a> Server<'a> {
             timeout,
             habits,
             program: None,
-            never_closes: false,
         }
     }
 
@@ -97,10 +94,10 @@ impl<'a> Server<'a> {
     /// done with this player before the next one comes.
     pub(super) async fn dismiss(&mut self, mut player: Player) {
         let no = player.line("no");
-        if self.never_closes {
+        if self.habits.never_closes {
             player.link.send(&no).await;
         } else {
-            self.never_closes = !player.link.finish_with(&no).await;
+            self.habits.never_closes = !player.link.finish_with(&no).await;
         }
     }
 
