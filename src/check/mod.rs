@@ -51,14 +51,16 @@ impl Marked {
     }
 }
 
-/// Runs `checks`, and returns their results in the same order. `timeout` is the wait for one reply.
+/// Runs `checks`, and returns their results in the same order. `timeout` is the wait for one reply,
+/// and `on_start` is called as each check begins.
 pub(crate) async fn run(
     target: &Target,
     checks: &[&'static Check],
     timeout: Duration,
     on_start: impl Fn(&Check),
 ) -> Vec<Marked> {
-    // A check comes after those that it needs, and those need fewer themselves.
+    // A check must run after those that it needs. Its list of needs is always longer than theirs, so
+    // sorting by the length of that list is enough.
     let mut in_order = checks.to_vec();
     in_order.sort_by_key(|check| check.needs.len());
 

@@ -34,6 +34,7 @@ pub(crate) struct Launch {
 
 pub(super) struct Program {
     pub(super) port: u16,
+    /// While this is open, no other check picks the same port. `free_port` says how that works.
     _port_lock: Option<UdpSocket>,
     pub(super) has_listened: bool,
     group: Box<dyn ChildWrapper>,
@@ -50,7 +51,10 @@ impl Program {
     pub(super) fn start(launch: &Launch, port: Option<u16>) -> io::Result<Self> {
         let (port, port_lock) = match port {
             Some(port) => (port, lock(port).ok()),
-            None => free_port().map(|(port, lock)| (port, Some(lock)))?,
+            None => {
+                let (port, port_lock) = free_port()?;
+                (port, Some(port_lock))
+            }
         };
         let mark = Mark::new();
         let mut command = Command::new(&launch.program);

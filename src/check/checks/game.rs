@@ -61,7 +61,8 @@ pub(super) async fn play_again(server: &mut Server<'_>) -> Checked {
         expect_thanks(&mut player).await?;
     }
 
-    // Whether a cheat is caught is another check's business. If so, yes must start afresh too.
+    // A round that follows a caught cheat must start from 1 and 100 too. A server that misses the
+    // cheat loses no point here, because `cheating` tests that.
     let mut player = server.new_game().await?;
     if is_caught_cheating(&mut player).await {
         player.send("yes").await;

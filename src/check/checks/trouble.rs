@@ -5,8 +5,8 @@ use crate::check::failure::{Checked, Explain};
 use crate::check::player::Player;
 use crate::check::server::Server;
 
-/// A server may write once to a client that has gone before it learns of that. So to draw SIGPIPE
-/// takes a client that leaves with many replies due.
+/// A server's first write to a client that has gone succeeds, and only a later one raises SIGPIPE.
+/// So the client must leave while many replies are still due.
 const ROUNDS_SENT_AHEAD: usize = 100;
 const CLIENTS_THAT_SEND_AHEAD: usize = 20;
 const LONG_LINE_BYTES: usize = 1024 * 1024;
@@ -127,21 +127,25 @@ pub(super) async fn restart(server: &mut Server<'_>) -> Checked {
     Ok(())
 }
 
-/// A player who waits at a guess while others make trouble. A server that has only one player at a
-/// time cannot have such a one, and loses its points for that elsewhere.
+/// A player who waits at a guess while others make trouble. It is `None` if the server serves only
+/// one player at a time, because `many-players` takes the point for that.
 async fn bystander(server: &mut Server<'_>) -> Checked<Option<Player>> {
-    let mut first = server.greeted().await?;
+    let first = server.greeted().await?;
     let mut second = server.connect().await?;
     let is_greeted = second.expect_round().await.is_ok();
-    first.win("correct").await?;
-    server.dismiss(first).await;
+    win_and_leave(first, server).await?;
     if is_greeted {
         return Ok(Some(second));
     }
     second.expect_round().await?;
-    second.win("correct").await?;
-    server.dismiss(second).await;
+    win_and_leave(second, server).await?;
     Ok(None)
+}
+
+async fn win_and_leave(mut player: Player, server: &mut Server<'_>) -> Checked {
+    player.win("correct").await?;
+    server.dismiss(player).await;
+    Ok(())
 }
 
 async fn still_plays(bystander: Option<Player>) -> Checked {
@@ -156,10 +160,8 @@ async fn still_plays(bystander: Option<Player>) -> Checked {
 /// A new player can still play, now that an earlier one has done `deed`.
 async fn serves_after(deed: &str, server: &mut Server<'_>) -> Checked {
     let played = async {
-        let mut player = server.greeted().await?;
-        player.win("correct").await?;
-        server.dismiss(player).await;
-        Ok(())
+        let player = server.greeted().await?;
+        win_and_leave(player, server).await
     };
     played.await.on_failure(|failure| {
         failure.due = format!("a normal game for a new player (the one before had {deed})");
