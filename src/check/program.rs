@@ -152,8 +152,12 @@ impl Ending {
 
     /// A shell that has started the program reports a signal as 128 more than its number.
     pub(super) fn is_sigpipe(&self) -> bool {
-        const SHELLS_STATUS: i32 = 128 + 13;
-        self.0.to_string().contains("SIGPIPE") || self.0.code() == Some(SHELLS_STATUS)
+        const SIGPIPE: i32 = 13;
+        #[cfg(unix)]
+        if std::os::unix::process::ExitStatusExt::signal(&self.0) == Some(SIGPIPE) {
+            return true;
+        }
+        self.0.code() == Some(128 + SIGPIPE)
     }
 }
 

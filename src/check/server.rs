@@ -118,7 +118,7 @@ impl<'a> Server<'a> {
     /// Starts the program on `port`, and connects.
     pub(super) async fn start_again(&mut self, port: Option<u16>) -> Checked<Player> {
         let Target::Program(launch) = self.target else {
-            return self.connect().await;
+            unreachable!("the check that restarts a server is never run with --connect");
         };
         let stream = self.start(launch, port).await?;
         Ok(self.player_on(stream))

@@ -149,7 +149,7 @@ pub(crate) const BUGS: &[Student] = &[
     bug("has a pool of ten", &[(LISTEN, "from concurrent.futures import ThreadPoolExecutor\npool = ThreadPoolExecutor(10)\nlistener = socket.socket()"), (SPAWN, "pool.submit(serve, connection)")], "many-players", "pool"),
     Student { source: C, ..bug("shares a socket", &[("serve(void *client) {", "serve(void *shared) {\n    usleep(2000);\n    FILE *client = fdopen(*(int *)shared, \"r\");"), ("fdopen(connection, \"r\")", "&connection")], "many-players", "the same socket") },
     bug("has global bounds", &[("low, high = 1, 100", "global low, high\n    low, high = 1, 100")], "separate-games", "share their bounds"),
-    bug("shares one buffer", &[("self.unread = b\"\"", "Client.unread = b\"\""), ("self.unread", "Client.unread")], "separate-games hang-up", "buffer of its own"),
+    bug("shares one buffer", &[("self.unread = b\"\"", "Client.unread = b\"\""), ("self.unread", "Client.unread")], "separate-games", "buffer of its own"),
     bug("never closes", &[("with connection:", "kept.append(connection)\n    if True:"), (LISTEN, "kept = []\nlistener = socket.socket()")], "play-again half-close", "close the connection"),
     bug("misses the end of input", &[(LEFT, "return \"\"")], "half-close", "has stopped sending"),
     bug("exits on an error", &[("except OSError:\n            pass", "except (ConnectionResetError, BrokenPipeError):\n            __import__('os')._exit(1)\n        except OSError:\n            pass")], "hang-up", "only that client's game"),

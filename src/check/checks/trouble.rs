@@ -2,7 +2,7 @@
 
 use super::lines::PAUSE;
 use crate::check::failure::{Checked, Explain};
-use crate::check::player::Player;
+use crate::check::player::{DUE_END, Player};
 use crate::check::server::Server;
 
 /// A server's first write to a client that has gone succeeds, and only a later one raises SIGPIPE.
@@ -73,7 +73,7 @@ async fn leave_in_every_way(server: &mut Server<'_>) -> Checked {
     }
 
     let mut player = server.greeted().await?;
-    player.win("correct").await?;
+    gets_a_reply(&mut player).await?;
     player.link.close_after(b"").await;
     serves_after("closed its connection at \"Play again?\"", server).await?;
 
@@ -133,17 +133,26 @@ async fn bystander(server: &mut Server<'_>) -> Checked<Option<Player>> {
     let first = server.greeted().await?;
     let mut second = server.connect().await?;
     let is_greeted = second.expect_round().await.is_ok();
-    win_and_leave(first, server).await?;
+    play_and_leave(first, server).await?;
     if is_greeted {
         return Ok(Some(second));
     }
     second.expect_round().await?;
-    win_and_leave(second, server).await?;
+    play_and_leave(second, server).await?;
     Ok(None)
 }
 
-async fn win_and_leave(mut player: Player, server: &mut Server<'_>) -> Checked {
-    player.win("correct").await?;
+/// Says `correct`, and takes any reply. The server may still be reading what a client that has gone
+/// had sent, and nothing says when it is done. If it mixes that up with this player's line, the
+/// reply is wrong only by chance, so that bug is left for `separate-games` to find.
+async fn gets_a_reply(player: &mut Player) -> Checked {
+    player.send("correct").await;
+    player.link.reply(DUE_END).await?;
+    Ok(())
+}
+
+async fn play_and_leave(mut player: Player, server: &mut Server<'_>) -> Checked {
+    gets_a_reply(&mut player).await?;
     server.dismiss(player).await;
     Ok(())
 }
@@ -152,7 +161,7 @@ async fn still_plays(bystander: Option<Player>) -> Checked {
     let Some(mut player) = bystander else {
         return Ok(());
     };
-    player.win("correct").await.on_failure(|failure| {
+    gets_a_reply(&mut player).await.on_failure(|failure| {
         failure.due = "that this player can play on, after others have left".into();
     })
 }
@@ -161,7 +170,7 @@ async fn still_plays(bystander: Option<Player>) -> Checked {
 async fn serves_after(deed: &str, server: &mut Server<'_>) -> Checked {
     let played = async {
         let player = server.greeted().await?;
-        win_and_leave(player, server).await
+        play_and_leave(player, server).await
     };
     played.await.on_failure(|failure| {
         failure.due = format!("a normal game for a new player (the one before had {deed})");
