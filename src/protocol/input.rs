@@ -90,6 +90,7 @@ pub(crate) enum Input<'a> {
 }
 
 impl<'a> Input<'a> {
+    #[inline(always)]
     pub(crate) fn new(line: &'a Received) -> Self {
         let line = match line {
             Ok(line) => line.trim_matches(|c: char| c.is_whitespace() || c == BYTE_ORDER_MARK),

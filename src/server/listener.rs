@@ -18,7 +18,7 @@ use tokio_util::task::TaskTracker;
 use tracing::Instrument;
 
 use super::admission::{Admission, Permit};
-use super::codec::{CRLF, LineCodec};
+use super::codec::LineCodec;
 use super::connection::{Connection, HowToClose};
 use super::shared::Shared;
 use super::socket::{self, OverTcp, Socket};
@@ -138,7 +138,7 @@ impl Listener {
             Refusal::MaxPerAddress => Goodbye::AddressFull,
         };
         let mut line = Vec::new();
-        Line::Goodbye(goodbye).write(&mut line, CRLF);
+        Line::Goodbye(goodbye).write(&mut line);
         socket.send_at_once(&line);
 
         // A socket that lingers is still an open file. If none can be spared, this one closes now.

@@ -99,6 +99,7 @@ impl Context {
         self.push_event(kind, detail);
     }
 
+    #[inline(always)]
     fn push_event(&mut self, kind: EventKind, detail: Option<Box<RoundDetail>>) {
         self.stats.count(&kind);
         self.outbox.events.push(Event {

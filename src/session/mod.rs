@@ -215,7 +215,7 @@ impl Session {
             round.catch_up(&mut self.context);
         }
 
-        match self.handle_input(Input::new(line)).await {
+        match self.handle_input(line).await {
             // The count is kept past `/quit`, because it shows whether the player left while stuck.
             _ if self.departure.is_some() => {}
             Ok(()) => self.bad_lines = BadLines::default(),
@@ -230,11 +230,11 @@ impl Session {
         }
     }
 
-    /// A command or text that could not be read comes as an error inside `input`, which `?`
+    /// A command or text that could not be read comes as an error inside the `Input`, which `?`
     /// returns.
-    async fn handle_input(&mut self, input: Input<'_>) -> Result<(), Error> {
+    async fn handle_input(&mut self, line: &Received) -> Result<(), Error> {
         let context = &mut self.context;
-        match (&mut self.state, input) {
+        match (&mut self.state, Input::new(line)) {
             // The exam sees every line first, and lets only a few commands through.
             (State::Exam(round, exam), input) => {
                 if let Some(command) = exam.handle_input(round.as_mut(), input, context)? {

@@ -12,7 +12,6 @@ const REPLY_BYTES: usize = 256;
 
 #[derive(Debug, Default)]
 pub(crate) struct Outbox {
-    /// Lines that end in LF. The codec gives them the line ends that the stream needs.
     pub(crate) text: Vec<u8>,
     pub(crate) events: Vec<Event>,
     /// The exam asks for this fault, in the part of `text` from this offset on.
@@ -24,7 +23,7 @@ impl Outbox {
         if self.text.is_empty() {
             self.text.reserve(REPLY_BYTES);
         }
-        line.write(&mut self.text, "\n");
+        line.write(&mut self.text);
     }
 
     /// Forgets the text and its fault, once they have been sent or can no longer be.

@@ -30,11 +30,11 @@ pub(super) async fn play(player: &mut BotPlayer, game: Game, greeting: Reply) ->
 /// Whether the server has put the player at the main table of `game` without being asked.
 fn is_seated(greeting: &Reply, game: Game) -> bool {
     let mut expected = Vec::new();
-    Line::Table(TableLine::YouSit(game, &TableName::default())).write(&mut expected, "");
+    Line::Table(TableLine::YouSit(game, &TableName::default())).write(&mut expected);
     greeting
         .lines
         .iter()
-        .any(|line| line.as_bytes() == expected)
+        .any(|line| line.as_bytes() == expected.trim_ascii_end())
 }
 
 async fn play_round(player: &mut BotPlayer, mut reply: Reply) -> Result<()> {

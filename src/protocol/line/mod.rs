@@ -38,6 +38,9 @@ const CHOOSE: &str = "Choose";
 const COMPUTER_THINKS: &str = "Computer is thinking of";
 const YOU_GUESS: &str = "You guess";
 
+/// Each line ends in CR and LF, as is usual on a network.
+pub(crate) const LINE_END: &[u8] = b"\r\n";
+
 /// The computer calls a player this if they have no name.
 const DEFAULT_NAME: &str = "Dave";
 /// The width of the first column of `/help`, which holds each command's usage.
@@ -151,15 +154,13 @@ pub(crate) enum Line<'a> {
 }
 
 impl Line<'_> {
-    /// Writes the line and what follows it: `line_end`, or a space after an inline prompt.
-    pub(crate) fn write(&self, output: &mut Vec<u8>, line_end: &str) {
-        let end = if matches!(self, Self::Prompt(_, Prompts::Inline)) {
-            " "
-        } else {
-            line_end
-        };
+    /// Writes the line and its end. An inline prompt ends in a space instead.
+    pub(crate) fn write(&self, output: &mut Vec<u8>) {
         self.words(output).expect("writing to memory cannot fail");
-        output.extend_from_slice(end.as_bytes());
+        match self {
+            Self::Prompt(_, Prompts::Inline) => output.push(b' '),
+            _ => output.extend_from_slice(LINE_END),
+        }
     }
 
     fn words(&self, out: &mut Vec<u8>) -> io::Result<()> {

@@ -72,6 +72,25 @@ impl Editor {
         Edit::Typing
     }
 
+    /// Takes the printable ASCII at the start of `keys`, just as `press` would but all at once.
+    /// Returns how many keys it took.
+    pub(super) fn type_plain_text(&mut self, keys: &[u8]) -> usize {
+        // The LF of the last line's CR LF may come first.
+        let start = match (self.after, keys.first()) {
+            (After::CarriageReturn, Some(b'\n')) => 1,
+            (After::Escape | After::PartOfKey, _) => return 0,
+            _ => 0,
+        };
+        let room = MAX_LINE_BYTES - self.line.len();
+        let is_plain = |key: &&u8| matches!(key, b' '..=b'~');
+        let end = start + keys[start..].iter().take(room).take_while(is_plain).count();
+        if end > 0 {
+            self.line.extend_from_slice(&keys[start..end]);
+            self.after = After::Text;
+        }
+        end
+    }
+
     /// In UTF-8 a character can take several bytes. All but the first start with the bits `10`.
     fn erase_character(&mut self) {
         while let Some(byte) = self.line.pop() {

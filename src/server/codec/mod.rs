@@ -19,11 +19,11 @@ use tokio_util::bytes::{Buf, BytesMut};
 use tokio_util::codec::{Decoder, Encoder};
 
 use crate::protocol::Received;
+use crate::protocol::line::LINE_END;
 use arrival::Arrival;
 use editor::{Edit, Editor};
 use telnet::{Signal, Telnet, TelnetReply};
 
-pub(super) const CRLF: &str = "\r\n";
 /// The room for one read. `Framed`'s default, 8 KiB, would be most of an idle connection's memory.
 pub(super) const READ_BYTES: usize = 512;
 /// The room for a usual reply, so that it takes only one allocation.
@@ -51,16 +51,14 @@ pub(crate) enum Frame {
 
 /// What the server can send.
 pub(crate) enum Outgoing<'a> {
-    /// Text whose lines end in LF. Each gets the stream's own line end.
-    Lines(&'a [u8]),
-    /// Part of a reply that already has its line ends, because a fault has cut it up.
-    Piece(&'a [u8]),
+    /// A reply, or a piece of one that a fault has cut up.
+    Text(&'a [u8]),
     /// A line end, if the client's cursor is in the middle of a line, as after an inline prompt.
     FreshLine,
     Telnet(TelnetReply),
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct LineCodec {
     telnet: Telnet,
     editor: Editor,
@@ -68,36 +66,24 @@ pub(crate) struct LineCodec {
     had_first_line: bool,
     /// The input ended in the middle of its last line.
     input_ended_mid_line: bool,
-    /// This is for the lines that are sent. The client may use any of the usual line ends.
-    line_end: &'static str,
-    answers_telnet: bool,
+    /// The player is on this process's own terminal, and not across a network.
+    is_terminal: bool,
     /// The last text that was sent did not end its line, and the player has not pressed Enter
     /// since.
     cursor_is_mid_line: bool,
 }
 
 impl LineCodec {
-    /// Sends lines that end in CRLF, as network protocols do.
     pub(super) fn for_network() -> Self {
-        Self::new(CRLF, true)
+        Self::default()
     }
 
-    /// Sends lines that end in LF, and nothing but text.
+    /// This codec sends lines that end in LF alone, and never answers telnet.
     #[cfg(any(test, feature = "cli"))]
     pub(crate) fn for_terminal() -> Self {
-        Self::new("\n", false)
-    }
-
-    fn new(line_end: &'static str, answers_telnet: bool) -> Self {
         Self {
-            telnet: Telnet::default(),
-            editor: Editor::default(),
-            arrival: Arrival::default(),
-            had_first_line: false,
-            input_ended_mid_line: false,
-            line_end,
-            answers_telnet,
-            cursor_is_mid_line: false,
+            is_terminal: true,
+            ..Self::default()
         }
     }
 
@@ -122,26 +108,21 @@ impl LineCodec {
         String::from_utf8_lossy(self.editor.line()).into()
     }
 
-    /// The bytes that `Outgoing::Lines(text)` would send.
-    pub(super) fn on_the_wire(&self, text: &[u8]) -> Vec<u8> {
-        let mut bytes = BytesMut::new();
-        self.put_lines(text, &mut bytes);
-        bytes.into()
-    }
+    fn put_text(&mut self, text: &[u8], output: &mut BytesMut) {
+        let Some(&last) = text.last() else {
+            return;
+        };
+        self.cursor_is_mid_line = last != b'\n';
 
-    fn put_lines(&self, text: &[u8], output: &mut BytesMut) {
-        let mut start = 0;
-        for newline in memchr::memchr_iter(b'\n', text) {
-            output.extend_from_slice(&text[start..newline]);
-            output.extend_from_slice(self.line_end.as_bytes());
-            start = newline + 1;
+        if output.is_empty() {
+            output.reserve(REPLY_BYTES);
         }
-        output.extend_from_slice(&text[start..]);
-    }
-
-    fn note_cursor_after(&mut self, text: &[u8]) {
-        if let Some(&last) = text.last() {
-            self.cursor_is_mid_line = last != b'\n';
+        if self.is_terminal {
+            for piece in text.split(|&byte| byte == b'\r') {
+                output.extend_from_slice(piece);
+            }
+        } else {
+            output.extend_from_slice(text);
         }
     }
 
@@ -194,7 +175,14 @@ impl Decoder for LineCodec {
     /// hold. So neither buffer grows, however long a line is.
     fn decode(&mut self, input: &mut BytesMut) -> io::Result<Option<Frame>> {
         let old_length = self.editor.line().len();
-        for index in 0..input.len() {
+
+        // Most lines are plain letters, and those need not go through the filters one by one.
+        let plain_bytes = if self.telnet == Telnet::Data {
+            self.editor.type_plain_text(input)
+        } else {
+            0
+        };
+        for index in plain_bytes..input.len() {
             if let Some(frame) = self.take(input[index]) {
                 input.advance(index + 1);
                 return Ok(Some(frame));
@@ -231,25 +219,10 @@ impl Encoder<Outgoing<'_>> for LineCodec {
 
     fn encode(&mut self, item: Outgoing<'_>, output: &mut BytesMut) -> io::Result<()> {
         match item {
-            Outgoing::Lines(text) => {
-                if output.is_empty() && !text.is_empty() {
-                    output.reserve(REPLY_BYTES);
-                }
-                self.put_lines(text, output);
-                self.note_cursor_after(text);
-            }
-            Outgoing::Piece(bytes) => {
-                output.extend_from_slice(bytes);
-                self.note_cursor_after(bytes);
-            }
-            Outgoing::FreshLine => {
-                if self.cursor_is_mid_line {
-                    output.extend_from_slice(self.line_end.as_bytes());
-                    self.cursor_is_mid_line = false;
-                }
-            }
-            Outgoing::Telnet(reply) if self.answers_telnet => output.extend_from_slice(&reply),
-            Outgoing::Telnet(_) => {}
+            Outgoing::Text(text) => self.put_text(text, output),
+            Outgoing::FreshLine if self.cursor_is_mid_line => self.put_text(LINE_END, output),
+            Outgoing::Telnet(reply) if !self.is_terminal => output.extend_from_slice(&reply),
+            Outgoing::FreshLine | Outgoing::Telnet(_) => {}
         }
         Ok(())
     }

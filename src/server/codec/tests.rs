@@ -27,16 +27,16 @@ fn line(text: &str) -> Frame {
 }
 
 #[test]
-fn lines_get_the_streams_line_end_and_a_fresh_line_is_added_only_where_needed() {
+fn a_fresh_line_is_added_only_where_needed() {
     let mut codec = LineCodec::for_network();
     let mut output = BytesMut::new();
     for item in [
-        Outgoing::Lines(b"one\ntwo\n"),
+        Outgoing::Text(b"one\r\ntwo\r\n"),
         Outgoing::FreshLine,
-        Outgoing::Lines(b"inline? "),
+        Outgoing::Text(b"inline? "),
         Outgoing::FreshLine,
         Outgoing::FreshLine,
-        Outgoing::Lines(b"answered? "),
+        Outgoing::Text(b"answered? "),
     ] {
         codec.encode(item, &mut output).unwrap();
     }

@@ -24,7 +24,7 @@ impl<S: Transport> Connection<S> {
     pub(super) async fn send_with_faults(&mut self, portion: Portion) -> Result<(), Exit> {
         self.plan_faults(portion);
         while let Some((piece, action)) = self.injector().next_piece() {
-            self.queue(Outgoing::Piece(&piece));
+            self.queue(Outgoing::Text(&piece));
             self.flush().await?;
             match action {
                 Action::Wait(time) => self.pause(time).await?,
@@ -41,20 +41,15 @@ impl<S: Transport> Connection<S> {
     pub(super) fn queue_rest_of_faulty_reply(&mut self) {
         if let Some(injector) = &mut self.injector {
             let rest = injector.take_rest();
-            self.queue(Outgoing::Piece(&rest));
+            self.queue(Outgoing::Text(&rest));
         }
     }
 
     /// Moves the reply from the session's outbox to the injector.
     fn plan_faults(&mut self, portion: Portion) {
-        // A fault can cut between CR and LF, so it needs the lines as they will be on the wire.
-        let codec = self.framed.codec();
         let outbox = self.session.outbox();
-        let reply = codec.on_the_wire(&outbox.text);
-        let exam_fault = outbox
-            .fault
-            .map(|(fault, start)| (fault, codec.on_the_wire(&outbox.text[..start]).len()));
-        outbox.clear_text();
+        let reply = std::mem::take(&mut outbox.text);
+        let exam_fault = outbox.fault.take();
         self.injector().plan(reply, exam_fault, portion);
     }
 

@@ -82,15 +82,20 @@ impl<S: Transport> Connection<S> {
                 return Departure::PANICKED.into();
             }
 
+            // A client that always has a line ready never has to be waited for, so look here too.
+            if shutdown.is_cancelled() {
+                return Departure::Shutdown.into();
+            }
+
             // `select!` waits for both futures. When one finishes, the other is dropped, so this
-            // wait can be cut short. `biased` looks at shutdown first, however busy the client is.
+            // wait can be cut short. `biased` tries them in order, and not at random.
             let wake = tokio::select! {
                 biased;
-                () = &mut stopping => return Departure::Shutdown.into(),
                 result = self.send_and_wait(next) => match result {
                     Ok(wake) => wake,
                     Err(exit) => return exit,
                 },
+                () = &mut stopping => return Departure::Shutdown.into(),
             };
 
             // This is outside the `select!`, so it always finishes. It awaits only the database.

@@ -23,8 +23,8 @@ impl<S: Transport> Connection<S> {
     /// Queues all that the session has said.
     pub(super) fn queue_outbox(&mut self) {
         let outbox = self.session.outbox();
-        let lines = Outgoing::Lines(&outbox.text);
-        self.framed.start_send_unpin(lines).expect(NEVER_FAILS);
+        let text = Outgoing::Text(&outbox.text);
+        self.framed.start_send_unpin(text).expect(NEVER_FAILS);
         outbox.clear_text();
     }
 
