@@ -10,7 +10,7 @@ use super::{Answer, Cheat, Range, Turn};
 
 /// A seeker loses after this many times the turns that bisection would need.
 const MAX_IDEALS: u32 = 3;
-const FIRST_SEEKER: usize = 1;
+pub(crate) const FIRST_SEEKER: usize = 1;
 const SECOND_SEEKER: usize = 0;
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -85,7 +85,8 @@ impl Budgets {
 
     /// The guess that has half of the total weight on each side, which is the weighted median.
     ///
-    /// The weight of a number is how many ways the round loses if the next answer is false of it.
+    /// The weight of a number is how many patterns of later lies are ruled out for it, if the next
+    /// answer is false of it.
     pub(super) fn best_guess(&self) -> i64 {
         let later_turns = self.turns_needed() - 1;
         let weight_of_each = |run: &Run| choose(later_turns, run.lies_left);

@@ -56,7 +56,7 @@ pub enum Game {
     Casino,
     /// The player guesses the computer's number.
     Seek,
-    /// Everyone at a table seeks the same number.
+    /// Everyone at a table seeks a number at the same time, and the fewest turns wins.
     Race,
     /// Two players seek each other's number.
     Duel,

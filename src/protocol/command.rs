@@ -62,7 +62,7 @@ pub(crate) struct CommandSpec {
 pub(crate) const COMMANDS: [CommandSpec; 20] = [
     CommandSpec {
         usage: "/play classic|numeric|casino|seek",
-        purpose: "Switch games; see /lies for one more.",
+        purpose: "Switch to another game.",
         parse: play,
     },
     CommandSpec {
@@ -87,7 +87,7 @@ pub(crate) const COMMANDS: [CommandSpec; 20] = [
     },
     CommandSpec {
         usage: "/lies 0|1|2|3",
-        purpose: "Lie that often, and still be found out.",
+        purpose: "Allow yourself that many lies a round.",
         parse: lies,
     },
     CommandSpec {
@@ -97,7 +97,7 @@ pub(crate) const COMMANDS: [CommandSpec; 20] = [
     },
     CommandSpec {
         usage: "/seed N",
-        purpose: "Make play repeatable; N is 0 to 2^64-1.",
+        purpose: "Make the random numbers repeatable.",
         parse: |text| setting(text, Setting::Seed),
     },
     CommandSpec {
@@ -168,12 +168,9 @@ impl Command {
         matches!(self, Self::Quit | Self::Set(Setting::Game(..)))
     }
 
-    /// Whether it ends the round and starts another.
+    /// Whether it ends the round and starts another, even at a table.
     pub(crate) fn restarts(&self) -> bool {
-        matches!(
-            self,
-            Self::Set(_) | Self::Name(_) | Self::Login(_) | Self::Exam
-        )
+        matches!(self, Self::Name(_) | Self::Login(_) | Self::Exam)
     }
 
     /// If the first word of `line` is a command without its slash, this is that command's name,
@@ -231,7 +228,7 @@ fn game_and_table(text: &str) -> Result<Setting, Error> {
     if !game.has_table() && !table.is_empty() {
         return Err(Error::NotAGame);
     }
-    let table = TableName::parse(table.trim()).ok_or(Error::BadTableName)?;
+    let table = TableName::parse(table.trim())?;
     Ok(Setting::Game(game, table))
 }
 
@@ -313,5 +310,5 @@ fn setting<T: FromStr>(text: &str, make_setting: fn(T) -> Setting) -> Parsed {
 }
 
 fn any_number(text: &str) -> Result<i64, Error> {
-    number::parse(text, Range::WHOLE).map_err(|error| with_slash_hint(text, error))
+    number::parse(text, Range::WHOLE)
 }

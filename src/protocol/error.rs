@@ -4,16 +4,16 @@
 //! sentence is for people, and says what would work. An error is an ordinary reply, and the
 //! connection stays open after it.
 
-use super::{Dialect, MAX_LINE_BYTES, table_name};
+use super::{Dialect, MAX_LINE_BYTES, MAX_TABLE_NAME_CHARS};
 use crate::game::Range;
 use crate::game::casino::Shortfall;
 
 /// Why the bytes of a line could not be turned into text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Unreadable {
-    #[error("That line is longer than {MAX_LINE_BYTES} bytes; send a shorter one.")]
+    #[error("That line is longer than {MAX_LINE_BYTES} bytes. Send a shorter one.")]
     TooLong,
-    #[error("That line is not UTF-8 text; type it again in plain letters.")]
+    #[error("That line is not UTF-8 text. Type it again in plain letters.")]
     NotText,
 }
 
@@ -25,9 +25,9 @@ pub(crate) enum Error {
     Unreadable(#[from] Unreadable),
     #[error("{}", .0.clarification())]
     Ambiguous(Dialect),
-    #[error("Type {}, or /help for the commands.", .0.choices())]
+    #[error("Answer {}. For commands, type /help.", .0.choices())]
     NotAnAnswer(Dialect),
-    #[error("Type yes or no, or /help for the commands.")]
+    #[error("Answer yes or no. For commands, type /help.")]
     NotYesOrNo,
     #[error("Type a whole number{}.", bounds(*.0))]
     NotANumber(Range),
@@ -42,32 +42,31 @@ pub(crate) enum Error {
         name: &'static str,
         code: &'static str,
     },
-    #[error("There is no such command; /help lists them.")]
+    #[error("There is no such command. Type /help to see the list.")]
     UnknownCommand,
     #[error("Type it as {0}.")]
     Usage(&'static str),
-    #[error("Type /play and classic, numeric, casino, seek, race or duel.")]
+    #[error("The games are classic, numeric, casino, seek, race and duel.")]
     NotAGame,
     #[error("For the liar's game, type /play classic and then /lies 1.")]
     LiarIsASetting,
-    #[error("That takes fair or adaptive. To face a friend, use /play duel.")]
+    #[error("Choose fair or adaptive. To play a friend, type /play duel.")]
     NotAnOpponent,
-    #[error(
-        "A table's name is one plain word of up to {} characters.",
-        table_name::MAX_CHARS
-    )]
+    #[error("A table's name must be one word of up to {MAX_TABLE_NAME_CHARS} characters.")]
     BadTableName,
-    #[error("You have a seat at that table already, or a place in its race.")]
+    #[error("That name looks like a login code. Choose a shorter one.")]
+    TableNameLikeCode,
+    #[error("You are already at that table, or have finished its race.")]
     AlreadySeated,
-    #[error("That table is full; try again after its race.")]
+    #[error("That table is full. Try again when its race is over.")]
     TableFull,
-    #[error("There is nobody to meet in guessd play; use guessd serve.")]
+    #[error("You are alone here. To play with others, run guessd serve.")]
     NobodyToMeet,
-    #[error("That works only in a round of classic or numeric.")]
+    #[error("That command works only during a round of classic or numeric.")]
     NotAnswering,
-    #[error("There is no answer to take back yet; answer the guess first.")]
+    #[error("You have not given an answer yet, so there is nothing to undo.")]
     NothingToUndo,
-    #[error("That does not fit your answers; try /auto alone.")]
+    #[error("That number does not fit your answers. Type just /auto.")]
     DoesNotFit,
     #[error("Only /help, /stats, /play and /quit work during the exam.")]
     InExam,
@@ -77,22 +76,22 @@ pub(crate) enum Error {
         code: &'static str,
         sentence: &'static str,
     },
-    #[error("This connection has made enough names; use /login CODE.")]
+    #[error("You cannot make more names here. Use /login with a code.")]
     TooManyNames,
-    #[error("No player has that code; check it and try again.")]
+    #[error("No player has that code. Check it and try again.")]
     WrongCode,
-    #[error("You do not have that many chips; stake fewer.")]
+    #[error("You do not have that many chips. Choose a smaller stake.")]
     TooFewChips,
-    #[error("The pool could not pay a win on that stake; stake fewer.")]
+    #[error("The pool has too few chips to pay that. Choose a smaller stake.")]
     PoolTooSmall,
-    #[error("The database failed, so the round that you left did not count.")]
+    #[error("The server could not save the round that you left.")]
     LeftRoundNotStored,
 }
 
 /// The end of a sentence that says which numbers are allowed.
 fn bounds(range: Range) -> String {
     if range == Range::WHOLE {
-        " within 64 bits".into()
+        " in the range of a 64-bit integer".into()
     } else {
         format!(" from {range}")
     }
@@ -101,17 +100,17 @@ fn bounds(range: Range) -> String {
 impl Error {
     pub(crate) const NO_STORE: Self = Self::Refused {
         code: "no-store",
-        sentence: "This server keeps no players; play on as a guest.",
+        sentence: "This server has no logins. You can still play as a guest.",
     };
 
     pub(crate) const STORAGE: Self = Self::Refused {
         code: "storage",
-        sentence: "The database failed, so that did not count; try again later.",
+        sentence: "The server could not save that, so it did not count.",
     };
 
     pub(crate) const LOGGED_OUT: Self = Self::Refused {
         code: "logged-out",
-        sentence: "Your code has ended, so that did not count; /login again.",
+        sentence: "Your code is no longer valid, so that did not count.",
     };
 
     pub(crate) fn code(self) -> &'static str {
@@ -124,9 +123,8 @@ impl Error {
             Self::OutOfRange(_) | Self::DoesNotFit => "out-of-range",
             Self::UnknownCommand => "unknown-command",
             Self::Usage(_) | Self::MinAboveMax { .. } => "usage",
-            Self::NotAGame | Self::LiarIsASetting | Self::NotAnOpponent | Self::BadTableName => {
-                "usage"
-            }
+            Self::NotAGame | Self::LiarIsASetting | Self::NotAnOpponent => "usage",
+            Self::BadTableName | Self::TableNameLikeCode => "usage",
             Self::AlreadySeated | Self::TableFull | Self::NobodyToMeet => "not-now",
             Self::NotAnswering | Self::NothingToUndo | Self::InExam => "not-now",
             Self::Refused { code, .. } | Self::NeedsSlash { code, .. } => code,

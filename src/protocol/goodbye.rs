@@ -5,19 +5,19 @@
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Goodbye {
-    #[error("No line came for too long; connect again to play.")]
+    #[error("You sent nothing for too long. Connect again to play.")]
     Idle,
-    #[error("A line waited too long for its end; send a newline after each.")]
+    #[error("Your last line never ended. Send a newline after each line.")]
     IdleMidLine,
-    #[error("The server has as many players as it can take; try again soon.")]
+    #[error("The server is full. Try again soon.")]
     Full,
-    #[error("Your address has too many connections; close some, and retry.")]
+    #[error("Your address has too many connections. Close some of them.")]
     AddressFull,
     #[error("The server is shutting down.")]
     Shutdown,
-    #[error("Too many wrong codes; check yours and connect again.")]
+    #[error("You sent too many wrong codes. Check yours and reconnect.")]
     WrongCodes,
-    #[error("A bug in the server ended this game; connect again to play.")]
+    #[error("A bug in the server ended this game. Connect again to play.")]
     Bug,
 }
 

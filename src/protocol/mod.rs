@@ -35,3 +35,4 @@ pub(crate) use table_name::TableName;
 
 /// The longest line that is read, in bytes, without its ending.
 pub(crate) const MAX_LINE_BYTES: usize = 1024;
+const MAX_TABLE_NAME_CHARS: usize = 20;

@@ -11,25 +11,25 @@ const fn error(code: &'static str, sentence: &'static str) -> Error {
 
 pub(crate) const BAD_NAME: Error = error(
     "bad-name",
-    "A name starts with a letter, and has up to 40 characters.",
+    "A name must start with a letter and have up to 40 characters.",
 );
 pub(crate) const NAME_IS_CODE: Error = error(
     "bad-name",
-    "That looks like a code; log in with /login CODE instead.",
+    "That looks like a code. To log in, type /login and your code.",
 );
 pub(crate) const NAME_TAKEN: Error = error(
     "name-taken",
-    "That name is taken; choose another, or use /login CODE.",
+    "That name is taken. Choose another, or /login with a code.",
 );
 pub(crate) const CLASS_CLOSED: Error = error(
     "closed",
-    "This server has a class list; use /login CODE with your code.",
+    "Names here come from a class list. Type /login and your code.",
 );
 pub(crate) const TOO_MANY_PLAYERS: Error = error(
     "closed",
-    "This server has no room for more names; play on as a guest.",
+    "There is no room for more names. You can play as a guest.",
 );
 pub(crate) const LOGIN_REQUIRED: Error = error(
     "login-required",
-    "Only the class may see that; use /login CODE first.",
+    "To see that, first type /login and your code.",
 );

@@ -7,8 +7,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::mask::mask;
+use super::{Error, MAX_TABLE_NAME_CHARS};
 
-pub(super) const MAX_CHARS: usize = 20;
 /// A name with fewer bytes is never taken for a login code, so `cs101-lab-2027` is allowed.
 const MIN_CODE_BYTES: usize = 15;
 const MAIN: &str = "main";
@@ -18,22 +18,24 @@ const MAIN: &str = "main";
 pub(crate) struct TableName(Option<Arc<str>>);
 
 impl TableName {
-    /// Returns `None` if `text` cannot be a table's name. Empty text means the main table.
-    pub(super) fn parse(text: &str) -> Option<Self> {
-        let is_word = text
-            .chars()
-            .all(|c| c.is_alphanumeric() || c == '-' || c == '_');
+    /// Empty text means the main table.
+    pub(super) fn parse(text: &str) -> Result<Self, Error> {
+        let is_allowed = |c: char| c.is_alphanumeric() || c == '-' || c == '_';
+        if !text.chars().all(is_allowed) || text.chars().count() > MAX_TABLE_NAME_CHARS {
+            return Err(Error::BadTableName);
+        }
         // Other players see the name, so a login code that is typed by mistake must not become one.
-        let is_like_a_code = text.len() >= MIN_CODE_BYTES && mask(text) != text;
-        if !is_word || is_like_a_code || text.chars().count() > MAX_CHARS {
-            return None;
+        if text.len() >= MIN_CODE_BYTES && mask(text) != text {
+            return Err(Error::TableNameLikeCode);
         }
         // Going through upper case makes "ß" and "SS" the same, which lower case alone would not.
-        let name = text.to_uppercase().to_lowercase();
+        let mut name = text.to_uppercase().to_lowercase();
+        // That can split an accent off its letter, and a friend could not type such a name.
+        name.retain(is_allowed);
         if name.is_empty() || name == MAIN {
-            Some(Self(None))
+            Ok(Self(None))
         } else {
-            Some(Self(Some(name.into())))
+            Ok(Self(Some(name.into())))
         }
     }
 }

@@ -15,6 +15,10 @@ use super::error::StartError;
 const BACKLOG: i32 = 4096;
 /// Probes keep a home router from forgetting a player who is thinking.
 const KEEPALIVE: Duration = Duration::from_secs(60);
+/// Without this limit, Linux takes megabytes for a client, and then no more until a third of them
+/// have been read. A client that reads slowly would then seem to have stopped reading.
+#[cfg(target_os = "linux")]
+const MAX_UNSENT_BYTES: u32 = 64 * 1024;
 
 /// Listens on each address, and returns each listener with its real address.
 ///
@@ -43,11 +47,13 @@ fn bind(address: SocketAddr, only_ipv6: bool) -> io::Result<(TcpListener, Socket
     // This lets a server restart at once. On Windows it would let two servers share the port.
     socket.set_reuse_address(cfg!(unix))?;
 
-    // Each accepted socket inherits these three options, which saves three system calls on it.
+    // Each accepted socket inherits these options, which saves a system call for each.
     socket.set_tcp_nodelay(true)?;
     socket.set_tcp_keepalive(&TcpKeepalive::new().with_time(KEEPALIVE))?;
     // Telnet sends one byte of some commands as urgent data, which would otherwise be skipped.
     socket.set_out_of_band_inline(true)?;
+    #[cfg(target_os = "linux")]
+    socket.set_tcp_notsent_lowat(MAX_UNSENT_BYTES)?;
 
     socket.set_nonblocking(true)?;
     socket.bind(&address.into())?;
@@ -55,4 +61,15 @@ fn bind(address: SocketAddr, only_ipv6: bool) -> io::Result<(TcpListener, Socket
     let listener = TcpListener::from(socket);
     let real_address = listener.local_addr()?;
     Ok((listener, real_address))
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_accepted_socket_has_the_listeners_options() {
+    let (listener, address) = bind(([127, 0, 0, 1], 0).into(), false).unwrap();
+    listener.set_nonblocking(false).unwrap();
+    let _client = std::net::TcpStream::connect(address).unwrap();
+    let accepted = Socket::from(listener.accept().unwrap().0);
+    assert_eq!(accepted.tcp_notsent_lowat().unwrap(), MAX_UNSENT_BYTES);
+    assert!(accepted.tcp_nodelay().unwrap() && accepted.keepalive().unwrap());
 }

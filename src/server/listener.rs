@@ -64,10 +64,10 @@ impl Listener {
         }
     }
 
-    /// Accepts clients on one address, until shutdown.
+    /// Accepts clients on one address, until the future is dropped at shutdown.
     pub(super) async fn accept(&self, port: TcpListener) {
-        while let Some(accepted) = self.shutdown.run_until_cancelled(port.accept()).await {
-            match accepted {
+        loop {
+            match port.accept().await {
                 Ok((stream, peer)) => self.admit(Socket(stream), peer),
                 // That client gave up while it was waiting to be accepted.
                 Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
@@ -103,7 +103,7 @@ impl Listener {
         let codec = LineCodec::for_network();
         let mut connection = Connection::new(socket, codec, session, self.shared.clone());
         let admission = self.admission.clone();
-        // A token has a lock inside. With a child of its own, no task contends for the server's.
+        // Each look at a token takes its lock. With a child token each, connections share no lock.
         let shutdown = self.shutdown.child_token();
 
         let task = async move {

@@ -19,6 +19,7 @@ use std::sync::{Arc, mpsc};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
+use futures::FutureExt;
 use tokio::runtime::{self, Runtime};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
@@ -95,31 +96,27 @@ async fn serve(
     stop_request: CancellationToken,
 ) -> Result<(), StopError> {
     let tasks = TaskTracker::new();
-    // `stop_request` wakes this function, and `shutdown` is how it then tells the tasks. With two
-    // tokens, it can note how many requests had failed before any task began to stop.
+    // `stop_request` wakes this function, and `shutdown` is how it then tells the tasks. Between the
+    // two it counts the requests that have failed so far, which are not the shutdown's fault.
     let shutdown = CancellationToken::new();
     let listener = Arc::new(Listener::new(
         shared.clone(),
         tasks.clone(),
         shutdown.clone(),
     ));
+    let mut accept_loops = Vec::new();
     for socket in sockets {
         let listener = listener.clone();
+        accept_loops.push(async move { listener.accept(socket).await }.boxed());
+    }
+    accept_loops.extend(entrance.map(|entrance| entrance.accept(listener)));
+    for accept_loop in accept_loops {
+        let shutdown = shutdown.clone();
         // This guard cancels the token when it is dropped, so a panic in a listener stops the whole
         // server. One that can no longer accept must not go on looking healthy.
         let guard = stop_request.clone().drop_guard();
         tasks.spawn(async move {
-            listener.accept(socket).await;
-            drop(guard);
-        });
-    }
-    if let Some(entrance) = entrance {
-        let accept = shutdown
-            .clone()
-            .run_until_cancelled_owned(entrance.accept(listener));
-        let guard = stop_request.clone().drop_guard();
-        tasks.spawn(async move {
-            accept.await;
+            shutdown.run_until_cancelled(accept_loop).await;
             drop(guard);
         });
     }

@@ -77,7 +77,8 @@ impl OverTcp for Socket {
         &self.0
     }
 
-    /// Tokio would not try to write until the kernel had told it that there is room.
+    /// This writes straight to the socket. Tokio's `try_write` would refuse, because it has not yet
+    /// seen this new socket become writable.
     fn send_at_once(&mut self, line: &[u8]) {
         let _ = SockRef::from(&self.0).send(line);
     }

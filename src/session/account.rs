@@ -32,7 +32,7 @@ impl Context {
 
     /// Returns `None` if no player has that code.
     pub(super) async fn log_in(&mut self, code: String) -> Result<Option<Player>, Error> {
-        // A program that gives up waiting before the reminder closes, and that ends its line.
+        // This `/login` had no newline, and the client closed instead. The code's owner has that bug.
         if self.timing.lacks_newline {
             self.save_missing_newline_of(Some(code.clone()));
         }

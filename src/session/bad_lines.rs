@@ -3,7 +3,7 @@
 //! The teacher's board shows a player as stuck on such lines, and shows the latest of them, because
 //! that line is usually the whole explanation.
 
-use crate::protocol::{Error, Received, mask};
+use crate::protocol::{Error, Input, Received, mask};
 
 /// A person mistypes once or twice, but a broken program goes on.
 const STUCK_AFTER: u8 = 3;
@@ -16,10 +16,17 @@ pub(super) struct BadLines {
 
 impl BadLines {
     /// A guest's line is only counted, since the board has no row to show it in.
-    pub(super) fn note(&mut self, line: &Received, is_guest: bool) {
+    pub(super) fn note_bad(&mut self, line: &Received, is_guest: bool) {
         self.in_a_row = self.in_a_row.saturating_add(1);
         let text = line.as_deref().map_err(|&error| Error::from(error));
         self.latest = (!is_guest).then(|| mask::excerpt(text).into());
+    }
+
+    /// A blank line is no progress, and a broken program may send one after each of its bad lines.
+    pub(super) fn note_good(&mut self, line: &Received) {
+        if self.in_a_row > 0 && !matches!(Input::new(line), Input::Blank) {
+            *self = Self::default();
+        }
     }
 
     pub(super) fn latest(&self) -> Option<&str> {

@@ -9,7 +9,9 @@ use super::event::{Departure, EventKind};
 use super::exam::ExamAttempt;
 use super::round::Output;
 use super::state::State;
-use crate::protocol::{Command, Error, RoundCommand, Setting};
+use super::table::check_for_seat;
+use crate::game::Game;
+use crate::protocol::{Command, Error, RoundCommand, Setting, TableName};
 
 /// The connection is closed at this many wrong codes, which makes guessing one slow.
 const MAX_WRONG_CODES: u8 = 5;
@@ -46,9 +48,11 @@ impl Session {
     }
 
     async fn change_setting(&mut self, setting: Setting) -> Result<(), Error> {
-        let needs_others = matches!(setting, Setting::Game(game, _) if game.has_table());
-        if needs_others && self.context.lobby.is_solo {
-            return Err(Error::NobodyToMeet);
+        // This comes first, so that the present round goes on if there is no seat.
+        if let Setting::Game(game, table) = &setting
+            && game.has_table()
+        {
+            self.check_can_sit(*game, table)?;
         }
         // No setting changes a race or a duel. A new round there would only cost the player their
         // seat, or give them one that they did not ask for.
@@ -60,6 +64,19 @@ impl Session {
         self.end_round().await?;
         self.settings.apply(setting, &mut self.context);
         self.open_game().await
+    }
+
+    fn check_can_sit(&self, game: Game, table: &TableName) -> Result<(), Error> {
+        if self.context.lobby.is_solo {
+            return Err(Error::NobodyToMeet);
+        }
+        // A player who is at that table already will give up their seat before they take a new one.
+        let is_playing = matches!(self.state, State::Playing(_));
+        let is_there = is_playing && self.settings.game == game && self.settings.table == *table;
+        if !is_there {
+            check_for_seat(game, table, &self.context)?;
+        }
+        Ok(())
     }
 
     async fn register(&mut self, name: String) -> Result<(), Error> {

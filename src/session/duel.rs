@@ -11,7 +11,7 @@ use super::lobby::Lobby;
 use super::round::{Output, Step};
 use super::seek::tell_answer;
 use super::table::{Side, name_of, say};
-use crate::game::duel::{Duel, Ending};
+use crate::game::duel::{Duel, Ending, FIRST_SEEKER};
 use crate::game::{Answer, Outcome, Range, Record, Rng};
 use crate::protocol::line::TableLine;
 use crate::protocol::{Dialect, Error, Line, Prompt, input};
@@ -20,8 +20,6 @@ use crate::table::{Notice, Table, Tables, View};
 /// A person needs to be told that they are waiting. Between two programs that would double the
 /// writes, so it is said only after this long.
 const REMINDER_DELAY: Duration = Duration::from_millis(500);
-/// The seat that seeks first. The other one, seat 0, holds the first number.
-const FIRST_SEEKER: usize = 1;
 
 #[derive(Default)]
 pub(super) struct DuelSide {

@@ -58,7 +58,8 @@ pub enum EventKind {
         /// The answers.
         turns: Vec<Turn>,
     },
-    /// A round ended after at least one turn.
+    /// A round ended. One that a player leaves before its first turn raises no event, unless it is
+    /// a race or a duel that has begun.
     Round {
         /// The game that it was a round of.
         game: Game,

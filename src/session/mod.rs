@@ -33,9 +33,11 @@ mod database;
 mod duel;
 mod event;
 mod exam;
+mod kept_lines;
 pub(crate) mod lobby;
 pub(crate) mod online;
 mod outbox;
+mod presence;
 mod queries;
 mod race;
 pub(crate) mod request;
@@ -64,22 +66,18 @@ pub(crate) use outbox::Outbox;
 pub(crate) use settings::Settings;
 pub(crate) use wake::{Next, Timing, Wake};
 
-use crate::game::{Game, Mistake, Record};
-use crate::protocol::line::TableLine;
+use crate::game::Game;
 use crate::protocol::mask::mask;
 use crate::protocol::{Dialect, Error, Input, Line, Prompt, Received, input};
 use bad_lines::BadLines;
 use casino::CasinoRound;
 use context::Context;
 use duel::DuelSide;
-use online::{Activity, Listing};
+use online::Listing;
 use race::RaceSide;
 use round::{Output, Round, Step};
 use state::State;
 use table::TableRound;
-
-/// Past this many, a waiting player's lines are left unread until the next prompt.
-const MAX_KEPT_LINES: usize = 64;
 
 pub(crate) struct Session {
     state: State,
@@ -131,10 +129,8 @@ impl Session {
         self.context.timing = timing;
         match wake {
             Wake::Line(line) => self.handle_line(&line).await,
-            Wake::LineWhileWaiting(line) if self.gives_up_seat(&line) => {
-                self.handle_line(&line).await
-            }
-            Wake::LineWhileWaiting(line) => self.keep(line),
+            Wake::LineWhileWaiting(line) => self.handle_line_while_waiting(line).await,
+            Wake::KeptLine => self.handle_kept_line().await,
             Wake::OtherPlayers => {}
         }
         match self.departure {
@@ -188,7 +184,8 @@ impl Session {
                 Step::Prompt(prompt) => return self.ask(prompt),
                 Step::Wait(wait) => {
                     self.update_listing();
-                    let listens = self.kept_lines.len() < MAX_KEPT_LINES;
+                    let listens = self.can_keep_a_line();
+                    let wait = Box::new(wait);
                     return Next::OtherPlayers { wait, listens };
                 }
             }
@@ -199,9 +196,10 @@ impl Session {
         self.context
             .say(Line::Prompt(prompt, self.settings.prompts));
         self.update_listing();
-        match self.kept_lines.pop_front() {
-            Some(line) => Next::KeptLine(line),
-            None => Next::Line,
+        if self.kept_lines.is_empty() {
+            Next::Line
+        } else {
+            Next::KeptLine
         }
     }
 
@@ -218,12 +216,12 @@ impl Session {
         match self.handle_input(line).await {
             // The count is kept past `/quit`, because it shows whether the player left while stuck.
             _ if self.departure.is_some() => {}
-            Ok(()) => self.bad_lines = BadLines::default(),
+            Ok(()) => self.bad_lines.note_good(line),
             Err(error) => {
                 // The exam keeps such a line itself. And a program that has gone wrong often sends
                 // nonsense afterwards, which must not hide the real mistake.
                 if self.state.exam_round().is_none() && !self.context.has_known_mistake {
-                    self.bad_lines.note(line, self.context.player.is_none());
+                    self.bad_lines.note_bad(line, self.context.player.is_none());
                 }
                 self.recover_from(error).await;
             }
@@ -257,30 +255,8 @@ impl Session {
         Ok(())
     }
 
-    /// Whether a line that came during a wait acts at once. Any other is kept for the next prompt.
-    fn gives_up_seat(&self, line: &Received) -> bool {
-        let Input::Command(Ok(command)) = Input::new(line) else {
-            return false;
-        };
-        // `/quit` and `/play` always act at once. So does a command such as `/login` before the
-        // game has begun, because at the game's first prompt that command would forfeit the game.
-        let has_not_begun = self
-            .state
-            .round()
-            .is_some_and(|round| round.record().is_blank());
-        let may_restart = has_not_begun && self.kept_lines.is_empty();
-        command.leaves() || (command.restarts() && may_restart)
-    }
-
-    fn keep(&mut self, line: Received) {
-        if self.kept_lines.is_empty() {
-            self.context.say(Line::Table(TableLine::LineKept));
-        }
-        self.kept_lines.push_back(line);
-    }
-
-    /// Says the error, and deals with it. Dealing with it can need the database, and so fail too.
-    /// That ends soon: a failed database is only reported, and a lapsed login leaves a guest.
+    /// Tells the player the error, and deals with it. If that fails too, the new error is handled
+    /// in the same way. This soon ends, because most errors need only to be told.
     async fn recover_from(&mut self, mut error: Error) {
         loop {
             self.context.say(Line::Error(error));
@@ -336,39 +312,5 @@ impl Session {
     /// The game that the player is in. During an exam that need not be the one that they chose.
     fn game(&self) -> Game {
         self.state.round().map_or(self.settings.game, Round::game)
-    }
-
-    /// A record of the line that the player is stuck on, if they are.
-    fn stuck_round(&self) -> Option<Record> {
-        // One bad line is enough if the player has not made a single move.
-        let line = match self.context.stats.turns {
-            0 => self.bad_lines.latest(),
-            _ => self.bad_lines.stuck_on(),
-        }?;
-        Some(Record {
-            mistake: Some(Mistake::UnusableLine),
-            line: Some(line.into()),
-            ..Record::new(self.settings.game, self.settings.range, &[])
-        })
-    }
-
-    /// Lets `/who` and the board see what this session is doing.
-    fn update_listing(&mut self) {
-        let online = &self.context.lobby.online;
-        let game = self.game();
-        let Some(player) = &self.context.player else {
-            online.list_guest(&mut self.listing, game);
-            return;
-        };
-        let activity = Activity {
-            login: player.login,
-            name: player.name.clone(),
-            game,
-            round: self.state.round().map(Round::record),
-            exam_round: self.state.exam_round(),
-            stuck_line: self.bad_lines.stuck_on().map(String::from),
-            at: self.context.now(),
-        };
-        online.list_player(&mut self.listing, self.context.id, activity);
     }
 }

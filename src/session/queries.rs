@@ -34,8 +34,9 @@ impl Context {
         // Between two rounds, the ideal count is that of the round to come.
         let (range, lies) = match (record, settings.game) {
             (Some(record), _) => (record.range, record.lies),
-            (None, Game::Classic | Game::Numeric) => (settings.range, settings.lies),
-            (None, Game::Seek) => (settings.range, 0),
+            (None, Game::Classic | Game::Numeric | Game::Seek) => {
+                (settings.range, settings.usual_lies())
+            }
             (None, Game::Casino) => (casino::NUMBERS, 0),
             (None, Game::Race | Game::Duel) => (self.lobby.settings.range, 0),
         };
@@ -107,15 +108,17 @@ impl Context {
     }
 
     fn show_tables<R: Rules>(&mut self, tables: &Tables<R>) {
-        for (name, table) in tables.open.lock().iter().take(MAX_LISTED_TABLES) {
-            let line = table.visit(self.now(), |table| match table.waiting() {
+        let now = self.now();
+        let open = tables.open.lock();
+        let lines = open.iter().filter_map(|(name, table)| {
+            table.visit(now, |table| match table.waiting() {
                 0 if table.takes_late_players() => Some(TableLine::Running(R::GAME, name)),
                 0 => None,
                 waiting => Some(TableLine::Open(R::GAME, name, waiting)),
-            });
-            if let Some(line) = line {
-                self.say(Line::Table(line));
-            }
+            })
+        });
+        for line in lines.take(MAX_LISTED_TABLES) {
+            self.say(Line::Table(line));
         }
     }
 

@@ -88,8 +88,8 @@ impl DatabaseHandle {
         self.submit(Request::boxed(work, sender), receiver, is_flooding)
     }
 
-    /// For work that the player is told nothing about. Nothing holds the caller back, so a client
-    /// must not be able to cause this more often than every few seconds.
+    /// Queues work that the player is told nothing about, and does not wait for it. So the caller
+    /// must limit how often a client can cause this.
     pub(crate) fn request_without_waiting(
         &self,
         work: impl Fn(&dyn Database) -> Response<()> + Send + 'static,

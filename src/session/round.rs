@@ -67,7 +67,7 @@ pub(super) trait Output {
     /// Draws a number for the player to find, from the session's random numbers.
     fn seeded_secret(&mut self, range: Range) -> i64;
 
-    /// The same for a number that chips or other players depend on, so no seed affects it.
+    /// Draws the number for a bet. No seed affects it.
     fn unpredictable_secret(&self, range: Range) -> i64;
 
     /// The player's name. A guest has none.

@@ -13,7 +13,7 @@ use super::round::{Output, Round, Step};
 use crate::game::{Game, Outcome, Record};
 use crate::protocol::line::TableLine;
 use crate::protocol::{Error, Line, TableName};
-use crate::table::{Notice, Occupant, Rules, Seat, Setup, Table, Tables, View};
+use crate::table::{NoSeat, Notice, Occupant, Rules, Seat, Setup, Table, Tables, View};
 
 /// One player's side of a game that has started. The table is locked during each call.
 pub(super) trait Side: Default + Send + Sync {
@@ -24,7 +24,8 @@ pub(super) trait Side: Default + Send + Sync {
     /// Tells the player of one thing that has happened in the game.
     fn tell(&mut self, notice: &Notice, view: View<'_, Self::Rules>, out: &mut dyn Output);
 
-    /// Brings the player's record up to date. Until they have done better, they have lost.
+    /// Brings the player's record up to date. Its outcome is `Lost` until the player finishes or
+    /// wins, so a player who leaves early has lost.
     fn update(record: &mut Record, view: View<'_, Self::Rules>);
 
     /// Like [`Round::step`], but returns `None` while the player has to wait for others.
@@ -66,16 +67,7 @@ impl<S: Side> TableRound<S> {
             timeout: lobby.timeouts.table,
             countdown: lobby.timeouts.countdown,
         };
-        let occupant = match &context.player {
-            None => Occupant::Guest {
-                session: context.id,
-            },
-            Some(player) => Occupant::Player {
-                id: player.login.player,
-                name: player.name.clone(),
-                is_student: player.is_student,
-            },
-        };
+        let occupant = occupant_of(context);
         let now = context.now();
         let seat = S::tables(lobby).sit(name, occupant, setup, now)?;
 
@@ -94,6 +86,10 @@ impl<S: Side> Round for TableRound<S> {
     }
 
     fn step(&mut self, out: &mut dyn Output) -> Step {
+        // If the only other player has just left, that is said before the wait is given up.
+        if self.seat.number().is_none() {
+            self.catch_up(out);
+        }
         if self.seat.give_up_if_alone(out.now()) {
             say(TableLine::NobodyCame, out);
             return Step::End;
@@ -143,6 +139,42 @@ impl<S: Side> Round for TableRound<S> {
     fn leave(&mut self, out: &mut dyn Output) {
         self.seat.leave();
         self.catch_up(out);
+    }
+}
+
+/// Fails if the player could not sit down for `game` at the table with this name.
+pub(super) fn check_for_seat(
+    game: Game,
+    name: &TableName,
+    context: &Context,
+) -> Result<(), NoSeat> {
+    let occupant = occupant_of(context);
+    let lobby = &context.lobby;
+    match game {
+        Game::Race => lobby.races.check_for_seat(name, &occupant, context.now()),
+        _ => lobby.duels.check_for_seat(name, &occupant, context.now()),
+    }
+}
+
+impl From<NoSeat> for Error {
+    fn from(reason: NoSeat) -> Self {
+        match reason {
+            NoSeat::AlreadySeated => Self::AlreadySeated,
+            NoSeat::Full => Self::TableFull,
+        }
+    }
+}
+
+fn occupant_of(context: &Context) -> Occupant {
+    match &context.player {
+        None => Occupant::Guest {
+            session: context.id,
+        },
+        Some(player) => Occupant::Player {
+            id: player.login.player,
+            name: player.name.clone(),
+            is_student: player.is_student,
+        },
     }
 }
 

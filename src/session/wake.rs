@@ -18,12 +18,12 @@ pub(crate) enum Next {
     /// The reply has ended in a prompt, and the player's next line is needed.
     Line,
     /// The reply has ended in a prompt, which the player answered earlier, while waiting at a
-    /// table. The connection hands that line straight back as a `Wake::Line`. In this way each call
-    /// of `Session::handle` gives one reply at most, and the connection can count the replies.
-    KeptLine(Received),
+    /// table. The connection wakes the session again at once. In this way each call of
+    /// `Session::handle` gives one reply at most, and the connection can count the replies.
+    KeptLine,
     /// The player is at a table, and it is not their move. If the session `listens`, a line from
-    /// the player ends the wait too.
-    OtherPlayers { wait: Wait, listens: bool },
+    /// the player ends the wait too. The box keeps a `Next` small, since each line returns one.
+    OtherPlayers { wait: Box<Wait>, listens: bool },
     /// The dialogue is over.
     Close(Departure),
 }
@@ -34,6 +34,8 @@ pub(crate) enum Wake {
     Line(Received),
     /// A line that came while the session was waiting for other players.
     LineWhileWaiting(Received),
+    /// It is time to play the line that `Next::KeptLine` spoke of.
+    KeptLine,
     /// Another player has done something, or one of the table's timers has run out.
     OtherPlayers,
 }

@@ -17,4 +17,4 @@ pub(crate) use rules::Rules;
 pub(crate) use seat::{Seat, Tables};
 pub(crate) use seating::Occupant;
 pub(crate) use shared::Wait;
-pub(crate) use state::{Notice, Setup, Table, View};
+pub(crate) use state::{NoSeat, Notice, Setup, Table, View};

@@ -13,8 +13,8 @@ use parking_lot::Mutex;
 use super::rules::Rules;
 use super::seating::{Occupant, Ticket};
 use super::shared::{SharedTable, Wait};
-use super::state::{Arrival, Notice, Setup, Table, View};
-use crate::protocol::{Error, TableName};
+use super::state::{Arrival, NoSeat, Notice, Setup, Table, View};
+use crate::protocol::TableName;
 
 type OpenTables<R> = BTreeMap<TableName, Arc<SharedTable<R>>>;
 
@@ -44,15 +44,14 @@ impl<R: Rules> Tables<R> {
         occupant: Occupant,
         setup: Setup,
         now: Instant,
-    ) -> Result<Seat<R>, Error> {
+    ) -> Result<Seat<R>, NoSeat> {
         let mut open = self.open.lock();
         loop {
             let new_table = || Arc::new(SharedTable::new(setup));
             let shared = open.entry(name.clone()).or_insert_with(new_table).clone();
             let arrival = shared.visit(now, |table| table.sit(&occupant, now));
             match arrival {
-                Arrival::AlreadySeated => return Err(Error::AlreadySeated),
-                Arrival::Full => return Err(Error::TableFull),
+                Arrival::Refused(reason) => return Err(reason),
                 // That game goes on without the list, and the next turn of the loop makes a table.
                 Arrival::Closed => self.unlist(&mut open, name),
                 Arrival::Seated { ticket, notices } => {
@@ -66,6 +65,22 @@ impl<R: Rules> Tables<R> {
                     });
                 }
             };
+        }
+    }
+
+    /// Fails if [`Tables::sit`] would fail now, but takes no seat.
+    pub(crate) fn check_for_seat(
+        &self,
+        name: &TableName,
+        occupant: &Occupant,
+        now: Instant,
+    ) -> Result<(), NoSeat> {
+        let Some(shared) = self.open.lock().get(name).cloned() else {
+            return Ok(());
+        };
+        match shared.visit(now, |table| table.obstacle_for(occupant)) {
+            Some(Arrival::Refused(reason)) => Err(reason),
+            _ => Ok(()),
         }
     }
 

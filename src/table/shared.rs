@@ -46,7 +46,8 @@ impl<R: Rules> SharedTable<R> {
         })
     }
 
-    /// Lets `change` at the table as it is, and wakes those who wait if that makes news.
+    /// Runs `change` under the lock, without first doing what has come due. If that makes news,
+    /// the players who wait are woken.
     pub(super) fn change<T>(&self, change: impl FnOnce(&mut Table<R>) -> T) -> T {
         let mut table = self.table.lock();
         let version_before = table.version();

@@ -46,6 +46,12 @@ pub(crate) enum Notice {
     },
 }
 
+/// Why a player cannot sit down at a table.
+pub(crate) enum NoSeat {
+    AlreadySeated,
+    Full,
+}
+
 /// What came of trying to sit down.
 pub(super) enum Arrival {
     /// `notices` is how many there are so far, none of which is news to this player.
@@ -53,8 +59,7 @@ pub(super) enum Arrival {
         ticket: Ticket,
         notices: usize,
     },
-    AlreadySeated,
-    Full,
+    Refused(NoSeat),
     /// This table's game is over or takes nobody else, so the player needs a new table.
     Closed,
 }
@@ -143,21 +148,25 @@ impl<R: Rules> Table<R> {
         self.seating.seat_of(ticket)
     }
 
-    pub(super) fn sit(&mut self, occupant: &Occupant, now: Instant) -> Arrival {
+    /// What keeps `occupant` from sitting down here, if anything does.
+    pub(super) fn obstacle_for(&self, occupant: &Occupant) -> Option<Arrival> {
         if self.game.is_some() && !self.takes_late_players() {
-            return Arrival::Closed;
+            Some(Arrival::Closed)
+        } else if self.seating.has(occupant) {
+            Some(Arrival::Refused(NoSeat::AlreadySeated))
+        } else if !self.seating.is_full(R::MAX_SEATS) {
+            None
+        } else if R::IS_FOR_CROWD {
+            Some(Arrival::Refused(NoSeat::Full))
+        } else {
+            Some(Arrival::Closed)
         }
-        if self.seating.has(occupant) {
-            return Arrival::AlreadySeated;
-        }
-        if self.seating.is_full(R::MAX_SEATS) {
-            return if R::IS_FOR_CROWD {
-                Arrival::Full
-            } else {
-                Arrival::Closed
-            };
-        }
+    }
 
+    pub(super) fn sit(&mut self, occupant: &Occupant, now: Instant) -> Arrival {
+        if let Some(obstacle) = self.obstacle_for(occupant) {
+            return obstacle;
+        }
         let game_time = self.game_time(now);
         let ticket = match &mut self.game {
             Some(game) => {
@@ -297,7 +306,8 @@ impl<R: Rules> Table<R> {
         self.notices.len() + usize::from(is_over)
     }
 
-    /// A game with no countdown starts at once, and so has no notices before its start.
+    /// Posts news of arrivals and of the countdown, up to a limit. A duel gets none, because it
+    /// starts as soon as it has two players.
     fn post_before_start(&mut self, notice: Notice) {
         let limit = match notice {
             Notice::StartsIn(..) => MAX_COUNTDOWN_NOTICES,

@@ -124,7 +124,7 @@ async fn silence_and_a_line_that_never_ends_are_both_idle() {
     let goodbye = silent.read().await.unwrap();
     assert_eq!(
         goodbye.lines,
-        ["Goodbye [idle]: No line came for too long; connect again to play."]
+        ["Goodbye [idle]: You sent nothing for too long. Connect again to play."]
     );
 
     let mut trickle = socket(server.addr());

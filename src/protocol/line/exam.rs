@@ -56,7 +56,7 @@ impl ExamLine<'_> {
             Self::NotRecorded => {
                 write!(
                     out,
-                    "You are a guest, so nothing is recorded; /login CODE first to be graded."
+                    "You are a guest, so this is only practice. To be graded, /login first."
                 )
             }
             Self::LastTime(mistake) => {
@@ -112,7 +112,7 @@ impl ExamLine<'_> {
                 write!(out, "Point lost. Likely mistake: {}.", mistake.label())
             }
             Self::Advice(mistake) => write!(out, "{}", mistake.advice()),
-            Self::MendFirst(mistake) => write!(out, "Mend this first: {}.", mistake.label()),
+            Self::MendFirst(mistake) => write!(out, "Fix this first: {}.", mistake.label()),
             Self::Score(score) => write!(out, "Exam score: {score} of {ROUNDS}."),
             Self::BestScore(score) => write!(out, "Your best exam score is {score} of {ROUNDS}."),
             Self::Stopped => {

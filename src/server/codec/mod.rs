@@ -198,6 +198,8 @@ impl Decoder for LineCodec {
             self.arrival
                 .note(line.get(old_length..).unwrap_or_default());
         }
+        // After a full read the connection lets others run, and after half of a line it starts a
+        // timer. Otherwise `None` asks `Framed` for more bytes.
         let needs_timing = has_changed && self.may_remind();
         Ok((was_full || needs_timing).then_some(Frame::NoLineYet))
     }

@@ -67,6 +67,8 @@ impl Telnet {
             (Self::Command, ERASE_LINE) => return Some(Signal::EraseLine),
             (Self::Command, INTERRUPT) => return Some(Signal::Interrupt),
             (Self::Command, END_OF_FILE) => return Some(Signal::EndOfFile),
+            // No command is this low, so the 255 before it was a stray byte and not telnet's.
+            (Self::Command, ..END_OF_FILE) => return Some(Signal::Data(byte)),
             (Self::Command, _) => {}
 
             (Self::Option { verb: DO }, _) => return Some(Signal::Option([IAC, WONT, byte])),

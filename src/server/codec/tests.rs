@@ -72,6 +72,8 @@ fn editing_keys_leave_what_the_player_sees() {
         b"l\x1b[Ao\x1bOB\x1b[1;5Cw\x1b[3~",
         b"low\x1b\n",
         b"lo\xff\xf2w",
+        b"low\xff\n",
+        b"lo\xffw",
         b"lo\xff\xfa\x18\n\xff\xff\xf0x\xff\xf0w",
         b"lo\xff\xfc\x01\xff\xfe\x03w",
     ] {

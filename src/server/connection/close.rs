@@ -49,7 +49,7 @@ pub(crate) enum HowToClose {
 impl<S: Transport> Connection<S> {
     /// Lets the session save the round that the player is leaving.
     pub(super) async fn save_open_round(&mut self, reason: Departure) {
-        // Shutdown can come before a reply is sent. That reply may announce a result that is saved.
+        // Shutdown may have cut off a reply whose result is already saved. The player must get it.
         if reason == Departure::Shutdown {
             self.queue_rest_of_faulty_reply();
             self.queue_outbox();
@@ -66,9 +66,8 @@ impl<S: Transport> Connection<S> {
         // An observer's panic has been noted, and cannot change how this connection ends.
         let _ = self.report_events();
 
-        // Sending the last line can itself go wrong, which gives a new exit. A fault can turn a
-        // quit into any other exit, and after that only a write can fail. A failed write leaves
-        // nothing to send, so this loop runs three times at most.
+        // If sending the last line fails, it is tried again with that failure as the reason. After a
+        // failed write there is nothing left to send, so the loop ends.
         let send = async {
             loop {
                 match self.send_last_line(exit, shutdown).await {

@@ -73,7 +73,8 @@ impl<S: Transport> Connection<S> {
 
     /// The loop: send the reply, wait for whatever the session needs, and let the session play it.
     async fn run(&mut self, shutdown: &CancellationToken) -> Exit {
-        // A new future for each line would work too, but one that is pinned can be used again.
+        // This future is made once and used for every line. `select!` can borrow it only if it is
+        // pinned.
         let mut stopping = pin!(shutdown.cancelled());
         let mut next = self.session.greet().await;
         loop {
@@ -122,10 +123,10 @@ impl<S: Transport> Connection<S> {
                 self.flush().await?;
                 self.read_line_with_timeout().await.map(Wake::Line)
             }
-            Next::KeptLine(line) => Ok(Wake::Line(line)),
+            Next::KeptLine => Ok(Wake::KeptLine),
             Next::OtherPlayers { wait, listens } => {
                 self.flush().await?;
-                self.wait_for_others(wait, listens).await
+                self.wait_for_others(*wait, listens).await
             }
             Next::Close(reason) => Err(reason.into()),
         }

@@ -70,7 +70,8 @@ impl<S: Transport> Connection<S> {
             if let Some(line) = self.take_frame(next)? {
                 return Ok(line);
             }
-            // A client could send such frames without end, so other connections go first.
+            // That was no line, but a telnet option or a part of a line. A client could send those
+            // without end, so other connections go first.
             self.shared.throttle.let_others_go_first().await;
         }
     }

@@ -126,7 +126,8 @@ impl Marker<'_> {
         }
     }
 
-    /// A wrong answer that nothing explains may have left more lines behind it.
+    /// Whether the first six rounds show no sign of lag. A stray line is such a sign, and so is a
+    /// wrong answer in round 6 that no bug explains.
     fn was_in_step_before_faults(&self) -> bool {
         let logic_rounds = &self.earlier[..LOGIC_ROUNDS];
         let ended_in_doubt = logic_rounds[LOGIC_ROUNDS - 1].mistake == Some(Mistake::WrongAnswer);

@@ -27,7 +27,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::request::JobQueue;
 use super::*;
-use crate::game::{Outcome, Record, Rng};
+use crate::game::{Mistake, Outcome, Record, Rng};
 use crate::server::codec::LineCodec;
 use crate::server::connection::Connection;
 use crate::server::{Builder, Server, Shared};

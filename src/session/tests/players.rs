@@ -149,6 +149,13 @@ fn leaving_saves_the_unfinished_round_unless_it_has_no_turn() {
 }
 
 #[test]
+fn blank_lines_do_not_hide_the_line_that_a_player_was_stuck_on() {
+    let mut dialogue = Dialogue::new(1);
+    dialogue.send("/name Cy|nope||nope||/quit");
+    assert_eq!(dialogue.saved()[0].line.as_deref(), Some("nope"));
+}
+
+#[test]
 fn only_the_bet_that_leaves_no_chip_brings_a_grant() {
     let mut dialogue = Dialogue::new(1);
     dialogue.send("/name Ada|/play casino");

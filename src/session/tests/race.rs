@@ -86,7 +86,7 @@ fn a_racer_may_come_back_to_their_seat_but_not_take_a_second_place() {
         room.assert_told(0, "starts now.\nYou are racer 1 of 2.");
         room.play("0 2|0/play race");
         room.assert_told(0, "You keep your place")
-            .assert_told(0, "or a place in its race.\nPlay again?");
+            .assert_told(0, "have finished its race.\nPlay again?");
     }
 }
 
@@ -149,7 +149,7 @@ proptest! {
                 let is_in_race = [racers, racers + 1]
                     .iter()
                     .any(|count| told.contains(&format!(" of {count}.\nEach racer")));
-                let has_place = told.contains("a place in its race");
+                let has_place = told.contains("have finished its race");
                 prop_assert!(is_in_race || has_place || told.contains("The race is over"), "{}", told);
             }
         }

@@ -163,6 +163,65 @@ fn a_line_that_comes_during_a_wait_is_kept_for_the_next_prompt() {
 }
 
 #[test]
+fn a_move_that_was_kept_for_a_table_is_not_played_in_the_next_game() {
+    let mut room = Room::new(1, 4);
+    room.play("0/play duel|0 correct|0/play classic");
+    assert!(room.told(0).ends_with("correct):\n") && !room.told(0).contains("Good game"));
+}
+
+#[test]
+fn a_kept_line_that_is_no_move_does_not_hold_a_login_back() {
+    Room::new(1, 4)
+        .play("0/play duel|0 |0/help|0/name Ada")
+        .assert_told(0, "Welcome, Ada!");
+}
+
+#[test]
+fn a_setting_that_comes_during_a_wait_gets_a_prompt_of_its_own() {
+    let mut room = Room::new(1, 4);
+    room.play("0/play duel|0/seed 5|0/range 1 9|+90");
+    assert_eq!(room.told(0).matches("Play again?").count(), 3);
+}
+
+#[test]
+fn a_player_who_gets_no_seat_goes_on_with_their_round() {
+    let mut room = Room::new(2, 4);
+    room.play("0/name Ada|0/play duel");
+    let (_, code) = room.told(0).split_once("Your code is ").unwrap();
+    let login = format!("1/login {}", code.split('.').next().unwrap());
+    room.play(&login).play("1/play seek|1 1|1/play duel|1 2");
+    room.assert_told(1, "Error [not-now]")
+        .assert_told(1, "That took 2 turns");
+}
+
+#[test]
+fn races_that_are_over_hide_no_open_table() {
+    let mut room = Room::with(10, Server::builder());
+    for player in 0..10 {
+        room.play(&format!("{player}/play race t{}", player / 2));
+    }
+    room.play("+10|+90|0/play race zoo|2/who")
+        .assert_told(2, "zoo");
+}
+
+#[test]
+fn a_player_who_is_left_alone_hears_of_that_before_giving_up() {
+    let mut room = Room::new(2, 4);
+    room.play("0/play race|+85|1/play race|+7|1/quit");
+    let (before, _) = room.told(0).split_once("Nobody came.").unwrap();
+    assert!(before.contains("a guest left"), "{before}");
+}
+
+#[test]
+fn a_tables_name_can_be_typed_as_it_is_shown() {
+    Room::new(2, 4)
+        .play("0/play duel İzmir|1/play duel room_12_team_two|1/play duel izmir")
+        .assert_told(0, "/play duel izmir\n")
+        .assert_told(1, "looks like a login code")
+        .assert_told(1, "You face a guest.");
+}
+
+#[test]
 fn the_news_that_opens_the_last_reply_gets_that_replys_fault() {
     let mut room = Room::with(
         2,

@@ -109,11 +109,11 @@ fn a_lost_round_says_what_was_received_and_what_was_due() {
     for (name, line) in [
         (
             "overflows",
-            "Mend this first: overflow.\nThe sum of the bounds",
+            "Fix this first: overflow.\nThe sum of the bounds",
         ),
         (
             "is Java with == and int",
-            "Mend this first: answers ignored.\n",
+            "Fix this first: answers ignored.\n",
         ),
         ("swaps its answers", "Received low where high was due.\n"),
         (
