@@ -1,12 +1,9 @@
-//! Finds out how to play with a server in spite of its bugs.
+//! How to play with a server in spite of its bugs.
 //!
 //! Nearly every check has to give a few answers. If the server takes only one of the two line ends,
 //! or swaps high and low, those checks go along with it. So such a bug costs only its own points.
+//! `probe.rs` finds these habits out.
 
-use std::time::Duration;
-
-use super::failure::Checked;
-use super::server::{Server, Target};
 use crate::game::Answer;
 
 pub(super) const LINE_ENDS: [&str; 2] = ["\r\n", "\n"];
@@ -29,24 +26,6 @@ impl Habits {
         never_closes: false,
     };
 
-    pub(super) async fn of(target: &Target, timeout: Duration) -> Self {
-        for line_end in LINE_ENDS {
-            let habits = Self {
-                line_end,
-                ..Self::SOUND
-            };
-            let mut server = Server::new(target, timeout, habits);
-            if let Ok(swaps) = swaps_high_and_low(&mut server).await {
-                server.habits.swaps_high_and_low = swaps;
-                return server.habits;
-            }
-        }
-        Self {
-            can_play: false,
-            ..Self::SOUND
-        }
-    }
-
     /// What the server takes `answer` to mean.
     pub(super) fn meaning_of(self, answer: Answer) -> Answer {
         match answer {
@@ -55,16 +34,4 @@ impl Habits {
             _ => answer,
         }
     }
-}
-
-/// Plays the shortest round, and sees which way the second guess goes.
-async fn swaps_high_and_low(server: &mut Server<'_>) -> Checked<bool> {
-    let mut player = server.greeted().await?;
-    let first_guess = player.guess;
-    let answer = player.safe_answer(Answer::TooLow).unwrap_or(Answer::TooLow);
-    player.play_briefly(answer).await?;
-    let way = Answer::truthful(first_guess, player.guess);
-    let went_the_wrong_way = way != answer && player.guess != first_guess;
-    server.dismiss(player).await;
-    Ok(went_the_wrong_way)
 }

@@ -20,6 +20,10 @@ use crate::protocol::line::CAUGHT;
 /// A student's error needs no code, so it shares only this word with guessd's own.
 pub(super) const ERROR_WORD: &str = "Error";
 
+/// How long to give the server to read something that gets no reply. Nothing says when it has done
+/// so. A check that uses this must never accuse a sound server that takes longer.
+pub(super) const PAUSE: Duration = Duration::from_millis(40);
+
 const MAX_REPLY_BYTES: usize = 256 * 1024;
 const READ_BYTES: usize = 16 * 1024;
 
@@ -41,7 +45,8 @@ pub(super) struct Link {
     reply_bytes: usize,
     /// With this, every line must end in CRLF. Without it, a prompt needs no line end at all.
     pub(super) wants_crlf: bool,
-    /// A prompt has come with no line end, so a later one may run into the next reply.
+    /// This server has sent a prompt with no line end. So from now on, a prompt is accepted even if
+    /// more text follows it.
     has_unended_prompts: bool,
 }
 
@@ -176,6 +181,7 @@ impl Link {
         Some(prompt)
     }
 
+    /// A failure whose cause is known, so that no check replaces its suspicion.
     fn certain(&self, due: &str, instead: String, suspicion: &str) -> Box<Failure> {
         let mut failure = self.failure(due, instead, suspicion);
         failure.is_certain = true;

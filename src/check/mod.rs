@@ -4,16 +4,18 @@
 //! [`Server`] through one or more `Player`s. This file runs them, and `report` shows the results.
 //!
 //! The program is started afresh for each check. So a check that crashes it cannot spoil the next,
-//! and a check gives the same verdict alone as among the others.
+//! and a check that is run gives the same verdict alone as among the others.
 
 mod checks;
 mod failure;
 mod habits;
 mod link;
 mod player;
+mod probe;
 mod program;
 pub(crate) mod report;
 mod server;
+mod startup;
 mod stragglers;
 mod tail;
 mod transcript;
@@ -26,6 +28,7 @@ use habits::Habits;
 pub(crate) use program::Launch;
 use server::Server;
 pub(crate) use server::Target;
+pub(crate) use transcript::printable;
 
 pub(crate) struct Marked {
     check: &'static Check,
@@ -73,9 +76,10 @@ pub(crate) async fn run(
             continue;
         }
         on_start(check);
-        // Only the greeting needs nothing, and it sends no line.
+        // The habits are learned once, before the first check that sends a line. That is every check
+        // but the greeting, which is also the only one that needs no other.
         if habits.is_none() && !check.needs.is_empty() {
-            habits = Some(Habits::of(target, timeout).await);
+            habits = Some(probe::habits_of(target, timeout).await);
         }
         let mut server = Server::new(target, timeout, habits.unwrap_or(Habits::SOUND));
         let verdict = match (check.run)(&mut server).await {

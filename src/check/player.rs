@@ -11,7 +11,7 @@ use crate::client::Reply;
 use crate::game::{Answer, Range};
 use crate::protocol::Prompt;
 
-/// A simple move leaves at least this many numbers, so that no slip at an edge can end the round.
+/// A simple move leaves at least this many numbers, so a server that is off by one cannot run out.
 const ROOM: u128 = 8;
 /// A server that is off by one may repeat a guess by chance, but not this often.
 const MAX_REPEATS: usize = 8;
@@ -125,6 +125,11 @@ impl Player {
         [wanted, Answer::TooHigh, Answer::TooLow]
             .into_iter()
             .find(|&answer| self.has_room_for(answer))
+    }
+
+    /// An answer for a check that does not mind which it is.
+    pub(super) fn any_safe_answer(&self) -> Answer {
+        self.safe_answer(Answer::TooLow).unwrap_or(Answer::TooLow)
     }
 
     /// Notes that `answer` is given to the present guess.

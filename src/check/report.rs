@@ -8,7 +8,6 @@ use console::style;
 use serde_json::json;
 
 use super::failure::Failure;
-pub(crate) use super::transcript::printable;
 use super::{Check, Marked, Verdict};
 use crate::lab::sheet::Sheet;
 

@@ -1,30 +1,22 @@
 //! The server under test, as one check sees it. It starts the program, and connects players to it.
 
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::net::SocketAddr;
 use std::time::Duration;
 
 use tokio::net::TcpStream;
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{sleep, timeout};
 
 use super::failure::{Checked, Explain, Failure};
 use super::habits::Habits;
 use super::link::Link;
 use super::player::Player;
 use super::program::{Launch, Program};
+use super::startup::{RETRY_INTERVAL, first_connection, loopback, try_connect};
 
-/// A program has this long to start listening, and the time for one reply on top.
-const START_TIME: Duration = Duration::from_secs(10);
-/// Nothing says when a port opens or closes, so it is tried this often.
-const RETRY_INTERVAL: Duration = Duration::from_millis(4);
 /// A program's sockets close a moment before it is seen to have ended.
 const DYING_TIME: Duration = Duration::from_millis(250);
 
 const NOT_STARTED: &str = "The command is misspelled, or the program has not been compiled.";
-const ENDED_AT_START: &str =
-    "Its output should say why. Run it yourself, with a port as its last argument.";
-const WRONG_PORT: &str = "It listens on another port. The port is its last argument, and it gets no \
-                          keyboard input.";
-const ONLY_IPV6: &str = "It listens only on IPv6. Listen on 127.0.0.1 or 0.0.0.0.";
 const STOPPED_ACCEPTING: &str =
     "The server has crashed, or it accepts only one client. Accept in a loop.";
 const NOT_RUNNING: &str = "No server is running at that address, or it has crashed.";
@@ -129,8 +121,8 @@ impl<'a> Server<'a> {
         let Some(mut program) = self.program else {
             return failure;
         };
-        // The check's players have just hung up, and how the program takes that is no part of this
-        // failure. So it is killed at once, unless it may be dying already.
+        // The program is killed at once, so that a crash that our own hanging up causes is not
+        // reported. But if it has closed the connection, it gets a moment to show how it ended.
         if failure.is_gone
             && let Some(ending) = program.ending_within(DYING_TIME).await
         {
@@ -159,62 +151,11 @@ impl<'a> Server<'a> {
             .on_failure(|failure| failure.is_gone = true)
     }
 
-    /// Returns the first connection that succeeds. A connection that only tested the port would be
-    /// a client who hangs up, and the server may have a bug with those.
     async fn start(&mut self, launch: &Launch, port: Option<u16>) -> Checked<TcpStream> {
         let program = Program::start(launch, port).map_err(|error| {
             let instead = format!("The command could not be run: {error}.");
             Failure::new("a server that starts", instead, NOT_STARTED)
         })?;
-        let program = self.program.insert(program);
-        let due = format!("a server that listens on 127.0.0.1, port {}", program.port);
-
-        let time_allowed = START_TIME + self.timeout;
-        let mut deadline = Instant::now() + time_allowed;
-        while Instant::now() < deadline {
-            if let Some(stream) = try_connect(loopback(program.port)).await {
-                program.has_listened = true;
-                return Ok(stream);
-            }
-            match program.ending_within(Duration::ZERO).await {
-                Some(ending) if !ending.is_success() => break,
-                // It may have left a child behind to do the serving.
-                Some(_) => deadline = deadline.min(Instant::now() + self.timeout),
-                None => {}
-            }
-            sleep(RETRY_INTERVAL).await;
-        }
-
-        if program.ending_within(Duration::ZERO).await.is_some() {
-            let failure =
-                Failure::new(due, "The program ended before it listened.", ENDED_AT_START);
-            return Err(failure).on_failure(|failure| failure.is_gone = true);
-        }
-        let on_ipv6 = try_connect((Ipv6Addr::LOCALHOST, program.port).into()).await;
-        let suspicion = if on_ipv6.is_some() {
-            ONLY_IPV6
-        } else {
-            WRONG_PORT
-        };
-        let wait = humantime::format_duration(time_allowed);
-        Err(Failure::new(
-            due,
-            format!("Nothing listened there after {wait}."),
-            suspicion,
-        ))
+        first_connection(self.program.insert(program), self.timeout).await
     }
-}
-
-fn loopback(port: u16) -> SocketAddr {
-    (Ipv4Addr::LOCALHOST, port).into()
-}
-
-async fn try_connect(address: SocketAddr) -> Option<TcpStream> {
-    let stream = TcpStream::connect(address).await.ok()?;
-    // While nobody listens, a socket can be given that very port, and then connects to itself.
-    if stream.local_addr().ok()? == address {
-        let _ = stream.set_zero_linger();
-        return None;
-    }
-    Some(stream)
 }

@@ -54,13 +54,21 @@ pub(super) fn quote(bytes: &[u8]) -> String {
 
 /// Escapes whatever is not printable, and leaves the rest of the text as it is.
 pub(crate) fn printable(text: &str) -> String {
+    // `escape_debug` would put a backslash before these too.
+    const KEPT: [char; 3] = ['"', '\'', '\\'];
     let mut safe = String::new();
-    for character in text.chars() {
-        match character {
-            '"' | '\'' | '\\' => safe.push(character),
-            '\t' => safe.push_str("    "),
-            _ => safe.extend(character.escape_debug()),
-        }
+    for piece in text.replace('\t', "    ").split_inclusive(KEPT) {
+        let start = piece.trim_end_matches(KEPT);
+        safe.extend(start.escape_debug());
+        safe.push_str(&piece[start.len()..]);
     }
     safe
+}
+
+#[test]
+fn names_in_any_script_stay_as_they_are_and_controls_do_not() {
+    for name in ["प्रिया", "Jose\u{301}", r#"O'Neil \ "Jo""#] {
+        assert_eq!(printable(name), name);
+    }
+    assert_eq!(printable("a\x1b\u{202e}'"), r"a\u{1b}\u{202e}'");
 }

@@ -17,15 +17,15 @@ use indicatif::ProgressBar;
 
 use super::output::note;
 use super::{flags, signals};
-use crate::check::report::{self, printable};
 use crate::check::{self, CHECKS, Check, Launch, Marked, Target};
+use crate::check::{printable, report};
 
 /// Submissions spend much of their time waiting, so this many are checked at once for each core.
 const SUBMISSIONS_A_CORE: usize = 2;
 const MAX_SUBMISSIONS_AT_ONCE: usize = 16;
 const MAX_OPEN_FILES: u64 = 4096;
 
-/// Play against a server that a student has written, and say what is wrong with it.
+/// Grade a server that a student has written, and explain what is wrong with it.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  guessd check -- python3 server.py")]
 pub(super) struct CheckCommand {
@@ -37,7 +37,8 @@ pub(super) struct CheckCommand {
     )]
     command: Vec<OsString>,
     /// Use a server that is already running. This leaves out the check `restart`.
-    #[arg(long, env = "GUESSD_CONNECT", value_name = "ADDR", value_parser = flags::address)]
+    // This flag has no variable, because one that was left set would grade another server.
+    #[arg(long, value_name = "ADDR", value_parser = flags::address)]
     #[arg(conflicts_with_all = ["command", "each"])]
     connect: Option<SocketAddr>,
     /// Run the command in each folder of DIR, and print the scores as CSV.
@@ -56,13 +57,9 @@ pub(super) struct CheckCommand {
     )]
     #[arg(value_parser = flags::timeout)]
     timeout: humantime::Duration,
-    /// A report to read, or Gradescope's results.json.
-    #[arg(
-        long,
-        env = "GUESSD_FORMAT",
-        default_value = "text",
-        ignore_case = true
-    )]
+    /// Print a report for a person to read, or a results.json for Gradescope.
+    // This flag has no variable, because `GUESSD_FORMAT` is the gradebook's.
+    #[arg(long, default_value = "text", ignore_case = true)]
     #[arg(conflicts_with = "each")]
     format: Format,
 }

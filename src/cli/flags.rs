@@ -6,6 +6,7 @@
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::str::FromStr;
+use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
@@ -36,22 +37,24 @@ pub(super) struct GameFlags {
     #[arg(long, env = "GUESSD_STRATEGY", default_value_t, ignore_case = true)]
     #[arg(value_parser = one_of(Strategy::ALL))]
     strategy: Strategy,
-    /// How often a player may lie in a round, 0 to 3.
+    /// How many times a player may lie in a round, from 0 to 3.
     #[arg(long, env = "GUESSD_LIES", default_value_t)]
     #[arg(value_parser = value_parser!(u8).range(..=i64::from(MAX_LIES)))]
     lies: u8,
-    /// Who holds the number in seek.
+    /// In seek, a fair computer picks a number first, and an adaptive one avoids your guesses.
     #[arg(long, env = "GUESSD_OPPONENT", default_value_t, ignore_case = true)]
     #[arg(value_parser = one_of(Opponent::ALL))]
     opponent: Opponent,
-    /// Make the same input give the same output.
+    /// Make the random numbers repeatable, so that the same input gives the same output.
     #[arg(long, env = "GUESSD_SEED", value_name = "N")]
     seed: Option<u64>,
-    /// Fix the number in fair seek, the casino and the race. `serve` needs --ephemeral with it.
+    /// Make this the computer's number in seek, the casino and the race. With `serve`, add
+    /// --ephemeral too.
     #[arg(long, env = "GUESSD_SECRET", value_name = "N")]
     #[arg(allow_negative_numbers = true)]
     secret: Option<i64>,
-    /// Whether a prompt ends its line [default: line; inline for `play` on a terminal].
+    /// Whether the player answers below a prompt (line) or beside it (inline) [default: line, but
+    /// inline for `play` on a terminal].
     #[arg(long, env = "GUESSD_PROMPTS", ignore_case = true, value_parser = one_of(Prompts::ALL))]
     prompts: Option<Prompts>,
 }
@@ -114,8 +117,10 @@ pub(super) fn address(text: &str) -> Result<SocketAddr, String> {
 }
 
 pub(super) fn timeout(text: &str) -> Result<humantime::Duration, &'static str> {
-    match text.parse::<humantime::Duration>() {
-        Ok(duration) if !duration.is_zero() => Ok(duration),
+    /// A longer time means the same, and could overflow when it is added to the clock.
+    const CENTURY: Duration = Duration::from_hours(100 * 365 * 24);
+    match humantime::parse_duration(text) {
+        Ok(duration) if !duration.is_zero() => Ok(duration.min(CENTURY).into()),
         _ => Err("give a time above zero with its unit, such as 500ms, 30s or 2h"),
     }
 }

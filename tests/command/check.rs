@@ -108,6 +108,17 @@ fn a_command_that_cannot_be_run_fails_the_greeting_and_the_rest_wait() {
 }
 
 #[test]
+fn no_timeout_is_too_long_and_no_variable_overrules_a_command() {
+    let folder = Folder::new();
+    let arguments = ["check", "--timeout", "500000000000y", "--", "false"];
+    let mut command = folder.program(GUESSD, &arguments);
+    command.env("GUESSD_CONNECT", "127.0.0.1:1");
+    command.env("GUESSD_FORMAT", "canvas");
+    let (_, report, errors) = outputs(&mut command, "");
+    assert!(report.contains("ended before it listened"), "{errors}");
+}
+
+#[test]
 #[ignore = "needs python3, java and cc"]
 fn sound_servers_get_every_point() {
     assert_verdicts(SOUND, &PATIENT);

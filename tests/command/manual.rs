@@ -100,8 +100,11 @@ fn every_subcommand_has_an_example_and_every_flag_a_variable_and_a_row() {
             .filter_map(|line| line.strip_prefix("      --")?.split(' ').next())
         {
             let variable = format!("GUESSD_{}=", flag.to_uppercase().replace('-', "_"));
-            let is_too_risky = ["all", "rename"].contains(&flag);
-            assert_eq!(help.contains(&variable), !is_too_risky, "--{flag}");
+            let has_none = matches!(
+                (subcommand, flag),
+                (_, "all" | "rename") | ("check", "connect" | "format")
+            );
+            assert_eq!(help.contains(&variable), !has_none, "--{flag}");
             assert!(REFERENCE.contains(&format!("`--{flag}")), "--{flag}");
         }
     }

@@ -1,7 +1,8 @@
 //! The checks with several players at once.
 
-use super::lines::PAUSE;
 use crate::check::failure::{Checked, Explain, Failure};
+use crate::check::link::PAUSE;
+use crate::check::player::DUE_END;
 use crate::check::server::Server;
 use crate::game::Answer;
 
@@ -85,7 +86,11 @@ async fn half_a_line_troubles_nobody_else(server: &mut Server<'_>) -> Checked {
                              own, and the server must not wait for one while another is ready.";
     let mut slow = server.new_game().await?;
     let mut other = server.greeted().await?;
-    slow.link.send(b"corr").await;
+    // The reply to the whole line shows that the server has read the piece that holds the half line.
+    let line_and_a_half = [&slow.line("correct"), b"ye".as_slice()].concat();
+    slow.link.send(&line_and_a_half).await;
+    slow.link.reply(DUE_END).await?;
+    // A server that reads one byte at a time gets to the half line only after that reply.
     tokio::time::sleep(PAUSE).await;
     other.win("correct").await.suspect(SUSPICION)
 }

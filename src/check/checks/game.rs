@@ -86,6 +86,10 @@ async fn is_caught_cheating(player: &mut Player) -> bool {
 
 /// Leads the guesses towards the numbers that the round before had ruled out.
 async fn lead_out_of(earlier: Range, player: &mut Player) -> Checked {
+    // A guess outside the range has ruled nothing out. That bug is for `every-number` to find.
+    if earlier == Range::default() {
+        return Ok(());
+    }
     let answer = if earlier.min() > 1 {
         Answer::TooHigh
     } else {

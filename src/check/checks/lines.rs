@@ -1,15 +1,10 @@
 //! The checks of framing. TCP is a stream of bytes, so one read is not one line.
 
-use std::time::Duration;
-
 use crate::check::failure::{Checked, Explain};
 use crate::check::habits::LINE_ENDS;
+use crate::check::link::PAUSE;
 use crate::check::server::Server;
 use crate::game::Answer;
-
-/// The time between two pieces of a line. Nothing says when the server has read a piece, so this is
-/// a wait on silence. It can let a bug through, but can never accuse anybody.
-pub(super) const PAUSE: Duration = Duration::from_millis(40);
 
 /// Every line from the server ends with CRLF. A line from the client may end with LF or with CRLF.
 pub(super) async fn line_ends(server: &mut Server<'_>) -> Checked {
@@ -61,7 +56,7 @@ pub(super) async fn joined_lines(server: &mut Server<'_>) -> Checked {
                              \\n. Keep the rest, and use it before you read again.";
 
     let mut player = server.new_game().await?;
-    let answer = player.safe_answer(Answer::TooLow).unwrap_or(Answer::TooLow);
+    let answer = player.any_safe_answer();
     let both = [player.line(answer.as_str()), player.line("correct")].concat();
     player.link.send(&both).await;
     player.expect_guess().await.suspect(SUSPICION)?;

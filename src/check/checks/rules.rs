@@ -18,8 +18,8 @@ const OFF_BY_ONE: &str = "It is off by one. After high the upper bound is the gu
 const SWAPPED: &str = "High and low are swapped, or a bound is forgotten. High means that the guess \
                        is above the player's number.";
 const OUTSIDE: &str = "The bounds must start as 1 and 100, and both are included.";
-const TOO_SOON: &str = "It takes one number that is left for none, moves a bound too far, or does \
-                        not start each client from 1 and 100.";
+const TOO_SOON: &str = "It calls cheating while one number is still left, moves a bound too far, or \
+                        does not start each client from 1 and 100.";
 const NO_QUESTION: &str = "Ask \"Play again?\" at the end of every round, and wait for the answer.";
 const NO_TEST: &str = "After each answer, test whether the lower bound has passed the upper one. If \
                        you do, see that each answer moves a bound 1 past the guess.";
@@ -46,7 +46,7 @@ pub(super) async fn every_number(server: &mut Server<'_>) -> Checked {
 
 /// When the answers leave no number, the server says so and asks whether to play again.
 pub(super) async fn cheating(server: &mut Server<'_>) -> Checked {
-    // The player's "number" lies just above each of these, so no guess is ever correct.
+    // The player pretends that the number is 37.5, 0.5 or 100.5, so no guess is ever correct.
     for below in [37, 0, 100].repeat(REPEATS) {
         let mut player = server.new_game().await?;
         let lie = |guess| {
@@ -116,7 +116,17 @@ fn explain(
             (format!("The server guessed {guess}."), suspicion)
         }
         Foul::MissedCheat => (missed_cheat(turns), NO_TEST),
-        Foul::FalseAccusation => ("The server took the answers for cheating.".into(), TOO_SOON),
+        Foul::FalseAccusation => {
+            let suspicion = if player.habits.swaps_high_and_low {
+                SWAPPED
+            } else {
+                TOO_SOON
+            };
+            (
+                "The server took the answers for cheating.".into(),
+                suspicion,
+            )
+        }
         Foul::NoGuess => (
             "No guess came.".into(),
             "Only correct ends a round in which a number is left.",

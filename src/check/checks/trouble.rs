@@ -1,7 +1,9 @@
 //! The checks of clients that leave or misbehave, and of a server that is stopped.
 
-use super::lines::PAUSE;
+use std::time::Duration;
+
 use crate::check::failure::{Checked, Explain};
+use crate::check::link::PAUSE;
 use crate::check::player::{DUE_END, Player};
 use crate::check::server::Server;
 
@@ -9,6 +11,7 @@ use crate::check::server::Server;
 /// So the client must leave while many replies are still due.
 const ROUNDS_SENT_AHEAD: usize = 100;
 const CLIENTS_THAT_SEND_AHEAD: usize = 20;
+const LONG_PAUSE: Duration = Duration::from_secs(1);
 const LONG_LINE_BYTES: usize = 1024 * 1024;
 const NOT_UTF_8: &[u8] = b"caf\xe9 \x80\xc3(";
 /// A server that has not noticed the end of the input may reply to it a few times, but not more.
@@ -50,18 +53,26 @@ async fn expect_close(player: &mut Player) -> Checked {
 pub(super) async fn hang_up(server: &mut Server<'_>) -> Checked {
     const SUSPICION: &str = "An error in one client's read or write, or the end of its input, must \
                              end only that client's game. Catch it, close that socket, and go on.";
+    // If the next client comes too soon, it may meet a bug that is for `many-players` to find. So a
+    // failure counts only if it happens again, in a new process that is given much more time.
+    if reset_at_once(server, PAUSE).await.is_err() {
+        server.stop().await;
+        let outcome = reset_at_once(server, LONG_PAUSE).await;
+        outcome.suspect(SUSPICION)?;
+    }
     let bystander = bystander(server).await?;
     leave_in_every_way(server).await.suspect(SUSPICION)?;
     still_plays(bystander).await.suspect(SUSPICION)
 }
 
-async fn leave_in_every_way(server: &mut Server<'_>) -> Checked {
+async fn reset_at_once(server: &mut Server<'_>, pause: Duration) -> Checked {
     let player = server.connect().await?;
     player.link.reset_after(b"").await;
-    // Two clients at the same instant are for `many-players` to try.
-    tokio::time::sleep(PAUSE).await;
-    serves_after("reset its connection before the greeting", server).await?;
+    tokio::time::sleep(pause).await;
+    serves_after("reset its connection before the greeting", server).await
+}
 
+async fn leave_in_every_way(server: &mut Server<'_>) -> Checked {
     for (moment, text) in [("at a guess", ""), ("in the middle of a line", "corr")] {
         let player = server.greeted().await?;
         player.link.close_after(text.as_bytes()).await;
@@ -107,7 +118,10 @@ pub(super) async fn bad_bytes(server: &mut Server<'_>) -> Checked {
             &player.line("no"),
         ]
         .concat();
-        player.link.finish_with(&all).await;
+        if !player.link.finish_with(&all).await {
+            // A slow server that takes one client at a time would otherwise never get to the next.
+            player.link.reset_after(b"").await;
+        }
         serves_after(what, server).await.suspect(suspicion)?;
     }
     Ok(())
