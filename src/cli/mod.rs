@@ -8,6 +8,7 @@
 mod backup;
 mod bot;
 mod check;
+mod codes;
 mod flags;
 mod gradebook;
 mod history;
@@ -23,7 +24,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
-/// Hosts the number-guessing game over TCP, for people, sockets labs and integration tests.
+/// A TCP server for the number-guessing game. Play it, teach sockets with it, or test against it.
 #[derive(Debug, Parser)]
 #[command(name = "guessd", version, max_term_width = 100)]
 #[command(after_help = "Example:\n  \

@@ -94,7 +94,7 @@ fn write_whole_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // If the path is a link, it is the file behind the link that is replaced.
     let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let mut file = NamedTempFile::new_in(target.parent().unwrap_or(&target))?;
-    if let Some(old) = old {
+    if let Some(old) = &old {
         if old.permissions().readonly() {
             return Err(io::ErrorKind::PermissionDenied.into());
         }
@@ -102,7 +102,11 @@ fn write_whole_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     file.as_file_mut().write_all(bytes)?;
     file.as_file().sync_all()?;
-    file.persist(target)?;
+    match old {
+        Some(_) => file.persist(target)?,
+        // Another command may have made the file meanwhile, with the only copy of its codes.
+        None => file.persist_noclobber(target)?,
+    };
     Ok(())
 }
 

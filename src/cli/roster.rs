@@ -1,30 +1,23 @@
 //! `guessd roster`: enrol a class, replace codes, or remove a player.
 //!
-//! `lab` reads the roster and works out the changes, and the store applies them. This file puts
-//! the steps in a safe order. The database keeps only a hash of each login code, so a code must be
-//! written out before it is stored. Otherwise a student could have a code that nobody has seen.
+//! `lab` reads the roster and works out the changes, and the store applies them.
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use encoding_rs::Encoding;
-use parking_lot::Mutex;
 
+use super::codes::issue_codes;
 use super::flags::DataFlag;
 use super::output::{OutputFlag, note};
-use super::{signals, workbook};
+use super::workbook;
 use crate::lab::roster::{self, Hints, MAX_FILE_BYTES, MAX_FILE_MIB};
 use crate::lab::{self, enrol};
-use crate::store::Store;
-use crate::store::lab::{Change, ClassVersion};
+use crate::store::lab::Change;
 
-const VOID: &str = "nothing was changed, and any codes that were written are void; run it again";
-const WAY_BACK: &str = "If codes are ever lost, `guessd roster reset --all` issues new ones.";
-
-/// Enrol a class, replace codes, or remove a player.
+/// Enrol a class, replace login codes, or remove a player.
 #[derive(Debug, clap::Subcommand)]
 #[command(after_help = "Example:\n  guessd roster import class.csv --output codes.csv")]
 pub(super) enum RosterCommand {
@@ -39,7 +32,8 @@ pub(super) enum RosterCommand {
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  guessd roster import class.csv --output codes.csv")]
 pub(super) struct Import {
-    /// A CSV file or a workbook with a column of names, or a list of names; - for standard input.
+    /// The class list: a CSV file, a workbook, or one name on each line. Give - to read standard
+    /// input.
     file: PathBuf,
     /// The sheet to read, if a workbook has several.
     #[arg(long, env = "GUESSD_SHEET", value_name = "NAME")]
@@ -59,7 +53,7 @@ pub(super) struct Import {
     /// The file's encoding, such as windows-1252, if it is not UTF-8 and has no byte-order mark.
     #[arg(long, env = "GUESSD_ENCODING", value_name = "LABEL", value_parser = encoding)]
     encoding: Option<&'static Encoding>,
-    /// Let a row change the name or the IDs of the enrolled student whom it matches.
+    /// Let the file correct the name or the IDs of a student who is already enrolled.
     // This flag has no variable, because one that was left set would rename students unasked.
     #[arg(long)]
     rename: bool,
@@ -69,14 +63,14 @@ pub(super) struct Import {
     data: DataFlag,
 }
 
-/// Print a new code for one player or for all students, which ends their logins.
+/// Print a new code for one player or for all students. The old codes stop working.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  guessd roster reset \"Jane Doe\"")]
 pub(super) struct Reset {
-    /// A name or a roster ID.
+    /// The player's name, or their ID from the roster.
     #[arg(required_unless_present = "all")]
     who: Option<String>,
-    /// Every student, for when the file of codes is lost.
+    /// Replace every student's code. Use this if the file of codes is lost.
     // This flag has no variable, because one that was left set would replace every code.
     #[arg(long)]
     all: bool,
@@ -90,7 +84,7 @@ pub(super) struct Reset {
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  guessd roster remove \"Jane Doe\"")]
 pub(super) struct Remove {
-    /// A name or a roster ID.
+    /// The player's name, or their ID from the roster.
     who: String,
     #[command(flatten)]
     data: DataFlag,
@@ -206,67 +200,4 @@ impl Remove {
         note(format_args!("Removed {name:?}. {after}."));
         Ok(())
     }
-}
-
-/// Writes the new codes out, and only then stores the changes. The database is not locked while
-/// the codes are written, so a slow reader of them holds up no game.
-fn issue_codes(
-    store: &Store,
-    version: ClassVersion,
-    changes: &[Change],
-    output: &OutputFlag,
-) -> Result<()> {
-    output.check_is_new()?;
-    let mut csv = Vec::new();
-    enrol::write_codes(changes, &mut csv)?;
-
-    let is_stored = watch_for_interrupt(output.clone())?;
-    let write_then_store = || -> Result<()> {
-        output
-            .write(&csv, true)
-            .context("the codes could not be written out")?;
-        // An interrupt has to wait for this lock. So it cannot call the codes void just as they
-        // are being stored.
-        let mut is_stored = is_stored.lock();
-        store.apply(version, changes)?;
-        *is_stored = true;
-        Ok(())
-    };
-    if let Err(error) = write_then_store() {
-        output.discard();
-        return Err(error.context(VOID));
-    }
-
-    if output.goes_nowhere() && changes.iter().any(|change| change.code.is_some()) {
-        note(format_args!(
-            "The codes went nowhere, as standard output is closed or discarded. {WAY_BACK}"
-        ));
-    }
-    Ok(())
-}
-
-/// Starts a thread that waits for Ctrl-C or another signal to stop. If one comes before the
-/// returned flag is set, the thread says that the codes are void and ends the process.
-fn watch_for_interrupt(output: OutputFlag) -> io::Result<Arc<Mutex<bool>>> {
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_io()
-        .build()?;
-    // Listening starts before the thread does, so that an early signal is not missed.
-    let stop = {
-        let _inside_runtime = runtime.enter();
-        signals::stop()?
-    };
-    let is_stored = Arc::new(Mutex::new(false));
-    let watched = is_stored.clone();
-    std::thread::spawn(move || {
-        runtime.block_on(stop);
-        // The lock is held until the exit, so that the codes cannot be stored after this check.
-        let is_stored = watched.lock();
-        if !*is_stored {
-            output.discard();
-            note(format_args!("error: interrupted, so {VOID}. {WAY_BACK}"));
-            std::process::exit(signals::INTERRUPTED_EXIT_CODE.into());
-        }
-    });
-    Ok(is_stored)
 }

@@ -23,7 +23,7 @@ pub(crate) const CODES_HEADER: [&str; 5] = ["name", "id", "code", "login", "sect
 const KEPT_ZEROS: &str = "Kept the zeros that the file leaves out, since only --rename drops them:";
 const WITHOUT_ID: &str = "Check that each of these is a student, since it has no ID: row";
 const BY_NAME_ALONE: &str =
-    "Matched by name alone, which changes no ID that a student has without --rename: row";
+    "Matched by name alone, so any stored IDs were kept unless you gave --rename: row";
 
 /// Returns the changes to store, and the notes to show the teacher once they are stored.
 pub(crate) fn import(

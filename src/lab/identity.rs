@@ -38,6 +38,12 @@ impl Identity {
         self.ids[CANVAS].is_some() || self.ids[SCHOOL].is_some()
     }
 
+    /// The name together with the login, or with the e-mail address if there is no login.
+    pub(super) fn name_and_login(&self) -> Option<(String, String)> {
+        let login = self.ids[LOGIN..].iter().flatten().next()?;
+        Some((self.name.clone(), login.clone()))
+    }
+
     /// Whether the logins tell the two apart. If either has no login, the e-mail addresses decide.
     pub(super) fn has_other_login_than(&self, other: &Self) -> bool {
         self.differs(other, LOGIN)

@@ -23,6 +23,8 @@ pub(super) enum Evidence {
     NameAndId,
     /// The school ID is the same, but the name, the login or the e-mail address is not.
     SchoolIdOnly,
+    /// The name and the login are the same, but the Canvas ID or the school ID is not.
+    OtherNumber,
     NameOnly,
 }
 
@@ -159,7 +161,7 @@ impl<'a> Index<'a> {
             // One student can be listed twice, under their old details and their new ones.
             ensure!(
                 fitting.all(|other| other.position == first.position),
-                "it fits several students; give it its ID"
+                "this name fits several students; add the student's ID to the row"
             );
             return Ok(Some(Found {
                 position: first.position,

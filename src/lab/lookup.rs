@@ -60,12 +60,13 @@ fn choose<'a>(
     let is_blank = who.trim().is_empty();
 
     let written = who.trim().to_lowercase();
-    let written_so: Vec<&Standing> = players
-        .iter()
-        .filter(|player| player.student.name.as_str().to_lowercase() == written)
-        .collect();
-    // `Li Wei` does not stand for `Wei Li` if somebody's name is written just so, even if they have
-    // been removed. But a name that a player chose never hides a student.
+    let is_written_so = |player: &&Standing| {
+        let own = &player.student.name;
+        own.as_str().to_lowercase() == written || (player.removed && Some(own.key()) == name)
+    };
+    let written_so: Vec<&Standing> = players.iter().filter(is_written_so).collect();
+    // `Li Wei` does not stand for `Wei Li` if somebody's name is written just so, or if it is the
+    // name of a student who was removed. But a name that a player chose never hides a student.
     let is_hidden = |player: &Standing| {
         written_so
             .iter()

@@ -12,7 +12,7 @@ use super::identity::{Identity, merge_ids};
 use super::index::{Evidence, Index};
 use super::roster::Entry;
 use crate::store::LoginCode;
-use crate::store::lab::{BETWEEN_SECTIONS, Change, Standing, Student};
+use crate::store::lab::{BETWEEN_SECTIONS, Change, EMAIL, LOGIN, Standing, Student};
 
 const SHARED_ID: &str = "Two sections may be using the same IDs; if so, give the new one its own, such \
                          as B1 and B2. If it is the same student, add --rename";
@@ -82,7 +82,38 @@ pub(super) fn plan<'a>(
             evidence,
         });
     }
+
+    let unlisted = (0..class.len()).filter(|position| !place_in_plan.contains_key(position));
+    let unlisted = unlisted.map(|position| (class[position], &known[position]));
+    match_changed_numbers(&mut plan, unlisted, rename)?;
     Ok(plan)
+}
+
+/// Looks again at the rows that seem to be new students. If one has the name and the login of a
+/// student who is not in the file, that student's Canvas ID or school ID has probably been corrected.
+fn match_changed_numbers<'a>(
+    plan: &mut [Match],
+    unlisted: impl Iterator<Item = (&'a Standing, &'a Identity)>,
+    rename: bool,
+) -> Result<()> {
+    let mut by_name_and_login = HashMap::new();
+    for (old, identity) in unlisted {
+        if let Some(key) = identity.name_and_login() {
+            by_name_and_login.insert(key, old);
+        }
+    }
+    if by_name_and_login.is_empty() {
+        return Ok(());
+    }
+    for new in plan.iter_mut().filter(|new| new.evidence.is_none()) {
+        let key = Identity::of(&new.change.student).name_and_login();
+        if let Some(old) = key.and_then(|key| by_name_and_login.remove(&key)) {
+            new.evidence = Some(Evidence::OtherNumber);
+            new.change = update(old, &new.change.student, new.evidence, rename)
+                .with_context(|| format!("row {}", new.row.line))?;
+        }
+    }
+    Ok(())
 }
 
 /// Updates a known student from their row, unless the match is too weak to trust.
@@ -123,6 +154,11 @@ fn check_is_same_student(old: &Student, row: &Student, evidence: Option<Evidence
         evidence != Some(Evidence::SchoolIdOnly),
         "its ID is that of {name:?}, with another name or login. {SHARED_ID}"
     );
+    ensure!(
+        evidence != Some(Evidence::OtherNumber),
+        "{name:?} is enrolled with this login but another ID. If it is the same student, add \
+         --rename. If not, give the row a login of its own"
+    );
     let both_have_sections = old.section.is_some() && row.section.is_some();
     if evidence == Some(Evidence::NameOnly) && both_have_sections {
         ensure!(
@@ -146,6 +182,11 @@ fn join(student: &mut Student, row: &Student, evidence: Option<Evidence>) -> Res
         is_same,
         "they share an ID but are not the same student; correct one"
     );
+    for kind in [LOGIN, EMAIL] {
+        if student.ids[kind].is_none() {
+            student.ids[kind] = row.ids[kind].clone();
+        }
+    }
     if let Some(section) = &row.section
         && !student.is_in_section(section)
     {

@@ -142,10 +142,16 @@ impl Stretch {
 
     /// Whether the teacher seems to have forgotten here the zone that they gave for `other`.
     fn lacks_zone_of(&self, other: &Self) -> bool {
-        let offset_there = other.first.time_zone().to_offset(self.first.timestamp());
-        self.source_of_zone == ZoneSource::Computer
-            && other.source_of_zone == ZoneSource::Brackets
-            && offset_there != self.first.offset()
+        if self.source_of_zone != ZoneSource::Computer {
+            return false;
+        }
+        let offset_in = |zone: &Zoned, at: &Zoned| zone.time_zone().to_offset(at.timestamp());
+        match other.source_of_zone {
+            ZoneSource::Computer => false,
+            ZoneSource::Brackets => offset_in(&other.first, &self.first) != self.first.offset(),
+            // The computer's own offset is no other zone. It is needed when the clocks change.
+            ZoneSource::Offset => offset_in(&self.first, &other.first) != other.first.offset(),
+        }
     }
 }
 

@@ -4,8 +4,8 @@
 //! start and the score of every attempt are kept. Its turns take a hundred times as much room, and
 //! are kept only for the latest attempts and for each that set a new best score.
 //!
-//! An attempt is *matched* if an earlier one scored at least as much. Only a matched attempt is
-//! ever let go, so whatever the deadline, the attempt that decides the grade is still there.
+//! An attempt is *superseded* if an earlier one scored at least as much. Only such an attempt is
+//! ever deleted, so whatever the deadline, the attempt that decides the grade is still there.
 
 use rusqlite::{Result, params};
 
@@ -17,10 +17,10 @@ use crate::session::{Attempt, Login, Response};
 /// How many attempts a player may keep, so that a program that retries all night cannot fill the
 /// disk.
 pub(crate) const MAX_ATTEMPTS: u32 = 10_000;
-/// How many of a player's latest attempts keep their turns, even if they are matched.
+/// How many of a player's latest attempts keep their turns, even if they are superseded.
 const LATEST_WITH_TURNS: u32 = 5;
-/// A matched attempt is looked for among this many. There are only eleven scores, so twelve would
-/// do if the computer's clock were never set back.
+/// A superseded attempt is looked for among this many. Scores run from 0 to 10, so one of any
+/// twelve attempts is superseded. The rest are in case the computer's clock was set back.
 const OLDEST_SEARCHED: u32 = 30;
 
 /// An attempt's number, its start and its score.
@@ -66,7 +66,7 @@ impl Store {
         if self.keeps_little(login)? {
             self.delete_all_but_best_and_latest(player, latest)?;
         } else if kept > MAX_ATTEMPTS {
-            self.delete_oldest_matched(player)?;
+            self.delete_oldest_superseded(player)?;
         }
         Ok(())
     }
@@ -79,23 +79,23 @@ impl Store {
             FROM attempt_turns CROSS JOIN attempts USING (player, attempt)
             WHERE player = ? AND attempt <= ? ORDER BY attempt";
         let old = self.db.rows(sql, params![player, last_old])?;
-        for number in matched(&old) {
+        for number in superseded(&old) {
             self.delete_turns(player, number)?;
         }
         Ok(())
     }
 
-    fn delete_oldest_matched(&self, player: i64) -> Result<()> {
+    fn delete_oldest_superseded(&self, player: i64) -> Result<()> {
         let sql = "SELECT attempt, started, score FROM attempts
             WHERE player = ? ORDER BY attempt LIMIT ?";
         let oldest = self.db.rows(sql, params![player, OLDEST_SEARCHED])?;
-        if let Some(&number) = matched(&oldest).first() {
+        if let Some(&number) = superseded(&oldest).first() {
             self.delete_attempt(player, number)?;
         }
         Ok(())
     }
 
-    /// This also lets go of attempts that are not matched, so it is never used for a student.
+    /// This also lets go of attempts that are not superseded, so it is never used for a student.
     fn delete_all_but_best_and_latest(&self, player: i64, latest: u32) -> Result<()> {
         let sql = "SELECT attempt FROM attempts WHERE player = ? ORDER BY score DESC, attempt";
         let best_first: Vec<(u32,)> = self.db.rows(sql, [player])?;
@@ -122,8 +122,8 @@ impl Store {
     }
 }
 
-/// Returns the numbers of the attempts that are matched. `attempts` must be in order of number.
-fn matched(attempts: &[Scored]) -> Vec<u32> {
+/// Returns the numbers of the attempts that are superseded. `attempts` must be in order of number.
+fn superseded(attempts: &[Scored]) -> Vec<u32> {
     let mut numbers = Vec::new();
     for (index, &(number, started, score)) in attempts.iter().enumerate() {
         // The computer's clock may have been set back, so the starts are compared too.

@@ -146,7 +146,8 @@ fn open_memory(number: u64) -> Result<Store, Cause> {
 fn open_folder(folder: &Path, to_serve: bool) -> Result<(Store, Option<File>), Cause> {
     let access_lock = files::open_private(folder, ACCESS_LOCK)?;
     access_lock.lock()?;
-    if !check_side_files(folder)?.has_server {
+    let has_server = check_side_files(folder)?.has_server;
+    if !has_server {
         // A crash may have left this file. It has been checked now, and is of no more use.
         let _ = fs::remove_file(folder.join(SERVER_MARK));
     }
@@ -173,7 +174,10 @@ fn open_folder(folder: &Path, to_serve: bool) -> Result<(Store, Option<File>), C
     if needs_migration && !to_serve && try_server_lock(folder)?.is_none() {
         return Err(Cause::OlderServer);
     }
-    check_pages(&db)?;
+    // A running server has done this check, and could not write for as long as it took again.
+    if !has_server {
+        check_pages(&db)?;
+    }
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
 
     // Each commit must reach the disk. On macOS, that happens only with `fullfsync`.

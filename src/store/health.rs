@@ -20,7 +20,7 @@ pub(crate) struct Health {
 }
 
 impl Health {
-    /// `requests` is how many failed. A trouble that goes on with none is logged only once.
+    /// Notes a failure, and how many `requests` it cost. It is logged if it is new or cost any.
     pub(super) fn fail(&self, error: String, requests: usize) {
         let is_new = self.problem.lock().replace(error.clone()).is_none();
         if is_new || requests > 0 {

@@ -46,10 +46,10 @@ pub(crate) struct Store {
     db: Connection,
     /// Fields are dropped in their order, so this acts after the database has been closed.
     _wal_keeper: Option<WalKeeper>,
-    /// SQLite's waiters only poll, so a busy server would never let a teacher's command in. A
-    /// command therefore holds this lock while it waits, and the server cannot begin again.
+    /// SQLite has no queue for writers, so a busy server could keep a teacher's command out for
+    /// ever. The command holds this lock while it waits, which stops the server's next write.
     access_lock: Option<File>,
-    /// This is a field so that a test need not write that much.
+    /// Above this size, less is kept about players made with `/name`. Tests lower it.
     pub(crate) large_database_bytes: i64,
 }
 

@@ -139,7 +139,7 @@ impl Writer {
         if wal_bytes > MAX_WAL_BYTES.into() {
             self.store.empty_wal();
         }
-        // A write that changes nothing shows whether an earlier trouble is over.
+        // After a failure, a harmless write is tried. If it commits, storage works again.
         if self.health.problem.lock().is_some() {
             self.store
                 .writing()?

@@ -113,6 +113,14 @@ fn the_zone_that_was_used_is_named_and_a_doubtful_time_is_refused() {
 }
 
 #[test]
+fn an_offset_on_one_end_of_a_window_must_be_the_computers_own() {
+    let folder = class_with_attempts_at(&["2027-02-01T06:00Z"]);
+    let window = ["--from", "2027-02-01T14:00+09:00", "--due", "2027-02-01"];
+    assert_eq!(grade_in("UTC", &folder, &window).0, "refused");
+    assert_eq!(grade_in("Asia/Tokyo", &folder, &window).0, "1 in 1");
+}
+
+#[test]
 fn a_window_counts_only_the_attempts_that_began_in_it() {
     let folder = class_with_attempts_at(&[
         "2027-01-31T23:59:59.999+09:00",
@@ -270,6 +278,16 @@ fn a_removed_students_name_never_stands_for_a_classmate() {
         assert!(error.unwrap_err().contains("was removed"));
     }
     assert_eq!(folder.gradebook()[0]["name"], "Wei Li");
+}
+
+#[test]
+fn a_removed_student_is_not_confused_with_one_whose_two_names_are_swapped() {
+    let folder = Folder::new();
+    let roster = "First name,Last name,ID\nWei,Li,1001\nLi,Wei,1002\n";
+    folder.import(roster).unwrap();
+    folder.run(&["roster", "remove", "1001"], "").unwrap();
+    folder.run(&["roster", "remove", "Wei Li"], "").unwrap();
+    assert_eq!(folder.gradebook()[0]["id"], "1002");
 }
 
 #[test]

@@ -191,7 +191,7 @@ fn a_second_import_tells_students_apart_by_their_best_id() {
         (
             plain("Li,1,li@example.org"),
             plain("Li,2,li@example.org"),
-            Some(1),
+            None,
         ),
         (
             plain("Li,,li@example.org"),
@@ -221,6 +221,32 @@ fn a_second_import_tells_students_apart_by_their_best_id() {
             new,
             "{first}{second}"
         );
+    }
+}
+
+#[test]
+fn rename_corrects_the_id_of_a_student_whose_name_and_login_are_the_same() {
+    let folder = Folder::new();
+    folder.import("Name,ID,Login\nAnn Lee,1001,al\n").unwrap();
+    let corrected = "Name,ID,Login\nAnn Lee,1010,al\n";
+    assert!(folder.import(corrected).unwrap_err().contains("--rename"));
+    let rename = ["roster", "import", "-", "--rename"];
+    folder.run(&rename, corrected).unwrap();
+    let class = folder.gradebook();
+    assert_eq!((class.len(), class[0]["id"].as_str()), (1, "1010"));
+}
+
+#[test]
+fn of_two_commands_that_write_one_file_of_codes_the_winners_codes_stay() {
+    let folder = Folder::new();
+    folder.import("Ann Lee\n").unwrap();
+    for file in (0..10).map(|round| format!("codes-{round}.csv")) {
+        let reset = || folder.run(&["roster", "reset", "--all", "--output", &file], "");
+        let outcomes = std::thread::scope(|scope| {
+            [scope.spawn(reset), scope.spawn(reset)].map(|thread| thread.join().unwrap())
+        });
+        assert_eq!(outcomes.iter().flatten().count(), 1, "{outcomes:?}");
+        assert!(folder.path(&file).exists());
     }
 }
 
@@ -327,7 +353,7 @@ async fn importing_again_adds_only_the_new_and_keeps_every_code() {
         folder
             .import("Cy\n")
             .unwrap_err()
-            .contains("row 1, \"Cy\": it fits several")
+            .contains("row 1, \"Cy\": this name fits several")
     );
     assert!(
         folder

@@ -81,6 +81,8 @@ fn staff_and_students_who_have_left_are_skipped_by_name() {
         ("skreslony,rezygnacja", "0,0", "0,1", "has withdrawn"),
         ("Dropped?", "no", "Yes", "has withdrawn"),
         ("Dropped", "-", "2027-01-03", "has withdrawn"),
+        ("Enrolled", "Enrolled", "Dropped", "has withdrawn"),
+        ("Dropped", "FALSCH", "WAHR", "has withdrawn"),
         ("Availability", "Yes", "No", "has withdrawn"),
         ("Status", "Not withdrawn", "Not enrolled", "has withdrawn"),
         ("Status", "Reinstated after drop", "Drop", "has withdrawn"),
@@ -100,6 +102,29 @@ fn staff_and_students_who_have_left_are_skipped_by_name() {
         class == "Jo Ng" && notes.contains("whose status is \"Audit\""),
         "{notes}"
     );
+}
+
+#[test]
+fn a_broken_row_is_refused_and_never_hides_a_student() {
+    for (rows, said) in [
+        ("Jo Ng,1,Dropped,\"left\nAl Poe,2,,\n", "swallows"),
+        ("Jo Ng,1,,\"late\nAl Poe,2\n", "swallows"),
+        ("Jo Ng,1,,\"late\n\"Poe\",2\n", "swallows"),
+        ("Ng, Jo,1,,x\n", "does not fit the header"),
+        ("#N/A,1,,\n", "error of a formula"),
+    ] {
+        let (class, notes) = import_with(&[], format!("Name,ID,Dropped,Notes\n{rows}"));
+        assert!(class.is_empty() && notes.contains(said), "{rows}{notes}");
+    }
+    let (class, notes) = import_with(&[], "Name,Section\nJo Ng,#REF!\n");
+    assert!(class.is_empty() && notes.contains("error of a formula"));
+    assert_imports(&[
+        (
+            "Name,ID,Notes\nAl Poe,#N/A,\nJo Ng,1,\"said \"\"hi\"\"\ntwice\"\n",
+            "Al Poe | Jo Ng=1",
+        ),
+        ("Name,ID,Login\nJo Ng,1,\nJo Ng,1,jng\n", "Jo Ng=1/jng"),
+    ]);
 }
 
 #[test]

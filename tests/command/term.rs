@@ -128,7 +128,7 @@ fn an_upload_that_would_be_misread_is_refused() {
     for (args, cause) in [
         ("canvas|--assignment|Lab Final Score", "column of its own"),
         ("canvas|--assignment|Section", "column of its own"),
-        ("moodle|--assignment|=Lab", "would not stay"),
+        ("moodle|--assignment|=Lab", "must not start with"),
         ("moodle", "--assignment TITLE"),
         ("moodle|--assignment|Lab|--points|0", "above 0"),
         ("plain|--points|5", "add --format canvas"),

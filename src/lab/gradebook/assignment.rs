@@ -39,7 +39,8 @@ fn read_title(typed: Option<&str>) -> Result<&str> {
     let stays_as_it_is = !title.contains(char::is_control) && defuse(title) == title;
     ensure!(
         stays_as_it_is,
-        "the title {title:?} would not stay as it is in a CSV file; rename the assignment"
+        "the title {title:?} must not start with =, +, - or @, or hold a control character; rename \
+         the assignment"
     );
     Ok(title)
 }
@@ -52,5 +53,5 @@ fn read_points(typed: Option<&str>) -> Result<f64> {
     let points = typed.trim().parse::<f64>().ok();
     points
         .filter(|&points| points > 0.0 && points <= MAX_POINTS)
-        .context("the points must be a number above 0, such as 25 or 2.5")
+        .context("the points must be a number above 0 and up to a million, such as 25 or 2.5")
 }

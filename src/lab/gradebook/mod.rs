@@ -256,5 +256,6 @@ fn note_on_similar_sections(players: &[&Standing], wanted: &str) -> Option<Strin
         has_wanted_part && !student.is_in_section(&wanted)
     });
     let sections = list_sections(&similar);
-    (!similar.is_empty()).then(|| format!("Left out these as other sections: {sections}."))
+    (!similar.is_empty())
+        .then(|| format!("These sections have a similar name, and were left out: {sections}."))
 }

@@ -9,7 +9,6 @@ use super::*;
 use crate::lab::enrol;
 use crate::lab::roster::{self, Hints};
 use crate::store::DataDir;
-use crate::store::lab::EMAIL;
 
 /// Each section numbers its people from 1, and has the same few names in another order.
 /// The e-mail address says who a person really is.

@@ -9,6 +9,8 @@ use super::titles;
 use crate::store::Name;
 
 const MAX_CHARS: usize = 200;
+/// A formula leaves this where it has looked something up and not found it.
+const NOT_FOUND: &str = "#N/A";
 const MAX_QUOTED_CHARS: usize = 60;
 /// The words that mean "no ID", such as `none`, are no longer than this.
 const MAX_BLANK_BYTES: usize = 4;
@@ -28,12 +30,15 @@ pub(super) fn name(cell: &str) -> Result<Name> {
     let cell = text(cell, MAX_CHARS)?;
     match Name::new(cell) {
         Some(name) if cell.contains(char::is_alphabetic) => Ok(name),
-        _ => bail!("{cell:?} has no letter, or an invisible one; retype the name"),
+        _ => bail!("the name {cell:?} has no letter, or an invisible character; retype it"),
     }
 }
 
 /// Reads an ID. It returns `None` if the cell is empty, or says that there is no ID.
 pub(super) fn id(cell: &str) -> Result<Option<String>> {
+    if cell == NOT_FOUND {
+        return Ok(None);
+    }
     refuse_formula_error(cell)?;
     // A spreadsheet writes a long number as `1.23E+11`, or as `1,23E+11` in some countries.
     let is_rounded = cell.contains('+') && cell.replace(',', ".").parse::<f64>().is_ok();
@@ -51,9 +56,10 @@ pub(super) fn id(cell: &str) -> Result<Option<String>> {
 }
 
 /// A formula that has failed leaves text such as `#REF!` or `#NAME?` in its cell.
-fn refuse_formula_error(cell: &str) -> Result<()> {
+pub(super) fn refuse_formula_error(cell: &str) -> Result<()> {
+    let is_error = cell.starts_with('#') && cell.ends_with(['!', '?']);
     ensure!(
-        !(cell.starts_with('#') && cell.ends_with(['!', '?'])),
+        !is_error && cell != NOT_FOUND,
         "{} is the error of a formula; correct that cell",
         quote(cell)
     );

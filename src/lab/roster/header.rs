@@ -35,7 +35,7 @@ pub(super) struct Header {
 /// from top to bottom.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
-    /// This is `usize::MAX` for a row with only one known title, which so comes after the others.
+    /// The earliest row with two or more known titles wins. Any other row has `usize::MAX` here.
     /// Sections and roles are not counted, because a heading often has words such as `Group`.
     line_if_several_titles: usize,
     lacks_names: bool,

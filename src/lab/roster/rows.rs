@@ -11,6 +11,8 @@ use csv::{Reader, ReaderBuilder, StringRecord};
 
 pub(crate) const MAX_COLUMNS: usize = 16_384;
 const MAX_ROW_BYTES: u64 = 1024 * 1024;
+pub(super) const UNCLOSED_QUOTE: &str =
+    "a quotation mark opens here and swallows the next row; close it";
 
 pub(super) struct Row {
     /// The line on which the row starts, counted from 1.
@@ -79,8 +81,25 @@ impl<'a> Rows<'a> {
             !reached_limit && cells.len() <= MAX_COLUMNS,
             "row {line}: it is over 1 MiB or {MAX_COLUMNS} columns; shorten it"
         );
+        ensure!(
+            are_quotes_closed(&cells, rest),
+            "row {line}: {UNCLOSED_QUOTE}"
+        );
         Ok(has_row.then_some(Row { line, cells }))
     }
+}
+
+/// Whether each cell that has a line break stands properly quoted in `source`. The reader forgives a
+/// quotation mark that is never closed, and reads on to the next one or to the end of the file.
+fn are_quotes_closed(cells: &StringRecord, mut source: &[u8]) -> bool {
+    for cell in cells.iter().filter(|cell| cell.contains('\n')) {
+        let quoted = format!("\"{}\"", cell.replace('"', "\"\""));
+        match memchr::memmem::find(source, quoted.as_bytes()) {
+            Some(start) => source = &source[start + quoted.len()..],
+            None => return false,
+        }
+    }
+    true
 }
 
 impl Iterator for Rows<'_> {

@@ -47,9 +47,11 @@ impl StatusColumns {
     }
 
     pub(super) fn has_left(&self, row: &Row) -> bool {
+        let denies_leaving = |answer| is_in("no", answer) || is_in("still here", answer);
+        let denies_presence = |answer| is_in("no", answer) || means_left(answer);
         self.of(row).any(means_left)
-            || filled_cells(&self.has_left, row).any(|answer| !is_in("no", answer))
-            || filled_cells(&self.is_present, row).any(|answer| is_in("no", answer))
+            || !filled_cells(&self.has_left, row).all(denies_leaving)
+            || filled_cells(&self.is_present, row).any(denies_presence)
     }
 }
 

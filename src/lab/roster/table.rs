@@ -29,11 +29,13 @@ pub(super) fn read(text: &str, header: &Header) -> Result<Roster> {
             rows_above.push(row);
         } else if line > header_line && !header.is_of_list() {
             let table_row = TableRow { header, row: &row };
+            let context = || format!("row {line}");
+            table_row.check_quotes_are_closed().with_context(context)?;
             if let Some(reason) = table_row.reason_to_skip() {
                 roster.skipped.push(format!("row {line} ({reason})"));
                 continue;
             }
-            let student = table_row.student().with_context(|| format!("row {line}"))?;
+            let student = table_row.student().with_context(context)?;
             roster.students.push(Entry { line, student });
             roster.statuses.extend(header.status.of(&row).map(quote));
             has_lone_names |= is_lone_cell(&row);

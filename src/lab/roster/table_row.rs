@@ -9,7 +9,7 @@ use anyhow::{Result, bail, ensure};
 use super::cells::{self, quote};
 use super::columns::Kind;
 use super::header::Header;
-use super::rows::Row;
+use super::rows::{Row, UNCLOSED_QUOTE};
 use super::titles::is_in;
 use crate::store::lab::{BETWEEN_SECTIONS, Student};
 
@@ -35,6 +35,9 @@ impl TableRow<'_> {
             Some("a test account".into())
         } else if self.is_label(&name) || is_header_again {
             Some("no student".into())
+        } else if self.check_fits_header().is_err() {
+            // Its cells may have slipped, so its role and its status cannot be trusted.
+            None
         } else if self.is_staff() {
             Some(format!("{} is staff", quote(&name)))
         } else if self.header.status.has_left(self.row) {
@@ -46,7 +49,6 @@ impl TableRow<'_> {
 
     pub(super) fn student(&self) -> Result<Student> {
         let name = self.name();
-        self.check_quotes_are_closed()?;
         self.check_is_not_a_header()?;
         self.check_fits_header()?;
         self.check_role()?;
@@ -101,6 +103,7 @@ impl TableRow<'_> {
     }
 
     fn section(&self) -> Result<Option<String>> {
+        cells::refuse_formula_error(self.cell(Kind::Section))?;
         let section = cells::text(self.cell(Kind::Section), MAX_SECTION_CHARS)?;
         if section.is_empty() {
             Ok(None)
@@ -143,15 +146,12 @@ impl TableRow<'_> {
 
     /// A quoted cell may hold a line break. But if the line after the break has as many cells as
     /// the header, it is really the next row, and the closing quotation mark is missing.
-    fn check_quotes_are_closed(&self) -> Result<()> {
+    pub(super) fn check_quotes_are_closed(&self) -> Result<()> {
         let separator = char::from(self.header.separator);
         let width = self.header.row.cells.len();
         let is_row = |line: &str| line.split(separator).count() >= width;
         let holds_a_row = |cell: &str| cell.split('\n').skip(1).any(is_row);
-        ensure!(
-            !self.row.cells.iter().any(holds_a_row),
-            "a quotation mark opens here and swallows the next row; close it"
-        );
+        ensure!(!self.row.cells.iter().any(holds_a_row), UNCLOSED_QUOTE);
         Ok(())
     }
 

@@ -55,12 +55,13 @@ impl Store {
         );
         raise_class_version(db)?;
 
-        // Both statements take the same first nine parameters.
-        let mut insert = db.prepare(
+        // Both statements take the same parameters. A new student's id is NULL, so SQLite chooses
+        // one. That may be a deleted player's, whose logins must not fit the random code number.
+        let mut insert = db.prepare(&format!(
             "INSERT INTO players (name, name_key, canvas_id, school_id, login_id, email, section,
-                 code_hash, name_words, chips, grants, enrolled)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?10, 1)",
-        )?;
+                 code_hash, name_words, id, code_number, chips, grants, enrolled)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, random() >> 1, {GRANT}, {GRANT}, 1)"
+        ))?;
         let mut update = db.prepare(
             "UPDATE players SET name = ?1, name_key = ?2, canvas_id = ?3, school_id = ?4,
                  login_id = ?5, email = ?6, section = ?7, code_hash = coalesce(?8, code_hash),
@@ -68,9 +69,9 @@ impl Store {
              WHERE id = ?10",
         )?;
         for change in changes {
-            let (statement, id_or_chips) = match change.player {
-                Some(id) => (&mut update, id),
-                None => (&mut insert, GRANT),
+            let statement = match change.player {
+                Some(_) => &mut update,
+                None => &mut insert,
             };
             let Student { name, ids, section } = &change.student;
             let [canvas, school, login, email] = ids;
@@ -84,7 +85,7 @@ impl Store {
                 section,
                 change.code.map(LoginCode::hash),
                 name.sorted_words(),
-                id_or_chips,
+                change.player,
             ])?;
         }
         self.commit()?;

@@ -14,6 +14,8 @@ use crate::store::format::StoredRound;
 /// A round, or one attempt at the exam.
 pub(crate) struct HistoryEntry {
     pub(crate) ended: i64,
+    /// This tells apart two rounds, or two attempts, that ended in the same millisecond.
+    pub(crate) number: i64,
     pub(crate) attempt: Option<KeptAttempt>,
     /// This is empty for an attempt whose turns have been let go.
     pub(crate) rounds: Vec<Record>,
@@ -29,8 +31,7 @@ pub(crate) enum Attempts {
 impl Store {
     /// Returns the player's entries, oldest first.
     pub(crate) fn history(&self, player: i64, wanted: Attempts) -> Result<Vec<HistoryEntry>> {
-        // An attempt has `KeptAttempt`'s five columns first, and a round leaves those empty. The
-        // last column only puts entries in order that ended in the same millisecond.
+        // An attempt has `KeptAttempt`'s five columns first, and a round leaves those empty.
         let mut statement = self.db.prepare_cached(
             "SELECT attempt, started, score, rounds_played, address, ended,
                  coalesce(detail, '[]') AS json, attempt AS number
@@ -53,6 +54,7 @@ impl Store {
             let json: String = row.get("json")?;
             entries.push(HistoryEntry {
                 ended: row.get("ended")?,
+                number: row.get("number")?,
                 attempt,
                 rounds: parse_rounds(&json)?,
             });
