@@ -10,7 +10,7 @@ use askama::Template;
 
 use super::age::age;
 use super::state::BoardState;
-use super::unstored::{Seen, add_length};
+use super::unstored::{Seen, SeenCheat, add_length};
 use crate::game::{Range, turns_needed};
 use crate::protocol::phrase::Count;
 use crate::session::Login;
@@ -180,7 +180,13 @@ pub(super) struct Cheats {
 impl Cheats {
     pub(super) fn new(store: &Store, seen: &Seen) -> Result<Self> {
         let stored = store.cheats(MAX_CHEATS)?;
-        let unstored = seen.cheats.iter().cloned().collect();
+        let mut unstored = Vec::new();
+        for SeenCheat { is_guest, caught } in &seen.cheats {
+            // A teacher may have removed the player because of their name.
+            if *is_guest || !store.standings_like(&caught.who)?.is_empty() {
+                unstored.push(caught.clone());
+            }
+        }
         Ok(Self {
             lists: [stored, unstored],
         })

@@ -30,15 +30,17 @@ impl Invitation {
             .min_by_key(|address| address.ip().is_loopback())
             .context("no address")?;
         let host = address::host(game.ip(), advertised);
-        let is_local = |port: SocketAddr| advertised.is_none() && port.ip().is_loopback();
-        // This is what the Compose file advertises until it is given the computer's address.
-        let advertises_localhost = advertised == Some("localhost");
+        let is_local = |port: SocketAddr| match advertised {
+            // The Compose file advertises this name until it is given the computer's address. With
+            // any other name, a proxy may be in front of a port on loopback.
+            Some(host) => host == "localhost",
+            None => port.ip().is_loopback(),
+        };
         Ok(Self {
             command: format!("telnet {host} {}", game.port()),
             only_local: is_local(*game),
             browser_url: browser_port.map(|port| address::url(port, advertised)),
-            browser_only_local: browser_port
-                .is_some_and(|port| is_local(port) || advertises_localhost),
+            browser_only_local: browser_port.is_some_and(is_local),
         })
     }
 }

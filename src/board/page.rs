@@ -42,7 +42,7 @@ struct Connect<'a> {
     invitation: &'a Invitation,
 }
 
-/// The same for the projector.
+/// How to join, as the projector shows it.
 #[derive(Template)]
 #[template(path = "join.html")]
 struct Join<'a> {

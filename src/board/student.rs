@@ -35,6 +35,7 @@ pub(super) struct StudentPanel<'a> {
 struct RoundId {
     /// When the round's entry ended.
     ended: i64,
+    number: i64,
     /// The place of the round among the rounds of that entry.
     index: usize,
 }
@@ -43,6 +44,7 @@ impl RoundId {
     fn new(entry: &HistoryEntry, index: usize) -> Self {
         Self {
             ended: entry.ended,
+            number: entry.number,
             index,
         }
     }
@@ -70,7 +72,7 @@ impl<'a> StudentPanel<'a> {
         let with_mistake = row.mistake.and_then(|mistake| {
             let entries = attempts.iter().chain(&others);
             let showing_it = entries.filter_map(|entry| first_round_with(mistake, entry));
-            showing_it.max_by_key(|round| round.ended)
+            showing_it.max_by_key(|round| (round.ended, round.number))
         });
         let latest = others.first().map(|entry| RoundId::new(entry, 0));
         Ok(Self {

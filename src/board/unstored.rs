@@ -19,7 +19,13 @@ pub(super) struct Seen {
     /// How many usual rounds took 1 turn, 2 turns and so on. The last has all that took more.
     pub(super) lengths: Vec<u64>,
     /// The newest is first, and there is only one for each player.
-    pub(super) cheats: VecDeque<CaughtRound>,
+    pub(super) cheats: VecDeque<SeenCheat>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct SeenCheat {
+    pub(super) is_guest: bool,
+    pub(super) caught: CaughtRound,
 }
 
 #[derive(Debug)]
@@ -68,11 +74,14 @@ impl Unstored {
                 Some(name) => name.to_string(),
                 None => format!("Guest {}", event.session),
             };
-            seen.cheats.retain(|cheat| cheat.who != who);
-            seen.cheats.push_front(CaughtRound {
-                who,
-                at: store::now(),
-                round: record.clone(),
+            seen.cheats.retain(|cheat| cheat.caught.who != who);
+            seen.cheats.push_front(SeenCheat {
+                is_guest: event.player.is_none(),
+                caught: CaughtRound {
+                    who,
+                    at: store::now(),
+                    round: record.clone(),
+                },
             });
             seen.cheats.truncate(KEPT_CHEATS);
         }

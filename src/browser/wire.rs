@@ -39,8 +39,8 @@ impl Wire {
         }
     }
 
-    /// The waiting is done by a task of its own. A future that was polled only during reads would
-    /// block the queue for all other floods whenever this connection was busy writing.
+    /// The waiting is done by a task of its own. Otherwise this connection could reach the front
+    /// of the queue while it is busy writing, and so block all the floods behind it.
     fn queue_for_turn(&mut self) {
         let players = self.players.clone();
         let wait = async move { players.let_others_go_first().await };

@@ -218,3 +218,35 @@ fn a_student_who_contradicts_themselves_in_a_duel_is_not_accused() {
     eventually(|| web.text("/", &web.cookie()).contains("+ 2 not stored"));
     assert!(web.text("/", &web.cookie()).contains("None so far"));
 }
+
+#[test]
+fn a_removed_player_leaves_the_list_of_cheats() {
+    let (server, web) = serve(&[]);
+    let lines = "/name Rudeword\n/play duel\nlow\n";
+    let _holder = crate::tables::Seated::after(server.addr, lines, "is kept");
+    let _seeker = crate::tables::Seated::after(server.addr, "/play duel\n100\n", "result: won");
+    let cheats = || {
+        let parts = web.text("/parts", &web.cookie());
+        serde_json::from_str::<serde_json::Value>(&parts).unwrap()["cheats"].to_string()
+    };
+    eventually(|| cheats().contains("Rudeword"));
+    let removal = server.folder.run(&["roster", "remove", "Rudeword"], "");
+    removal.unwrap();
+    assert!(!cheats().contains("Rudeword"));
+}
+
+#[test]
+fn rounds_that_end_in_one_millisecond_are_told_apart() {
+    let (server, web) = serve(&["--max", "1"]);
+    exchange_text(
+        server.addr,
+        &format!("/name Ann\n{}", "high\nyes\n".repeat(3)),
+    );
+    let database = server.folder.database();
+    database.execute("UPDATE rounds SET ended = 1", []).unwrap();
+
+    let page = web.text("/?player=1", &web.cookie());
+    let after_ids = page.split("<details id=\"round-").skip(1);
+    let ids: std::collections::HashSet<_> = after_ids.map(|rest| rest.split('"').next()).collect();
+    assert_eq!(ids.len(), 3);
+}

@@ -11,8 +11,8 @@ const problem = document.getElementById("problem");
 // On a touch screen, the last thing that was tapped counts as hovered for ever.
 let usesTouch = false;
 document.addEventListener("pointerover", (event) => (usesTouch = event.pointerType === "touch"));
-// Only a teacher who came from the list by keyboard is taken back to it. For any other, the focus
-// would stay there unseen and hold the order.
+// The focus goes back to the list only for a teacher who uses the keyboard, because a row that has
+// the focus stops the list from being sorted again.
 let cameByKeyboard = false;
 
 const update = keepLive({ address: () => `/parts${location.search}`, everyMs: 1000, holdsOrder });

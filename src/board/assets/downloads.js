@@ -38,7 +38,7 @@ form.addEventListener("submit", async (event) => {
 async function download(query) {
   const response = await fetch(`/gradebook.csv?${query}`, { signal: AbortSignal.timeout(TIMEOUT_MS) });
   if (response.status === REFUSED) throw new RangeError((await response.text()).trim());
-  if (!response.ok) throw new Error(response.statusText);
+  if (!response.ok) throw new RangeError(`the server answered with error ${response.status}`);
   const link = document.createElement("a");
   link.download = response.headers.get("content-disposition").split('"')[1];
   link.href = URL.createObjectURL(await response.blob());

@@ -2,6 +2,7 @@
 // It polls, and only while the page is visible, so no tab holds one of the browser's connections.
 
 const TIMEOUT_MS = 5000;
+const NO_ANSWER = 0;
 const lost = document.getElementById("lost");
 
 // Returns an async function that updates the page at once.
@@ -24,8 +25,10 @@ export function keepLive({ address, everyMs, holdsOrder = () => false, afterUpda
       document.querySelector("main").replaceChildren();
       history.replaceState(null, "", location.pathname);
       lost.textContent = "▲ The server no longer knows this browser. Open the new link that it printed when it started.";
-    } else if (!lost.hidden) {
+    } else if (parts === NO_ANSWER) {
       lost.textContent = "▲ Lost the server, so these figures are old. Trying again…";
+    } else if (!lost.hidden) {
+      lost.textContent = `▲ The server answered with error ${parts}, so these figures are old. See its log.`;
     } else if (isShutOut) {
       location.reload();
     } else {
@@ -38,7 +41,7 @@ export function keepLive({ address, everyMs, holdsOrder = () => false, afterUpda
     if (shown.get(part) === html) return;
     const fresh = part.cloneNode();
     fresh.innerHTML = html;
-    // A part whose order was held is not yet as the server has it.
+    // While the order is held, this HTML is not remembered, so that it is applied again later.
     shown.set(part, holdsOrder() ? null : html);
     patch(part, fresh, holdsOrder());
   }
@@ -49,17 +52,17 @@ export function keepLive({ address, everyMs, holdsOrder = () => false, afterUpda
   return update;
 }
 
-// The parts, or else a status. A pulled cable raises no error, so silence counts as one.
+// Returns the parts, or else the HTTP status, or NO_ANSWER if nothing came in time.
 async function fetchParts(address) {
   try {
     const response = await fetch(address, { signal: AbortSignal.timeout(TIMEOUT_MS) });
     return response.ok ? await response.json() : response.status;
   } catch {
-    return 0;
+    return NO_ANSWER;
   }
 }
 
-// Changes nodes in place and never swaps one for its like, so that no click and no focus is lost.
+// This edits nodes and does not replace them, so that no click and no focus is lost.
 function patch(old, fresh, isHeld) {
   if (old.isEqualNode(fresh)) return;
   if (old.nodeType !== Node.ELEMENT_NODE) return void (old.nodeValue = fresh.nodeValue);
@@ -73,7 +76,9 @@ function patch(old, fresh, isHeld) {
   const olds = [...old.childNodes];
   const byId = new Map(olds.map((node) => [node.id, node]));
   let children = [...fresh.childNodes].map((node, index) => {
-    const twin = node.id ? byId.get(node.id) : olds[index]?.id ? undefined : olds[index];
+    // A node with an id is matched by that id, and any other by its position.
+    const inSamePlace = olds[index]?.id ? undefined : olds[index];
+    const twin = node.id ? byId.get(node.id) : inSamePlace;
     if (twin?.nodeName !== node.nodeName) return node;
     patch(twin, node, isHeld);
     return twin;

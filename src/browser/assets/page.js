@@ -1,5 +1,5 @@
-// A terminal for guessd. It shows the server's lines and sends the player's. It knows no rules:
-// only the end of the latest prompt decides which buttons are shown.
+// A terminal for guessd. It shows the server's lines and sends the player's. The end of the latest
+// prompt chooses the buttons. The patterns below copy the server's words in `protocol/line`.
 
 const MAX_LINES = 500;
 const NORMAL_CLOSES = [1000, 1005];
@@ -130,6 +130,7 @@ function send(text) {
   socket.send(`${text}\n`);
   isAsked = false;
   openLine = null;
+  if (text.startsWith("/play")) byId("pinned").textContent = "";
   // Half of a number must not become the start of the next one.
   field.value = "";
   for (const line of dialogue.querySelectorAll(":not(.earlier)")) line.classList.add("earlier");
@@ -154,10 +155,7 @@ function onClick(selector, act) {
 
 onClick("[data-command]", (button) => {
   const { command } = button.dataset;
-  if (command.startsWith("/play")) {
-    if (isInMatch && !confirm("Leave the game that you are in?")) return;
-    byId("pinned").textContent = "";
-  }
+  if (command.startsWith("/play") && isInMatch && !confirm("Leave the game that you are in?")) return;
   send(command);
 });
 onClick("[data-answer]", (button) => {
