@@ -10,11 +10,11 @@ use anyhow::Context;
 use super::flags::DataFlag;
 use super::output::note;
 
-/// Copy the data folder to a new one, also while the server runs.
+/// Copy the data folder to a new one. This is safe while the server runs.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  guessd backup backup-week-3")]
 pub(super) struct Backup {
-    /// The folder to make.
+    /// The new folder, which gets the copy.
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     #[command(flatten)]
@@ -28,7 +28,7 @@ impl Backup {
             .data_dir()
             .back_up(&self.folder)
             .with_context(|| format!("no backup was made in {name}"))?;
-        note(format_args!("Backed up to {name}."));
+        note(format_args!("Copied the data to {name}."));
         Ok(())
     }
 }

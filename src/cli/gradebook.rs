@@ -10,33 +10,34 @@ use super::flags::{DataFlag, one_of};
 use super::output::{OutputFlag, note};
 use crate::lab::gradebook::{Export, Layout, Mismatch};
 
-/// Print the results as CSV.
+/// Print the grades as CSV, to read or to upload to Canvas or Moodle.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  \
     guessd gradebook --format canvas --assignment \"Sockets lab\" \
     --due 2027-02-01 --output upload.csv")]
 pub(super) struct Gradebook {
-    /// Every player's totals, or an upload of the students' best exam scores.
+    /// plain lists every player's totals. canvas and moodle make a file of exam scores to upload.
     #[arg(long, env = "GUESSD_FORMAT", default_value_t, ignore_case = true)]
     #[arg(value_parser = one_of(Layout::VARIANTS))]
     format: Layout,
-    /// The assignment's title, for an upload.
+    /// The title of the assignment in Canvas or Moodle.
     #[arg(long, env = "GUESSD_ASSIGNMENT", value_name = "TITLE")]
     assignment: Option<String>,
-    /// What a perfect exam is worth in an upload [default: 10].
+    /// How many points a perfect exam is worth in Canvas or Moodle [default: 10].
     #[arg(long, env = "GUESSD_POINTS", value_name = "N")]
     points: Option<String>,
-    /// Count only attempts that began then or later. A date alone is the start of that day.
+    /// Count only attempts that began at this time or later. A date alone means the start of that
+    /// day.
     #[arg(long, env = "GUESSD_FROM", value_name = "TIME")]
     from: Option<String>,
     /// Count only attempts that began by the end of this day or minute, such as 2027-02-01 or
     /// "2027-02-01 17:00[America/Chicago]". Without a zone, this computer's own is used.
     #[arg(long, env = "GUESSD_DUE", value_name = "TIME")]
     due: Option<String>,
-    /// Only this student: a name or a roster ID.
+    /// Print only the student with this name or ID.
     #[arg(long, env = "GUESSD_STUDENT", value_name = "WHO")]
     student: Option<String>,
-    /// Only this section.
+    /// Print only the students in this section.
     #[arg(long, env = "GUESSD_SECTION", value_name = "NAME")]
     section: Option<String>,
     #[command(flatten)]

@@ -12,7 +12,7 @@ use crate::lab::history;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  guessd history \"Jane Doe\"")]
 pub(super) struct History {
-    /// A name or a roster ID.
+    /// The player's name, or their ID from the roster.
     who: String,
     #[command(flatten)]
     data: DataFlag,

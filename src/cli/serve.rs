@@ -37,13 +37,14 @@ const MAX_PAGE_REQUESTS: u64 = 4096;
 const STOP_TIMEOUT: Duration = Duration::from_millis(1600);
 const LOG_TIMEOUT: Duration = Duration::from_millis(300);
 
-/// Host the games.
+/// Start the game server.
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "Example:\n  guessd serve --listen 0.0.0.0:4242 --listen-http 0.0.0.0:8081 --web 127.0.0.1:8080"
 )]
 pub(super) struct Serve {
-    /// An address to listen on; repeatable. Port 0 takes a free port.
+    /// Listen for players on this address. Use 0.0.0.0:4242 to let other computers in, or port 0
+    /// for any free port. You can give this more than once.
     #[arg(
         long,
         env = "GUESSD_LISTEN",
@@ -52,21 +53,21 @@ pub(super) struct Serve {
     )]
     #[arg(value_delimiter = ',', value_parser = flags::address)]
     listen: Vec<SocketAddr>,
-    /// Serve a page on this address, on which people can play in a browser.
+    /// Let people play in a browser at this address, such as 0.0.0.0:8081.
     #[arg(long, env = "GUESSD_LISTEN_HTTP", value_name = "ADDR", value_parser = flags::address)]
     listen_http: Option<SocketAddr>,
     #[command(flatten)]
     data: DataFlag,
-    /// Keep nothing on disk.
+    /// Keep players and results in memory only, so that they are gone when the server stops.
     #[arg(long, env = "GUESSD_EPHEMERAL", value_parser = clap::builder::BoolishValueParser::new())]
     ephemeral: bool,
-    /// Serve the teacher's board on this address.
+    /// Show the teacher's board at this address, such as 127.0.0.1:8080.
     #[arg(long, env = "GUESSD_WEB", value_name = "ADDR", value_parser = flags::address)]
     web: Option<SocketAddr>,
-    /// The host by which players reach this computer [default: this computer's address].
+    /// The host name that players should connect to [default: this computer's IP address].
     #[arg(long, env = "GUESSD_ADVERTISE", value_name = "HOST")]
     advertise: Option<String>,
-    /// How the log is written. RUST_LOG filters it.
+    /// The format of the log. Set RUST_LOG=warn to log less.
     #[arg(long, env = "GUESSD_LOG_FORMAT", default_value_t, ignore_case = true)]
     #[arg(value_parser = one_of(LogFormat::VARIANTS))]
     log_format: LogFormat,
@@ -74,7 +75,7 @@ pub(super) struct Serve {
     /// FILE.4.
     #[arg(long, env = "GUESSD_LOG_FILE", value_name = "FILE")]
     log_file: Option<PathBuf>,
-    /// The most that those files hold in all.
+    /// The largest total size of the log's files.
     #[arg(
         long,
         env = "GUESSD_LOG_SIZE",
@@ -87,15 +88,15 @@ pub(super) struct Serve {
     #[arg(long, env = "GUESSD_IDLE_TIMEOUT", value_name = "TIME", value_parser = flags::timeout)]
     #[arg(default_value_t = Limits::default().idle_timeout.into())]
     idle_timeout: humantime::Duration,
-    /// Close a connection that takes no output for this long.
+    /// Close a connection whose client has stopped reading for this long.
     #[arg(long, env = "GUESSD_WRITE_TIMEOUT", value_name = "TIME", value_parser = flags::timeout)]
     #[arg(default_value_t = Limits::default().write_timeout.into())]
     write_timeout: humantime::Duration,
-    /// End a recorded attempt at the exam after this long.
+    /// The time limit for one graded attempt at the exam.
     #[arg(long, env = "GUESSD_EXAM_TIME", value_name = "TIME", value_parser = flags::timeout)]
     #[arg(default_value_t = Timeouts::default().exam.into())]
     exam_time: humantime::Duration,
-    /// The longest wait for company, for a whole race, and for one move of a duel.
+    /// The time limit for a second player to come, for a whole race, and for one move of a duel.
     #[arg(long, env = "GUESSD_TABLE_TIMEOUT", value_name = "TIME", value_parser = flags::timeout)]
     #[arg(default_value_t = Timeouts::default().table.into())]
     table_timeout: humantime::Duration,
@@ -103,19 +104,21 @@ pub(super) struct Serve {
     #[arg(long, env = "GUESSD_RACE_COUNTDOWN", value_name = "TIME")]
     #[arg(default_value_t = Timeouts::default().countdown.into())]
     race_countdown: humantime::Duration,
-    /// The most connections at once [default: what the open-file limit allows].
+    /// Allow at most this many connections at once [default: as many as the system allows].
     #[arg(long, env = "GUESSD_MAX_CONNECTIONS", value_name = "N")]
     max_connections: Option<NonZeroUsize>,
-    /// The most connections from one address. Loopback is exempt.
+    /// Allow at most this many connections from one IP address, other than this computer's loopback
+    /// address.
     #[arg(long, env = "GUESSD_MAX_PER_ADDRESS", value_name = "N")]
     #[arg(default_value_t = Limits::default().max_per_address)]
     max_per_address: usize,
-    /// Spoil every reply, or with @N only reply N, from 0; repeatable. The kinds are split,
-    /// chatter, delay=TIME, pause=TIME, stall, cut and reset.
+    /// Send replies badly on purpose, to test a client: split, chatter, delay=TIME, pause=TIME,
+    /// stall, cut or reset. Add @N, as in reset@2, to affect only reply N. The greeting is reply 0.
+    /// You can give this more than once.
     #[arg(long, env = "GUESSD_FAULT", value_name = "SPEC", value_delimiter = ',')]
     #[arg(value_parser = fault)]
     fault: Vec<String>,
-    /// Limit the faults to the first K connections.
+    /// Apply --fault only to the first K connections.
     #[arg(
         long,
         env = "GUESSD_FAULT_CONNECTIONS",

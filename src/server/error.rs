@@ -32,13 +32,13 @@ pub enum StartError {
     #[error("{0} lies are too many; allow 0 to {MAX_LIES}")]
     TooManyLies(u8),
     /// A fault is not one that is known.
-    #[error("{0:?} is not a fault; give {KINDS}, with @N after it for reply N alone")]
+    #[error("{0:?} is not a fault; give {KINDS}, and add @N to affect only reply N")]
     UnknownFault(String),
     /// The fixed number is outside the game's range.
     #[error("the secret {0} is outside the game's range, {1}; change one of them")]
     SecretOutOfRange(i64, Range),
     /// A fixed number would decide stored chips.
-    #[error("a fixed secret must not reach stored results; use --ephemeral, and no data folder")]
+    #[error("a fixed secret would make stored bets unfair; use --ephemeral, and no data folder")]
     SecretWithDataDir,
     /// An address could not be listened on.
     #[error("cannot listen on {address}; {}", cure(cause))]

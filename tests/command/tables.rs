@@ -118,7 +118,7 @@ fn a_student_has_one_seat_and_a_guest_sees_no_students_name() {
     let sit = |student: usize| format!("/login {}\n/play race\n", codes[student]["code"]);
     let mut guest = Seated::after(server.addr, "/play race\n", "for company");
     let mut ada = Seated::after(server.addr, &sit(0), "starts in");
-    Seated::after(server.addr, &sit(0), "Error [not-now]: You have a seat");
+    Seated::after(server.addr, &sit(0), "Error [not-now]: You are already");
     let _grace = Seated::after(server.addr, &sit(1), "starts in");
     ada.read_until("- Hopper sat down, which makes 3.");
     assert!(
@@ -151,13 +151,13 @@ fn play_has_nobody_to_meet() {
         folder
             .run(&["play"], "/play duel\nc\n")
             .unwrap()
-            .contains("nobody to meet")
+            .contains("You are alone here")
     );
     assert!(
         folder
             .run(&["play", "--game", "race"], "")
             .unwrap_err()
-            .contains("nobody to meet")
+            .contains("You are alone here")
     );
 }
 

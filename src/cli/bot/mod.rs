@@ -29,26 +29,27 @@ use totals::Totals;
 
 const MAX_PLAYERS: i64 = 100_000;
 
-/// Play against a server with simulated players, and check all that it says.
+/// Send simulated players to a server, and check each of its replies.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  guessd bot 127.0.0.1:4242 --players 30 --cheaters 3")]
 pub(super) struct Bot {
     /// The server's host and port.
     #[arg(value_name = "ADDR", value_parser = flags::address)]
     address: SocketAddr,
-    /// The game. In a race or a duel they sit at the main table, where people can join them.
+    /// The game to play. In a race or a duel the bots sit at the main table, where people can join
+    /// them.
     #[arg(long, env = "GUESSD_GAME", default_value_t, ignore_case = true)]
     #[arg(value_parser = flags::one_of(&[Game::Classic, Game::Race, Game::Duel]))]
     game: Game,
-    /// How many play at once.
+    /// How many bots play at once.
     #[arg(long, env = "GUESSD_PLAYERS", default_value_t = 10)]
     #[arg(value_parser = value_parser!(u32).range(1..=MAX_PLAYERS))]
     players: u32,
-    /// How many rounds each one plays.
+    /// How many rounds each bot plays.
     #[arg(long, env = "GUESSD_ROUNDS", default_value_t = 10)]
     #[arg(value_parser = value_parser!(u32).range(1..))]
     rounds: u32,
-    /// How many of the players cheat, in every round.
+    /// How many of the bots cheat in every round.
     #[arg(long, env = "GUESSD_CHEATERS", default_value_t = 0)]
     cheaters: u32,
     /// Print the report as one JSON object.
