@@ -66,6 +66,9 @@ pub(super) fn trace(event: &Event) {
         EventKind::Exam { score } => {
             info!(target: TARGET, event = "exam", session, player, score);
         }
+        EventKind::Stall => {
+            info!(target: TARGET, event = "stall", session, player);
+        }
         EventKind::Disconnect { reason } => {
             info!(target: TARGET, event = "disconnect", session, player, reason = reason.as_str());
         }

@@ -96,6 +96,8 @@ pub enum EventKind {
         /// Its points, out of 10.
         score: u32,
     },
+    /// The fault `stall` stopped a reply in the middle.
+    Stall,
     /// A connection ended.
     Disconnect {
         /// Why.

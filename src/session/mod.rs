@@ -146,6 +146,11 @@ impl Session {
         self.context.save_missing_newline(text);
     }
 
+    /// A stall is silent, so this event is all that a test can wait for.
+    pub(crate) fn note_stall(&mut self) {
+        self.context.emit(EventKind::Stall);
+    }
+
     /// Ends and saves the round that the player is leaving.
     pub(crate) async fn leave(&mut self, reason: Departure, timing: Timing) {
         self.context.timing = timing;

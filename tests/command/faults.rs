@@ -126,6 +126,10 @@ async fn the_client_plays_through_mild_faults_and_reports_the_others() {
             TIMEOUT
         });
         assert_eq!(client.send("high").await.unwrap_err().kind(), kind);
+        if kind == ErrorKind::TimedOut {
+            let is_stall = |event: &guessd::Event| event.kind == EventKind::Stall;
+            eventually(|| server.events().iter().any(is_stall));
+        }
         assert_still_serves(server.addr()).await;
     }
 }

@@ -24,6 +24,10 @@ impl<S: Transport> Connection<S> {
     pub(super) async fn send_with_faults(&mut self, portion: Portion) -> Result<(), Exit> {
         self.plan_faults(portion);
         while let Some((piece, action)) = self.injector().next_piece() {
+            if action == Action::Stall {
+                self.session.note_stall();
+                self.report_events()?;
+            }
             self.queue(Outgoing::Text(&piece));
             self.flush().await?;
             match action {

@@ -34,7 +34,6 @@ pub(crate) use close::HowToClose;
 
 use super::codec::{LineCodec, READ_BYTES};
 use super::injector::{Injector, Portion};
-use super::observers::ObserverPanicked;
 use super::shared::Shared;
 use super::throttle::Pace;
 use super::transport::Transport;
@@ -79,8 +78,8 @@ impl<S: Transport> Connection<S> {
         let mut next = self.session.greet().await;
         loop {
             // The log hears of a turn before the client gets the reply to it.
-            if self.report_events().is_err() {
-                return Departure::PANICKED.into();
+            if let Err(exit) = self.report_events() {
+                return exit;
             }
 
             // A client that always has a line ready never has to be waited for, so look here too.
@@ -154,15 +153,16 @@ impl<S: Transport> Connection<S> {
     }
 
     /// Passes the session's events to the log, and to any test that observes them.
-    fn report_events(&mut self) -> Result<(), ObserverPanicked> {
+    fn report_events(&mut self) -> Result<(), Exit> {
         let outbox = self.session.outbox();
         let reported = self.shared.observers.report(&outbox.events);
         outbox.events.clear();
         if reported.is_err() {
             // The client gets a goodbye in place of this reply.
             outbox.clear_text();
+            return Err(Departure::PANICKED.into());
         }
-        reported
+        Ok(())
     }
 
     fn timing(&self) -> Timing {
