@@ -34,7 +34,7 @@ async fn the_figures_are_the_same_after_a_restart_and_a_stranger_sees_no_names()
         exchange_text(lab.server.addr, &format!("/exam\n{}", "correct\n".repeat(10)));
         exchange_text(lab.server.addr, "c\ny\n/secret 1\nlow\n");
         lab.see_in("top", "Other rounds24 + 2 not stored").await;
-        lab.see_in("histogram", "2 of 2 found within the ideal 7. Guests played 1, since this start.").await;
+        lab.see_in("histogram", "2 of 2 found within the ideal 7. Guests played 1 of them, since the server started.").await;
         lab.see_in("cheats", "Guests and duels, since this start").await;
         // Neither a student's wrong answer nor anybody's in the exam is a cheat.
         let accused = "[...document.querySelectorAll('#cheats b')].map(it => it.textContent.split(' ')[0])";
