@@ -90,6 +90,7 @@ pub(crate) enum Input<'a> {
 }
 
 impl<'a> Input<'a> {
+    /// This runs for every line, and inlining it saves a copy of its large result.
     #[inline(always)]
     pub(crate) fn new(line: &'a Received) -> Self {
         let line = match line {

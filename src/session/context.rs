@@ -99,6 +99,7 @@ impl Context {
         self.push_event(kind, detail);
     }
 
+    /// This runs in every turn, and inlining it saves a copy of the event.
     #[inline(always)]
     fn push_event(&mut self, kind: EventKind, detail: Option<Box<RoundDetail>>) {
         self.stats.count(&kind);

@@ -190,7 +190,6 @@ impl Session {
                 Step::Wait(wait) => {
                     self.update_listing();
                     let listens = self.can_keep_a_line();
-                    let wait = Box::new(wait);
                     return Next::OtherPlayers { wait, listens };
                 }
             }

@@ -22,8 +22,8 @@ pub(crate) enum Next {
     /// `Session::handle` gives one reply at most, and the connection can count the replies.
     KeptLine,
     /// The player is at a table, and it is not their move. If the session `listens`, a line from
-    /// the player ends the wait too. The box keeps a `Next` small, since each line returns one.
-    OtherPlayers { wait: Box<Wait>, listens: bool },
+    /// the player ends the wait too.
+    OtherPlayers { wait: Wait, listens: bool },
     /// The dialogue is over.
     Close(Departure),
 }

@@ -118,9 +118,7 @@ impl LineCodec {
             output.reserve(REPLY_BYTES);
         }
         if self.is_terminal {
-            for piece in text.split(|&byte| byte == b'\r') {
-                output.extend_from_slice(piece);
-            }
+            put_without_carriage_returns(text, output);
         } else {
             output.extend_from_slice(text);
         }
@@ -165,6 +163,14 @@ impl LineCodec {
         let has_long_path = self.editor.is_too_long() && path.starts_with(b"/");
         has_method && (version.starts_with(b"HTTP/") || has_long_path)
     }
+}
+
+fn put_without_carriage_returns(mut text: &[u8], output: &mut BytesMut) {
+    while let Some(index) = memchr::memchr(b'\r', text) {
+        output.extend_from_slice(&text[..index]);
+        text = &text[index + 1..];
+    }
+    output.extend_from_slice(text);
 }
 
 impl Decoder for LineCodec {

@@ -125,7 +125,7 @@ impl<S: Transport> Connection<S> {
             Next::KeptLine => Ok(Wake::KeptLine),
             Next::OtherPlayers { wait, listens } => {
                 self.flush().await?;
-                self.wait_for_others(*wait, listens).await
+                self.wait_for_others(wait, listens).await
             }
             Next::Close(reason) => Err(reason.into()),
         }
