@@ -14,11 +14,7 @@ const MAX_KEPT_LINES: usize = 64;
 impl Session {
     pub(super) async fn handle_line_while_waiting(&mut self, line: Received) {
         match Input::new(&line) {
-            Input::Command(Ok(command)) if command.leaves() => {
-                // A move that was meant for this game must not be played in the next one.
-                self.kept_lines.retain(|kept| !is_move(kept));
-                self.handle_line(&line).await;
-            }
+            Input::Command(Ok(command)) if command.leaves() => self.handle_line(&line).await,
             // At the game's first prompt, a command such as `/login` would forfeit the game.
             Input::Command(Ok(command)) if command.restarts() && self.has_not_moved() => {
                 self.handle_line(&line).await;

@@ -163,13 +163,6 @@ fn a_line_that_comes_during_a_wait_is_kept_for_the_next_prompt() {
 }
 
 #[test]
-fn a_move_that_was_kept_for_a_table_is_not_played_in_the_next_game() {
-    let mut room = Room::new(1, 4);
-    room.play("0/play duel|0 correct|0/play classic");
-    assert!(room.told(0).ends_with("correct):\n") && !room.told(0).contains("Good game"));
-}
-
-#[test]
 fn a_kept_line_that_is_no_move_does_not_hold_a_login_back() {
     Room::new(1, 4)
         .play("0/play duel|0 |0/help|0/name Ada")
