@@ -132,6 +132,16 @@ fn a_bug_costs_only_its_own_points_and_is_named() {
 
 #[test]
 #[ignore = "needs python3"]
+fn the_readme_shows_a_real_report() {
+    let folder = Folder::new();
+    let student = BUGS.iter().find(|bug| bug.name == "drops the second line");
+    let (_, report) = check(&folder, &[], student.unwrap().hand_in(&folder.path("")));
+    let example = format!("python3 server.py\n{report}```");
+    assert!(include_str!("../../README.md").contains(&example), "{report}");
+}
+
+#[test]
+#[ignore = "needs python3"]
 fn the_starter_greets_and_no_more() {
     let starter = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/starter_server.py");
     let (_, report) = check(&Folder::new(), &PATIENT, &["python3", starter]);
