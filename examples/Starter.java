@@ -12,7 +12,7 @@ public class Starter {
     static BufferedReader in;
     static PrintWriter out;
 
-    /** Reads up to a prompt, which is a line that ends in ':' or '?', or up to the farewell. */
+    /** Reads up to a prompt, which is a line that ends in ':' or '?', or up to the thanks. */
     static List<String> readReply() throws IOException {
         List<String> lines = new ArrayList<>();
         for (String line; (line = in.readLine()) != null; ) {

@@ -1,12 +1,14 @@
 """A pytest fixture that starts guessd with any flags. Copy this file beside your tests."""
 
+from __future__ import annotations
+
 import json
 import os
 import subprocess
 import sys
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from queue import Empty, Queue
 from subprocess import PIPE
 from threading import Thread
@@ -21,24 +23,25 @@ DEFAULTS = {
     "GUESSD_LOG_FORMAT": "json",
     "RUST_LOG": "guessd=debug",
 }
-# The input of this program ends when pytest does, even if pytest is killed. It then stops guessd.
+# The watchdog reads a pipe from pytest. If pytest is killed, the pipe closes and it stops guessd.
 WATCHDOG = "import os, sys; sys.stdin.read(); os.kill(int(sys.argv[1]), 15)"
 
 
 class Guessd:
     """A running `guessd serve`. Connect to its `address`."""
 
-    def __init__(self, *flags: str) -> None:
+    def __init__(self, *flags: object) -> None:
         inherited = {
             name: value for name, value in os.environ.items() if not name.startswith("GUESSD_")
         }
-        command = ["guessd", "serve", *flags]
+        command = ["guessd", "serve", *map(str, flags)]
         self.process = subprocess.Popen(
             command, env=inherited | DEFAULTS, stdout=PIPE, stderr=PIPE, encoding="utf-8"
         )
         watchdog = [sys.executable, "-S", "-c", WATCHDOG, str(self.process.pid)]
         self._watchdog = subprocess.Popen(watchdog, stdin=PIPE, stderr=subprocess.DEVNULL)
-        self._log: Queue[str] = Queue()
+        self._unread: Queue[str] = Queue()
+        self._latest: deque[str] = deque(maxlen=20)
         self._reader = Thread(target=self._read_log, args=[self.process.stderr], daemon=True)
         self._reader.start()
 
@@ -46,28 +49,30 @@ class Guessd:
         ready_line = self.process.stdout.readline()
         if not ready_line.startswith("listening on "):
             self.stop()
-            raise RuntimeError("guessd did not start:\n" + "".join(self._log.queue))
+            raise RuntimeError("guessd did not start:\n" + "".join(self._latest))
         host, port = ready_line.split()[-1].rsplit(":", 1)
         self.address = (host.strip("[]"), int(port))
 
     def wait_for(self, kind: str, timeout: float = 30) -> dict[str, Any]:
         """Returns the next event of that kind, and skips those before it."""
         deadline = time.monotonic() + timeout
-        skipped: list[str] = []
         while line := self._next_line(deadline):
             if line.startswith("{"):
                 event: dict[str, Any] = json.loads(line)
                 if event["event"] == kind:
                     return event
-            skipped.append(line)
-        when = f"within {timeout} s" if self._reader.is_alive() else "before it stopped"
-        latest = "".join(skipped[-20:]) or "(nothing)"
-        raise TimeoutError(f"guessd logged no {kind!r} event {when}. It logged this:\n{latest}")
+        when = f"within {timeout} s" if line is None else "before it stopped"
+        latest = "".join(self._latest.copy()) or "(nothing)"
+        raise TimeoutError(f"guessd logged no new {kind!r} event {when}. Its log ends:\n{latest}")
 
     def stop(self) -> None:
         """Stops the server, and waits until its port and its data folder are free."""
         self._watchdog.kill()
         self.process.terminate()
+        # The log ends when the server does, and that takes it two seconds at most.
+        self._reader.join(timeout=10)
+        if self._reader.is_alive():
+            self.process.kill()
         self._reader.join()
         # Leaving this block closes each process's pipes, and waits for it to end.
         with self._watchdog, self.process:
@@ -75,14 +80,20 @@ class Guessd:
 
     def _read_log(self, log: IO[str]) -> None:
         for line in log:
-            self._log.put(line)
+            self._latest.append(line)
+            self._unread.put(line)
+        self._unread.put("")
 
-    def _next_line(self, deadline: float) -> str:
-        """Returns an empty string if the deadline passes, or if the log has ended."""
-        while time.monotonic() < deadline and (self._reader.is_alive() or not self._log.empty()):
-            with suppress(Empty):
-                return self._log.get(timeout=0.1)
-        return ""
+    def _next_line(self, deadline: float) -> str | None:
+        """Returns an empty string if the log has ended, and None if the deadline passes."""
+        try:
+            line = self._unread.get(timeout=max(0, deadline - time.monotonic()))
+        except Empty:
+            return None
+        if not line:
+            # The next call must see the end too.
+            self._unread.put(line)
+        return line
 
 
 @pytest.fixture
@@ -90,7 +101,7 @@ def guessd() -> Iterator[Callable[..., Guessd]]:
     """A function that starts a server with the given flags. All are stopped after the test."""
     servers: list[Guessd] = []
 
-    def start(*flags: str) -> Guessd:
+    def start(*flags: object) -> Guessd:
         servers.append(Guessd(*flags))
         return servers[-1]
 

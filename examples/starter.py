@@ -14,7 +14,7 @@ TIMEOUT_SECONDS = 10
 
 
 def read_reply(reader: TextIO) -> list[str]:
-    """Reads up to a prompt, which is a line that ends in ':' or '?', or up to the farewell."""
+    """Reads up to a prompt, which is a line that ends in ':' or '?', or up to the thanks."""
     lines = []
     while (line := reader.readline()).endswith("\n"):
         lines.append(line.rstrip("\r\n"))
@@ -42,7 +42,7 @@ def main() -> None:
     if len(sys.argv) < 3:
         sys.exit(__doc__)
     with socket.create_connection((sys.argv[1], int(sys.argv[2])), TIMEOUT_SECONDS) as connection:
-        # Only for reading: a text file that also writes throws away what it has read ahead.
+        # Use this only to read. If you also wrote to it, it would lose what it has read ahead.
         reader = connection.makefile("r", encoding="utf-8")
         reply = read_reply(reader)
         if len(sys.argv) > 3:

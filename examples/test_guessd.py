@@ -23,7 +23,7 @@ def test_what_the_server_saw(guessd):
 
 def test_a_retry_after_a_reset(guessd):
     server = guessd("--fault", "reset@0", "--fault-connections", "1")
-    # This reset can be raised by the connect, the send or the read, so all three are in the block.
+    # `play` connects, sends and reads. Any of the three can raise the error.
     with pytest.raises(ConnectionResetError):
         play(server, "correct\nno\n")
     assert "Good game" in play(server, "correct\nno\n")

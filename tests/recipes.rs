@@ -47,3 +47,17 @@ async fn what_the_server_saw() -> Outcome {
     assert!(events.contains(&EventKind::Error { code: "bad-answer" }));
     Ok(())
 }
+
+#[test]
+fn an_event_that_has_no_reply() -> Outcome {
+    let (sender, events) = std::sync::mpsc::channel();
+    let server = Server::builder()
+        .on_event(move |event| {
+            let _ = sender.send(event.kind.clone());
+        })
+        .start()?;
+    drop(std::net::TcpStream::connect(server.addr())?);
+    let wait = std::time::Duration::from_secs(30);
+    while !matches!(events.recv_timeout(wait)?, EventKind::Disconnect { .. }) {}
+    Ok(())
+}

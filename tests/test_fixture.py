@@ -16,7 +16,7 @@ Guessd = runpy.run_path(str(FIXTURE))["Guessd"]
 def test_the_variables_of_the_shell_change_nothing(monkeypatch):
     monkeypatch.setenv("RUST_LOG", "warn")
     monkeypatch.setenv("GUESSD_GAME", "casino")
-    server = Guessd()
+    server = Guessd("--seed", 1)
     with socket.create_connection(server.address) as connection:
         assert connection.recv(6) == b"Player"
     assert server.wait_for("connect")["session"] == 1
@@ -25,13 +25,15 @@ def test_the_variables_of_the_shell_change_nothing(monkeypatch):
 
 def test_a_wait_that_fails_says_what_was_awaited_and_what_came():
     server = Guessd()
-    with pytest.raises(TimeoutError, match=r"no 'bet' event within 0.1 s(.|\n)*nothing"):
+    with pytest.raises(TimeoutError, match=r"no new 'bet' event within 0.1 s(.|\n)*nothing"):
         server.wait_for("bet", timeout=0.1)
     with socket.create_connection(server.address) as connection:
         connection.recv(1)
     server.stop()
-    with pytest.raises(TimeoutError, match=r"no 'bet' event before it stopped(.|\n)*\"connect\""):
-        server.wait_for("bet")
+    assert server.wait_for("disconnect", timeout=0)
+    for _ in range(2):
+        with pytest.raises(TimeoutError, match=r'before it stopped(.|\n)*"connect"'):
+            server.wait_for("connect")
 
 
 def test_a_bad_flag_is_explained_and_leaves_nothing_open():
