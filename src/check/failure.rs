@@ -9,7 +9,7 @@ pub(super) type Checked<T = ()> = Result<T, Box<Failure>>;
 pub(super) struct Failure {
     /// The last things that were sent and received, a row for each.
     pub(super) transcript: Vec<String>,
-    /// A phrase that follows `Due:`.
+    /// A phrase that follows `Expected:`.
     pub(super) due: String,
     /// A sentence about what happened instead.
     pub(super) instead: String,

@@ -101,7 +101,7 @@ impl Link {
             Some(reply) => reply,
             None => {
                 let wait = humantime::format_duration(self.timeout);
-                Err(self.failure(due, format!("That had not come after {wait}."), SILENT))
+                Err(self.failure(due, format!("It did not come within {wait}."), SILENT))
             }
         }
     }

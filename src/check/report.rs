@@ -12,7 +12,7 @@ use super::{Check, Marked, Verdict};
 use crate::lab::sheet::Sheet;
 
 const NAME_WIDTH: usize = 15;
-const LABEL_WIDTH: usize = 9;
+const LABEL_WIDTH: usize = 10;
 const TEXT_WIDTH: usize = 76;
 
 fn score(results: &[Marked]) -> usize {
@@ -25,7 +25,7 @@ pub(crate) fn summary(results: &[Marked]) -> String {
     for Marked { check, verdict } in results {
         if let Verdict::Failed(failure) = verdict {
             let Failure { due, instead, .. } = failure.as_ref();
-            lines.push(format!("    {}: Due: {due}. {instead}", check.name));
+            lines.push(format!("    {}: Expected: {due}. {instead}", check.name));
         }
     }
     lines.join("\n")
@@ -75,12 +75,12 @@ fn explanation(check: &Check, failure: &Failure) -> String {
         lines.extend(failure.transcript.iter().map(|row| format!("    {row}")));
     }
     lines.push(String::new());
-    lines.extend(wrap("Due:", &failure.due));
+    lines.extend(wrap("Expected:", &failure.due));
     lines.extend(wrap("Instead:", &failure.instead));
     if let Some(ending) = &failure.ending {
         lines.extend(wrap("Also:", ending));
     }
-    lines.extend(wrap("Suspect:", &failure.suspicion));
+    lines.extend(wrap("Hint:", &failure.suspicion));
     if !failure.output.is_empty() {
         lines.push("\nThe end of the server's own output:".into());
         lines.extend(failure.output.iter().map(|line| format!("  | {line}")));

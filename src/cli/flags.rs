@@ -41,7 +41,7 @@ pub(super) struct GameFlags {
     #[arg(long, env = "GUESSD_LIES", default_value_t)]
     #[arg(value_parser = value_parser!(u8).range(..=i64::from(MAX_LIES)))]
     lies: u8,
-    /// In seek, a fair computer picks a number first, and an adaptive one avoids your guesses.
+    /// In seek, fair picks its number at the start, and adaptive picks it as late as it can.
     #[arg(long, env = "GUESSD_OPPONENT", default_value_t, ignore_case = true)]
     #[arg(value_parser = one_of(Opponent::ALL))]
     opponent: Opponent,

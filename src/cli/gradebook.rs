@@ -16,7 +16,7 @@ use crate::lab::gradebook::{Export, Layout, Mismatch};
     guessd gradebook --format canvas --assignment \"Sockets lab\" \
     --due 2027-02-01 --output upload.csv")]
 pub(super) struct Gradebook {
-    /// plain lists every player's totals. canvas and moodle make a file of exam scores to upload.
+    /// Choose plain to read every player's totals, or canvas or moodle to upload exam scores.
     #[arg(long, env = "GUESSD_FORMAT", default_value_t, ignore_case = true)]
     #[arg(value_parser = one_of(Layout::VARIANTS))]
     format: Layout,

@@ -24,7 +24,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
-/// A TCP server for the number-guessing game. Play it, teach sockets with it, or test against it.
+/// A TCP server for the number-guessing game. Play it, teach sockets with it, or test your client.
 #[derive(Debug, Parser)]
 #[command(name = "guessd", version, max_term_width = 100)]
 #[command(after_help = "Example:\n  \

@@ -17,7 +17,7 @@ use crate::lab::roster::{self, Hints, MAX_FILE_BYTES, MAX_FILE_MIB};
 use crate::lab::{self, enrol};
 use crate::store::lab::Change;
 
-/// Enrol a class, replace login codes, or remove a player.
+/// Import a class list, replace login codes, or remove a player.
 #[derive(Debug, clap::Subcommand)]
 #[command(after_help = "Example:\n  guessd roster import class.csv --output codes.csv")]
 pub(super) enum RosterCommand {

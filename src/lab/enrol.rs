@@ -193,8 +193,8 @@ impl<'a> Report<'a> {
                 .iter()
                 .map(|student| format!("{:?}", student.name.as_str()));
             notes.push(format!(
-                "The file leaves out {count}: {}. Nobody was removed; `guessd roster remove` does \
-                 that.",
+                "The file leaves out {count}: {}. They stay in the class, unless you use `guessd \
+                 roster remove`.",
                 listing(names)
             ));
         }

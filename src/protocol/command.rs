@@ -67,12 +67,12 @@ pub(crate) const COMMANDS: [CommandSpec; 20] = [
     },
     CommandSpec {
         usage: "/play duel [TABLE]",
-        purpose: "Play a friend who types the same.",
+        purpose: "Play a friend. You both type this.",
         parse: play,
     },
     CommandSpec {
         usage: "/play race [TABLE]",
-        purpose: "Race everyone who sits down with you.",
+        purpose: "Race everyone else who types this.",
         parse: play,
     },
     CommandSpec {
@@ -87,12 +87,12 @@ pub(crate) const COMMANDS: [CommandSpec; 20] = [
     },
     CommandSpec {
         usage: "/lies 0|1|2|3",
-        purpose: "Allow yourself that many lies a round.",
+        purpose: "Choose how often you may lie in a round.",
         parse: lies,
     },
     CommandSpec {
         usage: "/opponent fair|adaptive",
-        purpose: "Choose who hides the number in seek.",
+        purpose: "In seek, adaptive is harder than fair.",
         parse: opponent,
     },
     CommandSpec {
@@ -112,7 +112,7 @@ pub(crate) const COMMANDS: [CommandSpec; 20] = [
     },
     CommandSpec {
         usage: "/secret N",
-        purpose: "Have your answers checked against N.",
+        purpose: "Tell me N, so I can check your answers.",
         parse: secret,
     },
     CommandSpec {
@@ -137,7 +137,7 @@ pub(crate) const COMMANDS: [CommandSpec; 20] = [
     },
     CommandSpec {
         usage: "/who",
-        purpose: "See who is here, and the open tables.",
+        purpose: "See who is here, and games to join.",
         parse: |text| no_arguments(text, Command::Who),
     },
     CommandSpec {
@@ -147,7 +147,7 @@ pub(crate) const COMMANDS: [CommandSpec; 20] = [
     },
     CommandSpec {
         usage: "/exam",
-        purpose: "Have your program graded.",
+        purpose: "Start the exam for your client program.",
         parse: |text| no_arguments(text, Command::Exam),
     },
     CommandSpec {

@@ -11,7 +11,7 @@ const fn error(code: &'static str, sentence: &'static str) -> Error {
 
 pub(crate) const BAD_NAME: Error = error(
     "bad-name",
-    "A name must start with a letter and have up to 40 characters.",
+    "A name starts with a letter, and has at most 40 characters.",
 );
 pub(crate) const NAME_IS_CODE: Error = error(
     "bad-name",

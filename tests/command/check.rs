@@ -137,7 +137,10 @@ fn the_readme_shows_a_real_report() {
     let student = BUGS.iter().find(|bug| bug.name == "drops the second line");
     let (_, report) = check(&folder, &[], student.unwrap().hand_in(&folder.path("")));
     let example = format!("python3 server.py\n{report}```");
-    assert!(include_str!("../../README.md").contains(&example), "{report}");
+    assert!(
+        include_str!("../../README.md").contains(&example),
+        "{report}"
+    );
 }
 
 #[test]
@@ -207,7 +210,8 @@ fn a_class_gets_a_row_each_whatever_its_folders_hold() {
 
     assert!(!has_passed);
     assert!(
-        progress.contains("[3/3] ") && progress.contains("] empty: 0 of 15\n    greeting: Due: ")
+        progress.contains("[3/3] ")
+            && progress.contains("] empty: 0 of 15\n    greeting: Expected: ")
     );
     assert!(!progress.contains('\x1b'));
     let cells = |row: &Row| {

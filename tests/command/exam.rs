@@ -20,7 +20,7 @@ async fn a_guest_is_told_twice_that_nothing_is_recorded_and_then_plays_on() {
         attempt
             .lines
             .iter()
-            .filter(|line| line.contains("only practice"))
+            .filter(|line| line.contains("nothing is recorded"))
             .count(),
         2
     );

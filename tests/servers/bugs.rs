@@ -144,9 +144,9 @@ pub(crate) const BUGS: &[Student] = &[
     bug("trusts everybody", &[("while low <= high:", "while True:")], "cheating", "above 37 and below 38"),
     bug("ignores a bad line", &[("client.send(\"Error", "print(\"Error")], "bad-line", "branch of its own"),
     bug("starts again on a bad line", &[("low or correct.\")", "low or correct.\"); low, high = 1, 100; break")], "bad-line", "the same guess"),
-    bug("takes a piece for a line", &[(GATHER, "if not self.unread:"), (SPLIT, "line, _, self.unread = self.unread.partition(b\"\\n\")")], "split-lines", "one read for one line"),
+    bug("takes a piece for a line", &[(GATHER, "if not self.unread:"), (SPLIT, "line, _, self.unread = self.unread.partition(b\"\\n\")")], "split-lines", "each read as one line"),
     bug("drops the second line", &[(SPLIT, "line, self.unread = self.unread.split(b\"\\n\")[0], b\"\"")], "joined-lines", "throws away"),
-    bug("takes a read for a line", &[(GATHER, "if True:"), (SPLIT, "line, self.unread = self.unread, b\"\"")], "split-lines joined-lines", "one read for one line"),
+    bug("takes a read for a line", &[(GATHER, "if True:"), (SPLIT, "line, self.unread = self.unread, b\"\"")], "split-lines joined-lines", "each read as one line"),
     bug("serves one at a time", &[(SPAWN, "serve(connection)")], "many-players separate-games", "one client at a time"),
     bug("has a pool of ten", &[(LISTEN, "from concurrent.futures import ThreadPoolExecutor\npool = ThreadPoolExecutor(10)\nlistener = socket.socket()"), (SPAWN, "pool.submit(serve, connection)")], "many-players", "pool"),
     Student { source: C, ..bug("shares a socket", &[("serve(void *client) {", "serve(void *shared) {\n    usleep(2000);\n    FILE *client = fdopen(*(int *)shared, \"r\");"), ("fdopen(connection, \"r\")", "&connection")], "many-players", "the same socket") },
@@ -165,5 +165,5 @@ pub(crate) const BUGS: &[Student] = &[
     bug("asks for its port", &[("sys.argv[-1]", "input('Port? ')")], ALL, "no keyboard input"),
     bug("prints without end", &[(LISTEN, "while True: print('starting')")], ALL, "| starting"),
     bug("sends without end", &[("client.send(PROMPT)", "continue")], ALL, "without ever waiting"),
-    bug("hangs on an answer", &[("answer = client.read_line()", "threading.Event().wait()")], ALL_ROUNDS, "had not come"),
+    bug("hangs on an answer", &[("answer = client.read_line()", "threading.Event().wait()")], ALL_ROUNDS, "did not come within"),
 ];

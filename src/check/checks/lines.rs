@@ -33,7 +33,7 @@ pub(super) async fn line_ends(server: &mut Server<'_>) -> Checked {
 /// A line may come in several pieces. The server replies only once it has the whole line.
 pub(super) async fn split_lines(server: &mut Server<'_>) -> Checked {
     const SUSPICION: &str =
-        "It takes one read for one line. Keep reading, and gather the bytes until a \\n comes.";
+        "It treats each read as one line. Keep reading, and gather the bytes until a \\n comes.";
     const DUE: &str = "no reply until the line has ended";
 
     let mut player = server.new_game().await?;
@@ -52,7 +52,7 @@ pub(super) async fn split_lines(server: &mut Server<'_>) -> Checked {
 
 /// Several lines may come in one piece. The server replies to each of them.
 pub(super) async fn joined_lines(server: &mut Server<'_>) -> Checked {
-    const SUSPICION: &str = "It takes one read for one line, or throws away what follows the first \
+    const SUSPICION: &str = "It treats each read as one line, or throws away what follows the first \
                              \\n. Keep the rest, and use it before you read again.";
 
     let mut player = server.new_game().await?;

@@ -63,7 +63,7 @@ pub(super) fn write(upload: &Upload, exported: &mut Exported) -> Result<()> {
 
     if !marked.is_empty() {
         exported.notes.push(format!(
-            "These have a namesake in the class, so an ID was added to each name: {}. If Canvas \
+            "These students share a name with another, so their IDs were added: {}. If Canvas \
              cannot tell who is meant, it will ask you.",
             listing(marked)
         ));

@@ -198,7 +198,7 @@ impl Export {
         let left_out = Count(rows.len() - scores.len(), "student");
         exported
             .notes
-            .push(format!("Left out {left_out} with no attempt."));
+            .push(format!("Left out {left_out} with no attempt that counts."));
 
         let upload = Upload {
             assignment: Assignment::new(self.assignment.as_deref(), self.points.as_deref())?,
@@ -214,7 +214,7 @@ impl Export {
 
     fn why_no_upload(&self, enrolled: usize, window: &Window) -> &'static str {
         if self.student.is_some() || self.section.is_some() {
-            "no student whom you chose has an attempt that counts"
+            "none of the chosen students has an attempt that counts"
         } else if enrolled == 0 {
             "no student is enrolled"
         } else if window.is_open_at_both_ends() {

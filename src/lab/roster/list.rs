@@ -28,7 +28,7 @@ pub(super) fn read(text: &str, header_line: Option<usize>) -> Result<Roster> {
     }
     Ok(Roster {
         students,
-        read: "one name a line".into(),
+        read: "the file as a list of names".into(),
         ..Roster::default()
     })
 }

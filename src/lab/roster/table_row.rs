@@ -34,7 +34,7 @@ impl TableRow<'_> {
         if self.is_test_account(&name) {
             Some("a test account".into())
         } else if self.is_label(&name) || is_header_again {
-            Some("no student".into())
+            Some("not a student".into())
         } else if self.check_fits_header().is_err() {
             // Its cells may have slipped, so its role and its status cannot be trusted.
             None

@@ -56,7 +56,7 @@ impl ExamLine<'_> {
             Self::NotRecorded => {
                 write!(
                     out,
-                    "You are a guest, so this is only practice. To be graded, /login first."
+                    "You are a guest, so nothing is recorded; /login CODE first to be graded."
                 )
             }
             Self::LastTime(mistake) => {
@@ -69,7 +69,7 @@ impl ExamLine<'_> {
                     Fault::Pause(_) => "stops for a while in the middle",
                     _ => "comes in pieces",
                 };
-                write!(out, "This one tests your framing, so the text {how}.")
+                write!(out, "This round tests how you read, so the text {how}.")
             }
             Self::FalseAnswer { given, due } => {
                 write!(out, "Received {given} where {due} was due.")

@@ -313,7 +313,7 @@ impl Line<'_> {
             Self::HowToPlay(game) => join(out, [how_to_play(game)]),
             Self::Help(spec) => write!(out, "  {:<USAGE_WIDTH$}{}", spec.usage, spec.purpose),
             Self::SettingIsFor(games) => {
-                write!(out, "That is set, but matters only in ")?;
+                write!(out, "That is set, but it is used only in ")?;
                 write_list(out, games)?;
                 write!(out, "; see /play.")
             }
@@ -362,7 +362,7 @@ impl Line<'_> {
                     "Nobody has bet yet. Players with a name bet in /play casino."
                 )
             }
-            Self::ScoresTitle => write!(out, "Most chips won, after grants."),
+            Self::ScoresTitle => write!(out, "Most chips won. Free chips do not count."),
             Self::Score { rank, name, won } => write!(out, "{rank:>2}. {name} ({won:+})"),
         }
     }
@@ -375,13 +375,13 @@ fn how_to_play(game: Game) -> &'static str {
         }
         Game::Numeric => "Think of a number. Type 2 if it is above my guess, or 3 if it is below.",
         Game::Casino => {
-            "Guess within 10 of my number to win. Players with a name bet, and win 4 for 1."
+            "You win if your guess is at most 10 from my number. To bet, type /name NAME."
         }
         Game::Seek => "Guess my number. High means that your guess is above it.",
         Game::Race => {
             "Guess my number in fewer turns than the others. High means your guess is above."
         }
-        Game::Duel => "You each seek the other's number. High means that the guess is above it.",
+        Game::Duel => "You each guess the other's number. High means that the guess is above it.",
     }
 }
 

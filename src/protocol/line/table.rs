@@ -152,7 +152,7 @@ impl TableLine<'_> {
             Self::UnderWay => write!(out, "The race is under way, and your own clock starts now."),
             Self::NoLuck => write!(
                 out,
-                "Each racer has a number of their own, and no guess is lucky."
+                "Each racer has a different number, and luck cannot help you."
             ),
             Self::KeepGuessing => {
                 let seconds = PATIENCE.as_secs();

@@ -49,7 +49,7 @@ async fn each_whole_line_restarts_the_idle_timeout_and_a_part_of_one_does_not() 
     assert!(
         read(&mut client)
             .await
-            .starts_with("Goodbye [idle]: A line waited")
+            .starts_with("Goodbye [idle]: Your last line never")
     );
     assert_eq!(last_line.elapsed().as_secs(), 10);
 }

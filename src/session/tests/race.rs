@@ -56,7 +56,7 @@ fn an_idle_racer_holds_up_a_finisher_for_twenty_seconds_at_most() {
 fn no_racer_can_be_lucky_or_use_anothers_number() {
     for first_guess in 1..=7 {
         let mut room = Room::with(2, Server::builder().range(1, 7).seed(1));
-        room.play(START).assert_told(0, "no guess is lucky");
+        room.play(START).assert_told(0, "luck cannot help you");
         room.play(&format!("0 {first_guess}"));
         assert!(!room.told(0).contains("this is: correct"));
 
