@@ -14,7 +14,7 @@
 //! `advance` then asks the round for its next step, and that is `End`. So `end_round` saves the
 //! round and says `Good game`. `advance` asks again, and the step is now the prompt `Play again?`.
 //!
-//! The [`State`] changes only here, in `commands.rs` and in `round_end.rs`.
+//! The [`State`] changes only here, and in `commands.rs`, `round_start.rs` and `round_end.rs`.
 //!
 //! guessd is also used in classes, and a few words come from there or from its games:
 //! - A *guest* plays without a name. A *player* has logged in, and their results are saved.
@@ -43,6 +43,7 @@ mod race;
 pub(crate) mod request;
 mod round;
 mod round_end;
+mod round_start;
 mod seek;
 mod settings;
 mod state;
@@ -68,16 +69,12 @@ pub(crate) use wake::{Next, Timing, Wake};
 
 use crate::game::Game;
 use crate::protocol::mask::mask;
-use crate::protocol::{Dialect, Error, Input, Line, Prompt, Received, input};
+use crate::protocol::{Error, Input, Line, Prompt, Received, input};
 use bad_lines::BadLines;
-use casino::CasinoRound;
 use context::Context;
-use duel::DuelSide;
 use online::Listing;
-use race::RaceSide;
 use round::{Output, Round, Step};
 use state::State;
-use table::TableRound;
 
 pub(crate) struct Session {
     state: State,
@@ -285,32 +282,6 @@ impl Session {
             }
             _ => Ok(()),
         }
-    }
-
-    /// Opens the chosen game from its first line. Only the casino asks before its first round.
-    async fn open_game(&mut self) -> Result<(), Error> {
-        if self.settings.game == Game::Casino {
-            self.state = State::Invited;
-            return Ok(());
-        }
-        self.start_round().await
-    }
-
-    async fn start_round(&mut self) -> Result<(), Error> {
-        // If the round cannot be opened, the player is left at `Play again?`.
-        self.state = State::Over;
-        let settings = &self.settings;
-        let context = &mut self.context;
-        let round: Box<dyn Round> = match settings.game {
-            Game::Classic => settings.classic_round(Dialect::Classic, context),
-            Game::Numeric => settings.classic_round(Dialect::Numeric, context),
-            Game::Seek => settings.seek_round(context),
-            Game::Casino => CasinoRound::open(context.balances().await?, context),
-            Game::Race => TableRound::<RaceSide>::open(&settings.table, context).await?,
-            Game::Duel => TableRound::<DuelSide>::open(&settings.table, context).await?,
-        };
-        self.state = State::Playing(round);
-        Ok(())
     }
 
     /// The game that the player is in. During an exam that need not be the one that they chose.

@@ -3,11 +3,9 @@
 //! Each session has its own copy, so one player's `/range` never affects another. A setting that
 //! the present game does not use is kept for the games that do.
 
-use super::classic::ClassicRound;
-use super::round::{Output, Round};
-use super::seek::SeekRound;
-use crate::game::{Answering, Game, Opponent, Outcome, Range, Record, Rng, Seeking, Strategy};
-use crate::protocol::{Dialect, Line, Prompts, Setting, TableName};
+use super::round::Output;
+use crate::game::{Game, Opponent, Outcome, Range, Record, Rng, Strategy};
+use crate::protocol::{Line, Prompts, Setting, TableName};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Settings {
@@ -58,19 +56,5 @@ impl Settings {
         if !games_that_use_it.contains(&self.game) {
             out.say(Line::SettingIsFor(games_that_use_it));
         }
-    }
-
-    pub(super) fn classic_round(&self, dialect: Dialect, out: &mut dyn Output) -> Box<dyn Round> {
-        let rules = Answering::new(self.range, self.strategy, self.lies, out.rng());
-        let can_undo = true;
-        ClassicRound::open(rules, dialect, can_undo, out)
-    }
-
-    pub(super) fn seek_round(&self, out: &mut dyn Output) -> Box<dyn Round> {
-        let rules = match self.opponent {
-            Opponent::Fair => Seeking::fair(self.range, out.seeded_secret(self.range)),
-            Opponent::Adaptive => Seeking::adaptive(self.range),
-        };
-        SeekRound::open(rules, None, out)
     }
 }
