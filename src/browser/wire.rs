@@ -1,7 +1,7 @@
 //! The TCP socket underneath a browser's connection.
 //!
-//! It differs from a plain socket in two ways. First, it is shared. axum keeps the stream that it is
-//! given, but the server still needs the socket, to notice a reset or to cause one.
+//! It differs from a plain socket in two ways. First, it is shared. axum keeps the stream that it
+//! is given, but the server still needs the socket, to notice a reset or to cause one.
 //!
 //! Second, it makes a flood wait its turn. The connection's loop does that for lines, but it never
 //! sees a ping or an empty message, and a client could send those without end.

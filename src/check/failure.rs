@@ -54,7 +54,8 @@ pub(super) trait Explain: Sized {
         })
     }
 
-    /// If this step has failed and `blocks_others` is true, the checks that need this one are skipped.
+    /// If this step has failed and `blocks_others` is true, the checks that need this one are
+    /// skipped.
     fn blocks_others_if(self, blocks_others: bool) -> Self {
         self.on_failure(|failure| failure.blocks_others = blocks_others)
     }

@@ -1,8 +1,8 @@
 //! One TCP connection to a student's server: bytes out, and replies in.
 //!
 //! Unlike `Client`, this can send any bytes, can close in any way, and keeps a transcript. It reads
-//! as kindly as it can, so that a wrong line end fails only the check of line ends. Every wait has a
-//! deadline and every reply a limit, because the server may do anything.
+//! as kindly as it can, so that a wrong line end fails only the check of line ends. Every wait has
+//! a deadline and every reply a limit, because the server may do anything.
 
 use std::io::ErrorKind;
 use std::time::Duration;

@@ -62,8 +62,8 @@ pub(crate) async fn run(
     timeout: Duration,
     on_start: impl Fn(&Check),
 ) -> Vec<Marked> {
-    // A check must run after those that it needs. Its list of needs is always longer than theirs, so
-    // sorting by the length of that list is enough.
+    // A check must run after those that it needs. Its list of needs is always longer than theirs,
+    // so sorting by the length of that list is enough.
     let mut in_order = checks.to_vec();
     in_order.sort_by_key(|check| check.needs.len());
 
@@ -76,8 +76,8 @@ pub(crate) async fn run(
             continue;
         }
         on_start(check);
-        // The habits are learned once, before the first check that sends a line. That is every check
-        // but the greeting, which is also the only one that needs no other.
+        // The habits are learned once, before the first check that sends a line. That is every
+        // check but the greeting, which is also the only one that needs no other.
         if habits.is_none() && !check.needs.is_empty() {
             habits = Some(probe::habits_of(target, timeout).await);
         }

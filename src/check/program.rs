@@ -1,7 +1,7 @@
 //! A student's program while it runs.
 //!
-//! It may fork, print without end or ignore SIGTERM. So it runs in a process group of its own, which
-//! is killed when this is dropped, and only the end of its output is kept.
+//! It may fork, print without end or ignore SIGTERM. So it runs in a process group of its own,
+//! which is killed when this is dropped, and only the end of its output is kept.
 
 use std::ffi::OsString;
 use std::fmt::{self, Display, Formatter};

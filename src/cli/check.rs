@@ -1,7 +1,7 @@
 //! `guessd check`: grades a server that a student has written.
 //!
-//! The `check` module does the grading. This file says which server or servers to grade, and sees to
-//! it that Ctrl-C leaves none of them running.
+//! The `check` module does the grading. This file says which server or servers to grade, and sees
+//! to it that Ctrl-C leaves none of them running.
 
 use std::ffi::OsString;
 use std::io;

@@ -228,7 +228,8 @@ impl Serve {
         log::install(self.log_format, filter, file, brake)
     }
 
-    /// `descriptors` is how many open files there may be, apart from those of requests for the page.
+    /// `descriptors` is how many open files there may be, apart from those of requests for the
+    /// page.
     fn builder(&self, descriptors: u64) -> Builder {
         let threads = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         let mut builder = self

@@ -90,7 +90,8 @@ pub(super) fn plan<'a>(
 }
 
 /// Looks again at the rows that seem to be new students. If one has the name and the login of a
-/// student who is not in the file, that student's Canvas ID or school ID has probably been corrected.
+/// student who is not in the file, that student's Canvas ID or school ID has probably been
+/// corrected.
 fn match_changed_numbers<'a>(
     plan: &mut [Match],
     unlisted: impl Iterator<Item = (&'a Standing, &'a Identity)>,

@@ -96,8 +96,8 @@ async fn serve(
     stop_request: CancellationToken,
 ) -> Result<(), StopError> {
     let tasks = TaskTracker::new();
-    // `stop_request` wakes this function, and `shutdown` is how it then tells the tasks. Between the
-    // two it counts the requests that have failed so far, which are not the shutdown's fault.
+    // `stop_request` wakes this function, and `shutdown` is how it then tells the tasks. Between
+    // the two it counts the requests that have failed so far, which are not the shutdown's fault.
     let shutdown = CancellationToken::new();
     let listener = Arc::new(Listener::new(
         shared.clone(),

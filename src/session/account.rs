@@ -32,7 +32,8 @@ impl Context {
 
     /// Returns `None` if no player has that code.
     pub(super) async fn log_in(&mut self, code: String) -> Result<Option<Player>, Error> {
-        // This `/login` had no newline, and the client closed instead. The code's owner has that bug.
+        // This `/login` had no newline, and the client closed instead. The code's owner has that
+        // bug.
         if self.timing.lacks_newline {
             self.save_missing_newline_of(Some(code.clone()));
         }

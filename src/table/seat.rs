@@ -1,7 +1,8 @@
 //! How a player finds a table by its name, and keeps a place at it.
 //!
 //! A [`Seat`] is given up when it is dropped, so no way of leaving can forget it, not even a panic.
-//! A table that takes no more players is taken off the list, and lives only as long as its seats do.
+//! A table that takes no more players is taken off the list, and lives only as long as its seats
+//! do.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;

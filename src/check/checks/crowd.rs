@@ -86,7 +86,8 @@ async fn half_a_line_troubles_nobody_else(server: &mut Server<'_>) -> Checked {
                              own, and the server must not wait for one while another is ready.";
     let mut slow = server.new_game().await?;
     let mut other = server.greeted().await?;
-    // The reply to the whole line shows that the server has read the piece that holds the half line.
+    // The reply to the whole line shows that the server has read the piece that holds the half
+    // line.
     let line_and_a_half = [&slow.line("correct"), b"ye".as_slice()].concat();
     slow.link.send(&line_and_a_half).await;
     slow.link.reply(DUE_END).await?;

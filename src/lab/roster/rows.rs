@@ -89,8 +89,8 @@ impl<'a> Rows<'a> {
     }
 }
 
-/// Whether each cell that has a line break stands properly quoted in `source`. The reader forgives a
-/// quotation mark that is never closed, and reads on to the next one or to the end of the file.
+/// Whether each cell that has a line break stands properly quoted in `source`. The reader forgives
+/// a quotation mark that is never closed, and reads on to the next one or to the end of the file.
 fn are_quotes_closed(cells: &StringRecord, mut source: &[u8]) -> bool {
     for cell in cells.iter().filter(|cell| cell.contains('\n')) {
         let quoted = format!("\"{}\"", cell.replace('"', "\"\""));

@@ -66,8 +66,8 @@ impl<S: Transport> Connection<S> {
         // An observer's panic has been noted, and cannot change how this connection ends.
         let _ = self.report_events();
 
-        // If sending the last line fails, it is tried again with that failure as the reason. After a
-        // failed write there is nothing left to send, so the loop ends.
+        // If sending the last line fails, it is tried again with that failure as the reason. After
+        // a failed write there is nothing left to send, so the loop ends.
         let send = async {
             loop {
                 match self.send_last_line(exit, shutdown).await {
