@@ -82,20 +82,18 @@ impl<S: Transport> Connection<S> {
                 return exit;
             }
 
-            // A client that always has a line ready never has to be waited for, so look here too.
-            if shutdown.is_cancelled() {
-                return Departure::Shutdown.into();
-            }
-
             // `select!` waits for both futures. When one finishes, the other is dropped, so this
             // wait can be cut short. `biased` tries them in order, and not at random.
-            let wake = tokio::select! {
+            let waited = tokio::select! {
                 biased;
-                result = self.send_and_wait(next) => match result {
-                    Ok(wake) => wake,
-                    Err(exit) => return exit,
-                },
-                () = &mut stopping => return Departure::Shutdown.into(),
+                result = self.send_and_wait(next) => result,
+                () = &mut stopping => Err(Departure::Shutdown.into()),
+            };
+            let wake = match waited {
+                // Shutdown comes first, even for a client that always has another line ready.
+                _ if shutdown.is_cancelled() => return Departure::Shutdown.into(),
+                Ok(wake) => wake,
+                Err(exit) => return exit,
             };
 
             // This is outside the `select!`, so it always finishes. It awaits only the database.
