@@ -69,7 +69,7 @@ impl ExamLine<'_> {
                     Fault::Pause(_) => "stops for a while in the middle",
                     _ => "comes in pieces",
                 };
-                write!(out, "This round tests how you read, so the text {how}.")
+                write!(out, "This round tests your framing, so the text {how}.")
             }
             Self::FalseAnswer { given, due } => {
                 write!(out, "Received {given} where {due} was due.")
