@@ -17,8 +17,7 @@ use indicatif::ProgressBar;
 
 use super::output::note;
 use super::{flags, signals};
-use crate::check::{self, CHECKS, Check, Launch, Marked, Target};
-use crate::check::{printable, report};
+use crate::check::{self, CHECKS, Check, Launch, Marked, Target, printable, report};
 
 /// Submissions spend much of their time waiting, so this many are checked at once for each core.
 const SUBMISSIONS_A_CORE: usize = 2;

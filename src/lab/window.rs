@@ -145,12 +145,15 @@ impl Stretch {
         if self.source_of_zone != ZoneSource::Computer {
             return false;
         }
-        let offset_in = |zone: &Zoned, at: &Zoned| zone.time_zone().to_offset(at.timestamp());
+        // Whether the clocks in the zone of `place` show another time of day at `moment`.
+        let clocks_differ = |place: &Zoned, moment: &Zoned| {
+            place.time_zone().to_offset(moment.timestamp()) != moment.offset()
+        };
         match other.source_of_zone {
             ZoneSource::Computer => false,
-            ZoneSource::Brackets => offset_in(&other.first, &self.first) != self.first.offset(),
+            ZoneSource::Brackets => clocks_differ(&other.first, &self.first),
             // The computer's own offset is no other zone. It is needed when the clocks change.
-            ZoneSource::Offset => offset_in(&self.first, &other.first) != other.first.offset(),
+            ZoneSource::Offset => clocks_differ(&self.first, &other.first),
         }
     }
 }

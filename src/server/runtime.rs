@@ -109,7 +109,9 @@ async fn serve(
         let listener = listener.clone();
         accept_loops.push(async move { listener.accept(socket).await }.boxed());
     }
-    accept_loops.extend(entrance.map(|entrance| entrance.accept(listener)));
+    if let Some(entrance) = entrance {
+        accept_loops.push(entrance.accept(listener));
+    }
     for accept_loop in accept_loops {
         let shutdown = shutdown.clone();
         // This guard cancels the token when it is dropped, so a panic in a listener stops the whole

@@ -32,8 +32,7 @@ impl Context {
 
     /// Returns `None` if no player has that code.
     pub(super) async fn log_in(&mut self, code: String) -> Result<Option<Player>, Error> {
-        // This `/login` had no newline, and the client closed instead. The code's owner has that
-        // bug.
+        // The client closed without ending this line. That mistake is saved for the code's owner.
         if self.timing.lacks_newline {
             self.save_missing_newline_of(Some(code.clone()));
         }

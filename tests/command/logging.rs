@@ -193,21 +193,19 @@ fn a_log_file_that_cannot_be_written_holds_nobody_up_and_recovers() {
     });
 }
 
+fn refusal_of_second_server(folder: &Folder, log_file: &str) -> String {
+    let serve = ["serve", "--ephemeral", "--listen", "127.0.0.1:0"];
+    let arguments = [&serve[..], &["--log-file", log_file]].concat();
+    folder.run(&arguments, "").unwrap_err()
+}
+
 #[test]
 fn a_second_server_on_the_same_log_file_is_refused() {
     let server = Guessd::serve(&["--log-file", "lab.log", "--log-size", "20KB"]);
-    let second = [
-        "serve",
-        "--ephemeral",
-        "--listen",
-        "127.0.0.1:0",
-        "--log-file",
-        "./lab.log",
-    ];
     for (name, chore) in [("Ada", "true"), ("Bob", "rm lab.log*")] {
         run(&mut server.folder.program("sh", &["-c", chore]), "").unwrap();
         rotate_log(&server, name);
-        let refusal = server.folder.run(&second, "").unwrap_err();
+        let refusal = refusal_of_second_server(&server.folder, "./lab.log");
         assert!(
             refusal.contains("another guessd server is logging to it"),
             "{refusal}"
@@ -242,18 +240,5 @@ fn a_log_file_works_where_its_lock_file_cannot_be_made() {
             .unwrap()
             .contains("disconnect")
     });
-    let second = [
-        "serve",
-        "--ephemeral",
-        "--listen",
-        "127.0.0.1:0",
-        "--log-file",
-        "lab.log",
-    ];
-    assert!(
-        folder
-            .run(&second, "")
-            .unwrap_err()
-            .contains("another guessd")
-    );
+    assert!(refusal_of_second_server(&folder, "lab.log").contains("another guessd"));
 }

@@ -30,7 +30,7 @@ pub(super) fn read(text: &str, header: &Header) -> Result<Roster> {
         } else if line > header_line && !header.is_of_list() {
             let table_row = TableRow { header, row: &row };
             let context = || format!("row {line}");
-            table_row.check_quotes_are_closed().with_context(context)?;
+            table_row.check_swallows_no_row().with_context(context)?;
             if let Some(reason) = table_row.reason_to_skip() {
                 roster.skipped.push(format!("row {line} ({reason})"));
                 continue;

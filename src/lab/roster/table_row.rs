@@ -145,8 +145,8 @@ impl TableRow<'_> {
     }
 
     /// A quoted cell may hold a line break. But if the line after the break has as many cells as
-    /// the header, it is really the next row, and the closing quotation mark is missing.
-    pub(super) fn check_quotes_are_closed(&self) -> Result<()> {
+    /// the header, it is really the next row, and a stray quotation mark has joined the two.
+    pub(super) fn check_swallows_no_row(&self) -> Result<()> {
         let separator = char::from(self.header.separator);
         let width = self.header.row.cells.len();
         let is_row = |line: &str| line.split(separator).count() >= width;

@@ -83,7 +83,8 @@ impl Editor {
         };
         let room = MAX_LINE_BYTES - self.line.len();
         let is_plain = |key: &&u8| matches!(key, b' '..=b'~');
-        let end = start + keys[start..].iter().take(room).take_while(is_plain).count();
+        let plain_keys = keys[start..].iter().take_while(is_plain).take(room);
+        let end = start + plain_keys.count();
         if end > 0 {
             self.line.extend_from_slice(&keys[start..end]);
             self.after = After::Text;
